@@ -1,0 +1,233 @@
+"""Turns LLVM's description of an opcode into the facts of src/isa/opcode.rs."""
+
+import re
+from dataclasses import dataclass
+
+from llvm import Opcode
+
+# Bits of LLVM's TSFlags.
+FLAG_TRAITS = {
+    "Salu": [0],
+    "Valu": [1],
+    "Sopp": [6],
+    "Vintrp": [13],
+    "Dpp": [15],
+    "Trans": [16],
+    "Buffer": [17, 18],
+    "Smem": [19],
+    "Image": [20, 21, 22],
+    "Vmem": [17, 18, 20, 21, 22, 24],
+    "Sampler": [22],
+    "Export": [23],
+    "Flat": [24],
+    "Ds": [25],
+    "LdsDirect": [28],
+    "Vinterp": [29],
+    "CountsVm": [32],
+    "CountsLgkm": [34],
+    "ScalarStore": [39],
+    "Global": [51],
+    "FpAtomic": [53],
+    "Mai": [54],
+    "Dot": [55],
+    "Scratch": [56],
+    "AtomicNoReturn": [57],
+    "AtomicReturn": [58],
+    "Wmma": [59],
+    "TiedSourceUnread": [60],
+    "Swmmac": [63],
+}
+VOPC, TENSOR = 1 << 9, 1 << 38
+
+# What LLVM's passes tell by the opcode itself. A pattern matches the whole name.
+NAME_TRAITS = {
+    "AccRead": r"V_ACCVGPR_READ_B32_e64",
+    "AccWrite": r"V_ACCVGPR_WRITE_B32_e64",
+    "Addtid": r"DS_(READ|WRITE)_ADDTID_B32",
+    "AlwaysGds": r"DS_(GWS_.*|ORDERED_COUNT|(ADD|SUB)_GS_REG_RTN)",
+    "AsyncBarrierArrive": r"DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64",
+    "Barrier": r"S_BARRIER",
+    "BarrierSignal": r"S_BARRIER_SIGNAL_.*",
+    "BarrierState": r"S_GET_BARRIER_STATE_.*",
+    "BarrierWait": r"S_BARRIER_WAIT",
+    "BarrierWritesScc": r"S_BARRIER_(LEAVE|SIGNAL_ISFIRST_.*)",
+    "BufferSmem": r"S_(BUFFER_|ATC_PROBE_BUFFER).*",
+    "Bundle": r"BUNDLE",
+    "CacheControl": r"BUFFER_(WB|INV|GL\d_INV).*|GLOBAL_(WB|INV|WBINV)|S_(DCACHE|GL1)_(WB|INV).*",
+    "CacheInvalidate": r"BUFFER_(WBINVL1.*|GL\d_INV)",
+    "Clause": r"S_CLAUSE",
+    "DcacheWriteback": r"S_DCACHE_WB",
+    "Debug": r"DBG_.*",
+    "DelayAlu": r"S_DELAY_ALU",
+    "DenormMode": r"S_DENORM_MODE",
+    "DivFmas": r"V_DIV_FMAS_F(32|64)_e64",
+    "DsNop": r"DS_NOP",
+    "Dual": r"V_DUAL_.*",
+    "EndProgram": r"S_ENDPGM.*",
+    "FmaF64": r"V_FMAC?_F64_(e32|e64|dpp)",
+    "GetPc": r"S_GETPC_B64.*",
+    "GetReg": r"S_GETREG_B32.*",
+    "GlobalInvalidate": r"GLOBAL_INV",
+    "GlobalWriteback": r"GLOBAL_WB(INV)?",
+    "InlineAsm": r"INLINEASM(_BR)?",
+    "LdsToMemory": r"BUFFER_STORE_LDS_DWORD",
+    "MaskReader": r"V_((ADDC|SUBB|SUBBREV)_U32|CNDMASK_B(32|16_\w+16))_(e32|e64|dpp|e64_dpp)"
+    r"|V_DIV_FMAS_F(32|64)_e64",
+    "Message": r"S_SENDMSG(HALT)?",
+    "MessageReturn": r"S_SENDMSG_RTN_B(32|64)",
+    "Mfma": r"V_(MFMA|SMFMAC)_.*",
+    "Nop": r"S_NOP",
+    "Nsa": r"IMAGE_.*_nsa_gfx10",
+    "Permlane": r"V_PERMLANE(X?16(_VAR)?_B32_e64|64_B32|(16|32)_SWAP_B32_e\d\d|_\w+_B32_e64)",
+    "ReadFirstLane": r"V_READFIRSTLANE_B32",
+    "ReadLane": r"V_READLANE_B32",
+    "ReturnFromTrap": r"S_RFE_B64",
+    "ReturnToEpilog": r"SI_RETURN_TO_EPILOG",
+    "ScalarMovrel": r"S_MOVREL[SD]_B(32|64)",
+    "SetPc": r"S_SETPC_B64|S_ADD_PC_I64",
+    "SetPriority": r"S_SETPRIO",
+    "SetReg": r"S_SETREG_(IMM32_)?B32(_mode)?",
+    "SetVgprMsb": r"S_SET_VGPR_MSB",
+    "Shift64": r"V_(LSHLREV_B64|LSHRREV_B64|ASHRREV_I64)_e64",
+    "SlowerWithFp8": r"V_(MFMA|WMMA)_.*_F8F6F4_.*",
+    "Soft": r"S_WAIT.*_soft",
+    "TraceData": r"S_TTRACEDATA",
+    "Trap": r"S_TRAP",
+    "VNop": r"V_NOP_(e32|e64|sdwa)",
+    "VcczBranch": r"S_CBRANCH_VCCN?Z",
+    "WeakSalu": r"S_(SETVSKIP|VERSION|WAITCNT_(VS|VM|EXP|LGKM)CNT)",
+    "WriteLane": r"V_WRITELANE_B32",
+}
+
+WAIT_FORMS = {
+    "S_WAITCNT": "Packed",
+    "S_WAITCNT_VSCNT": "WithRegister(Store)",
+    "S_WAITCNT_VMCNT": "WithRegister(Load)",
+    "S_WAITCNT_EXPCNT": "WithRegister(Export)",
+    "S_WAITCNT_LGKMCNT": "WithRegister(Ds)",
+    "S_WAITCNT_DEPCTR": "Depctr",
+    "S_WAITCNT_lds_direct": "LdsDma",
+    "S_WAIT_LOADCNT": "Single(Load)",
+    "S_WAIT_DSCNT": "Single(Ds)",
+    "S_WAIT_EXPCNT": "Single(Export)",
+    "S_WAIT_STORECNT": "Single(Store)",
+    "S_WAIT_SAMPLECNT": "Single(Sample)",
+    "S_WAIT_BVHCNT": "Single(Bvh)",
+    "S_WAIT_KMCNT": "Single(Km)",
+    "S_WAIT_XCNT": "Single(X)",
+    "S_WAIT_LOADCNT_DSCNT": "WithDs(Load)",
+    "S_WAIT_STORECNT_DSCNT": "WithDs(Store)",
+    "S_WAIT_ASYNCCNT": "Transfers",
+    "S_WAIT_TENSORCNT": "Transfers",
+    "S_WAIT_IDLE": "Idle",
+}
+
+# LLVM's operand names reach us as bare numbers, so each is found through an opcode that has it.
+ROLE_EXAMPLES = {
+    "Dst": [("V_ADD_F32_e32", 0)],
+    "ScalarDst": [("V_ADDC_U32_e64", 1), ("SI_CALL", 0)],
+    "Src0": [("V_ADD_F32_e32", 1)],
+    "Src1": [("V_ADD_F32_e32", 2)],
+    "Src2": [("V_MAC_F32_e32", 3)],
+    "Data": [("GLOBAL_STORE_DWORD", 1), ("DS_WRITE2_B32", 1), ("DS_WRITE2_B32", 2)],
+    "Address": [("GLOBAL_STORE_DWORD", 0), ("DS_WRITE2_B32", 0)],
+    "Resource": [
+        ("BUFFER_LOAD_DWORD_OFFEN", 2),
+        ("IMAGE_STORE_V1_V2_gfx12", 3),
+        ("IMAGE_SAMPLE_V1_V2_nsa_gfx10", 4),
+        ("IMAGE_SAMPLE_nortn_V2_gfx12", 3),
+    ],
+    "ScalarOffset": [("BUFFER_LOAD_DWORD_OFFEN", 3)],
+    "Immediate": [("S_NOP", 0), ("EXP", 0)],
+    "Offset": [("BUFFER_LOAD_DWORD_OFFEN", 4)],
+    "Gds": [("DS_WRITE2_B32", 5)],
+    "WaitExp": [("V_INTERP_P10_F32_inreg", 8)],
+    "WaitVdst": [("DS_PARAM_LOAD", 3)],
+    "WaitVsrc": [("DS_PARAM_LOAD", 4)],
+    "DstSel": [("V_ADD_F32_sdwa", 7)],
+    "OpSel": [("V_PERMLANE16_B32_e64", 8)],
+    "Src0Modifiers": [("V_ADD_F32_e64", 1)],
+    "Src2Modifiers": [("V_INTERP_P10_F32_inreg", 5)],
+    "FormatA": [
+        ("V_MFMA_F32_16X16X128_F8F6F4_f4_f4_e64", 4),
+        ("V_WMMA_F32_16X16X128_F8F6F4_f4_f4_w32_twoaddr", 5),
+    ],
+    "FormatB": [
+        ("V_MFMA_F32_16X16X128_F8F6F4_f4_f4_e64", 5),
+        ("V_WMMA_F32_16X16X128_F8F6F4_f4_f4_w32_twoaddr", 6),
+    ],
+}
+IMPLICIT_REGISTERS = {"EXEC", "VCC", "M0", "SCC", "FLAT_SCR"}
+
+
+@dataclass(frozen=True, order=True)
+class Facts:
+    traits: tuple[str, ...]
+    results: int
+    roles: tuple[str, ...]
+    ties: tuple[tuple[int, int], ...]
+    banks: tuple[tuple[int, int], ...]
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    passes: tuple[int, ...]
+    wait: str
+
+
+def roles_by_name(opcodes: dict[str, Opcode]) -> dict[int, str]:
+    return {
+        opcodes[opcode].operands[index].name: role
+        for role, examples in ROLE_EXAMPLES.items()
+        for opcode, index in examples
+    }
+
+
+def traits_of(opcode: Opcode) -> set[str]:
+    traits = set(opcode.properties)
+    traits |= {t for t, bits in FLAG_TRAITS.items() if any(opcode.flags >> b & 1 for b in bits)}
+    traits |= {t for t, pattern in NAME_TRAITS.items() if re.fullmatch(pattern, opcode.opcode)}
+    if opcode.flags & VOPC:
+        traits.add("Compare")
+    if "Valu" not in traits:
+        traits.discard("Compare")
+    if opcode.flags & TENSOR or ("Valu" in traits and traits & {"Buffer", "Flat"}):
+        traits.add("LdsDma")
+    if "Dgemm" in traits:
+        traits.discard("Xdl")
+    return traits
+
+
+def passes_of(opcode: Opcode, traits: set[str]) -> tuple[int, ...]:
+    """Matrix passes on gfx908, gfx90a, gfx942, gfx950 and gfx1250."""
+    if not traits & {"Mfma", "Wmma", "Swmmac"}:
+        return ()
+    if "SlowerWithFp8" in traits:
+        # The scheduling class depends on the format fields; this is the figure without FP8.
+        return (4 if "V_MFMA" in opcode.opcode and "16X16" in opcode.opcode else 8,) * 5
+    return tuple(opcode.latency[p] for p in ("gfx908", "gfx90a", "gfx942", "gfx950", "gfx1250"))
+
+
+def facts_of(opcode: Opcode, role_names: dict[int, str]) -> Facts:
+    traits = traits_of(opcode)
+    roles = [role_names.get(operand.name, "Other") for operand in opcode.operands]
+    if "Sopp" not in traits and roles[:1] == ["Src0"] and not opcode.operands[0].register:
+        roles[0] = "Immediate"
+    # These fields matter to few opcodes, and leaving them out lets the others share a row.
+    unused = set() if "OpSel" in roles else {"Src0Modifiers", "Src2Modifiers"}
+    unused |= set() if "SlowerWithFp8" in traits else {"FormatA", "FormatB"}
+    roles = ["Other" if role in unused else role for role in roles]
+    while roles and roles[-1] == "Other" and not opcode.operands[len(roles) - 1].register:
+        roles.pop()
+    numbered = list(enumerate(opcode.operands))
+    return Facts(
+        traits=tuple(sorted(traits)),
+        results=opcode.results,
+        roles=tuple(roles),
+        ties=tuple((index, operand.tie) for index, operand in numbered if operand.tie >= 0),
+        banks=tuple(
+            (index, operand.bank) for index, operand in numbered if operand.bank is not None
+        ),
+        reads=tuple(name.lower() for name in opcode.reads if name in IMPLICIT_REGISTERS),
+        writes=tuple(name.lower() for name in opcode.writes if name in IMPLICIT_REGISTERS),
+        passes=passes_of(opcode, traits),
+        wait=WAIT_FORMS.get(opcode.opcode.removesuffix("_soft"), ""),
+    )

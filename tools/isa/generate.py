@@ -1,0 +1,154 @@
+#!/usr/bin/env python3
+"""Writes assets/isa/ from LLVM 22's libraries. Needs g++ and Debian's llvm-22-dev."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import llvm
+import syntax
+from facts import Facts, facts_of, roles_by_name
+
+ASSETS = Path(__file__).parents[2] / "assets" / "isa"
+HEADER = "// Generated from LLVM 22 by tools/isa/generate.py; edit that, not this file.\n"
+
+# The subtarget features that some rule depends on, as named by `Feature` in src/isa/target.rs.
+FEATURES = """
+    auto-waitcnt-before-barrier back-off-barrier cumode d16-write-vgpr32 flat-global-insts
+    gfx10-3-insts gfx1250-insts gfx90a-insts gfx940-insts gfx950-insts image-insts
+    lds-branch-vmem-war-hazard
+    mai-insts no-data-dep-hazard nsa-to-vmem-bug point-sample-accel precise-memory
+    required-export-priority scalar-stores setreg-vgpr-msb-fixup smem-to-vector-write-hazard tgsplit
+    valu-trans-use-hazard vcmpx-exec-war-hazard vcmpx-permlane-hazard vmem-to-scalar-write-hazard
+    vmem-write-vgpr-in-order vscnt wait-xcnt xnack xnack-support
+""".split()
+
+
+def listed(items: Iterable[object]) -> str:
+    return "[" + ", ".join(map(str, items)) + "]"
+
+
+def words(items: Iterable[str]) -> str:
+    text = textwrap.fill(" ".join(items), 96, break_on_hyphens=False, subsequent_indent="    ")
+    return f'"{text}"'
+
+
+def canonical(opcode: str) -> str:
+    """Image opcodes come in every data width, which changes none of their facts."""
+    return re.sub(r"_V\d(?=_V\d)", "", opcode) if opcode.startswith("IMAGE_") else opcode
+
+
+def targets_table(dump: llvm.Dump) -> str:
+    def camel(feature: str) -> str:
+        return feature.title().replace("-", "").replace("90A", "90a")
+
+    rows = []
+    for each in dump.processors:
+        if each.canonical not in ("", each.processor):
+            continue
+        aliases = [
+            f'"{other.processor}"'
+            for other in dump.processors
+            if other.canonical == each.processor != other.processor
+        ]
+        files = {wave: f"(size: {n}, granule: {step})" for wave, (n, step) in each.vgprs.items()}
+        features = listed(camel(name) for name in each.features if name in FEATURES)
+        rows.append(
+            f'    (name: "{each.processor}", aliases: {listed(aliases)}, '
+            f"generation: Gfx{each.major}, max_waves: {each.max_waves},\n"
+            f"     vgprs_wave32: {files['32']}, vgprs_wave64: {files['64']},\n"
+            f"     features: {features}),\n"
+        )
+    names = "".join(f'    "{name}": {camel(name)},\n' for name in FEATURES)
+    others = words(name for name in dump.features if name not in FEATURES)
+    return (
+        f"(\n  processors: [\n{''.join(rows)}  ],\n  features: {{\n{names}  }},\n"
+        f"  other_features: {others},\n)\n"
+    )
+
+
+def opcodes_table(facts: dict[str, Facts]) -> str:
+    names: dict[Facts, list[str]] = defaultdict(list)
+    for name, shared in facts.items():
+        names[shared].append(name)
+    rows = []
+    for shared, members in sorted(names.items(), key=lambda row: row[1]):
+        fields = {
+            "traits": shared.traits and listed(shared.traits),
+            "results": shared.results,
+            "roles": shared.roles and listed(shared.roles),
+            "ties": shared.ties and listed(shared.ties),
+            "banks": shared.banks and listed(shared.banks),
+            "reads": shared.reads and listed(f'"{name}"' for name in shared.reads),
+            "writes": shared.writes and listed(f'"{name}"' for name in shared.writes),
+            "passes": shared.passes and listed(shared.passes),
+            "wait": shared.wait and f"Some({shared.wait})",
+        }
+        stated = "".join(f"{field}: {value}, " for field, value in fields.items() if value)
+        rows.append(f"  ({stated}names:\n   {words(members)}),\n")
+    return f"[\n{''.join(rows)}]\n"
+
+
+def distinct_forms(dump: llvm.Dump, facts: dict[str, Facts]) -> list[syntax.Form]:
+    """One form for each way of writing a mnemonic that makes a difference to its facts."""
+    forms = sorted(syntax.forms(dump.opcodes), key=lambda form: (len(form.opcode), form.opcode))
+    # DPP8 opcodes have no pseudo and so no reliable facts; their DPP16 twins stand in for them.
+    twinned = {(form.mnemonic, form.encoding) for form in forms if "dpp8" not in form.opcode}
+    alike: dict[object, list[syntax.Form]] = defaultdict(list)
+    for form in forms:
+        if "dpp8" not in form.opcode or (form.mnemonic, form.encoding) not in twinned:
+            alike[form.mnemonic, form.encoding, form.positions, facts[form.opcode]].append(form)
+    return [
+        syntax.Form(
+            first.mnemonic,
+            first.encoding,
+            first.positions,
+            first.size,
+            first.opcode,
+            tuple(
+                sorted({generation for form in (first, *rest) for generation in form.generations})
+            ),
+        )
+        for first, *rest in alike.values()
+    ]
+
+
+def mnemonics_table(forms: list[syntax.Form]) -> str:
+    spellings = defaultdict(list)
+    for form in forms:
+        key = form.encoding, form.size, form.generations, form.positions
+        spellings[key].append(f"{form.mnemonic}:{canonical(form.opcode)}")
+    rows = [
+        f"  (encoding: {encoding}, bytes: {size}, "
+        f"generations: {listed(f'Gfx{generation}' for generation in generations)},\n"
+        f"   positions: {listed(f'({kind}, {listed(indexes)})' for kind, indexes in positions)}, "
+        f"spellings:\n   {words(sorted(members))}),\n"
+        for (encoding, size, generations, positions), members in sorted(spellings.items())
+    ]
+    return f"[\n{''.join(rows)}]\n"
+
+
+def main() -> None:
+    dump = llvm.dump()
+    roles = roles_by_name(dump.opcodes)
+    facts = {name: facts_of(opcode, roles) for name, opcode in dump.opcodes.items()}
+    forms = distinct_forms(dump, facts)
+    # Any other machine opcode is reached through its mnemonic, which names a pseudo.
+    spelt = {form.opcode for form in forms}
+    named: dict[str, Facts] = {}
+    for name, opcode in dump.opcodes.items():
+        if opcode.pseudo or name in spelt or name.startswith(("IMAGE_", "V_DUAL_")):
+            if named.setdefault(canonical(name), facts[name]) != facts[name]:
+                raise SystemExit(f"{name} differs from the other widths of {canonical(name)}")
+    for name, table in {
+        "targets": targets_table(dump),
+        "opcodes": opcodes_table(named),
+        "mnemonics": mnemonics_table(forms),
+    }.items():
+        (ASSETS / f"{name}.ron").write_text(HEADER + table)
+
+
+if __name__ == "__main__":
+    main()
