@@ -1,0 +1,253 @@
+//! A function as the passes have edited it so far. The function itself never changes.
+
+use std::ops::Index;
+
+use crate::isa::{Register, Role, Target, Trait};
+use crate::program::{BlockId, Function, InstrId, Instruction, Synthetic};
+
+/// A gap between instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Before(InstrId),
+    End(BlockId),
+}
+
+/// A change to one operand of an instruction from the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Patch {
+    Field(Role, u32),
+    Register(Role, Register),
+}
+
+/// How an instruction differs from the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    Inserted(Synthetic),
+    /// Takes the place of the file's instruction.
+    Replaced(Synthetic),
+    Patched(Vec<Patch>),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    block: BlockId,
+    previous: Option<InstrId>,
+    next: Option<InstrId>,
+    removed: bool,
+    /// Index into `Draft::changed`.
+    change: Option<u32>,
+}
+
+/// Each block is a linked list, so that an edit costs the same in any size of block and an
+/// [`InstrId`] stays valid through every edit.
+#[derive(Clone, Debug)]
+pub(crate) struct Draft<'f> {
+    pub function: &'f Function,
+    links: Vec<Link>,
+    /// The first and last instruction of each block.
+    ends: Vec<(Option<InstrId>, Option<InstrId>)>,
+    changed: Vec<(Instruction, Change)>,
+}
+
+impl<'f> Draft<'f> {
+    pub fn new(function: &'f Function) -> Self {
+        let mut links = Vec::with_capacity(function.instructions.len() * 9 / 8);
+        let mut ends = Vec::with_capacity(function.blocks.len());
+        for block in function.block_ids() {
+            let range = function[block].instructions.clone();
+            let inside = |id: u32| range.contains(&id).then_some(InstrId(id));
+            links.extend(range.clone().map(|id| Link {
+                block,
+                previous: inside(id.wrapping_sub(1)),
+                next: inside(id + 1),
+                removed: false,
+                change: None,
+            }));
+            ends.push((inside(range.start), inside(range.end.wrapping_sub(1))));
+        }
+        Self { function, links, ends, changed: Vec::new() }
+    }
+
+    pub fn target(&self) -> &'f Target {
+        &self.function.target
+    }
+
+    /// One more than the largest [`InstrId`] in use.
+    pub fn id_count(&self) -> usize {
+        self.links.len()
+    }
+
+    pub fn first(&self, block: BlockId) -> Option<InstrId> {
+        self.ends[block.index()].0
+    }
+
+    pub fn last(&self, block: BlockId) -> Option<InstrId> {
+        self.ends[block.index()].1
+    }
+
+    /// The next instruction in the same block.
+    pub fn next(&self, id: InstrId) -> Option<InstrId> {
+        self.links[id.index()].next
+    }
+
+    /// The previous instruction in the same block.
+    pub fn previous(&self, id: InstrId) -> Option<InstrId> {
+        self.links[id.index()].previous
+    }
+
+    pub fn block_of(&self, id: InstrId) -> BlockId {
+        self.links[id.index()].block
+    }
+
+    pub fn start(&self, block: BlockId) -> Place {
+        self.first(block).map_or(Place::End(block), Place::Before)
+    }
+
+    pub fn after(&self, id: InstrId) -> Place {
+        self.next(id).map_or(Place::End(self.block_of(id)), Place::Before)
+    }
+
+    pub fn block(&self, block: BlockId) -> impl Iterator<Item = InstrId> + Clone {
+        self.following(self.start(block))
+    }
+
+    /// Every instruction, in layout order.
+    pub fn ids(&self) -> impl Iterator<Item = InstrId> + Clone {
+        self.function.block_ids().flat_map(|block| self.block(block))
+    }
+
+    /// From `place` to the end of its block.
+    pub fn following(&self, place: Place) -> impl Iterator<Item = InstrId> + Clone {
+        std::iter::successors(self.neighbours(place).1, |id| self.next(*id))
+    }
+
+    /// From `place` back to the start of its block.
+    pub fn preceding(&self, place: Place) -> impl Iterator<Item = InstrId> + Clone {
+        std::iter::successors(self.neighbours(place).0, |id| self.previous(*id))
+    }
+
+    pub fn block_at(&self, place: Place) -> BlockId {
+        match place {
+            Place::Before(id) => self.block_of(id),
+            Place::End(block) => block,
+        }
+    }
+
+    fn neighbours(&self, place: Place) -> (Option<InstrId>, Option<InstrId>) {
+        match place {
+            Place::Before(id) => (self.previous(id), Some(id)),
+            Place::End(block) => (self.last(block), None),
+        }
+    }
+
+    /// `None` for an instruction that stands as in the file.
+    pub fn change(&self, id: InstrId) -> Option<&Change> {
+        self.links[id.index()].change.map(|index| &self.changed[index as usize].1)
+    }
+
+    pub fn is_inserted(&self, id: InstrId) -> bool {
+        id.index() >= self.function.instructions.len()
+    }
+
+    pub fn is_removed(&self, id: InstrId) -> bool {
+        self.links[id.index()].removed
+    }
+
+    pub fn is_edited(&self) -> bool {
+        !self.changed.is_empty() || self.links.iter().any(|link| link.removed)
+    }
+
+    /// The new instruction joins the bundle that it lands in, and shares the origin of the
+    /// instruction that it goes before, or else of the one that it follows.
+    pub fn insert(&mut self, place: Place, synthetic: Synthetic) -> InstrId {
+        let (block, (previous, next)) = (self.block_at(place), self.neighbours(place));
+        let origin =
+            next.or(previous).map_or(self.function[block].origin, |beside| self[beside].origin);
+        let id = InstrId(self.links.len() as u32);
+        self.links.push(Link { block, previous, next, removed: false, change: None });
+        *self.forward_link(block, previous) = Some(id);
+        *self.backward_link(block, next) = Some(id);
+        let mut instruction = synthetic.instruction(self.target(), origin);
+        if next.is_some_and(|next| self[next].is(Trait::Bundled)) {
+            instruction.traits |= Trait::Bundled;
+        }
+        self.record(id, instruction, Change::Inserted(synthetic));
+        id
+    }
+
+    /// Does nothing if the instruction already is `synthetic`.
+    pub fn replace(&mut self, id: InstrId, synthetic: Synthetic) {
+        let old = &self[id];
+        let mut new = synthetic.instruction(self.target(), old.origin);
+        if new.opcode != old.opcode || new.immediate() != old.immediate() {
+            new.traits |= old.traits & (Trait::Bundled | Trait::FromInlineAsm);
+            let change = if self.is_inserted(id) { Change::Inserted } else { Change::Replaced };
+            self.record(id, new, change(synthetic));
+        }
+    }
+
+    /// Changes an operand of an instruction from the file.
+    pub fn patch(&mut self, id: InstrId, patch: Patch) {
+        let mut instruction = self[id].clone();
+        match patch {
+            Patch::Field(role, value) if instruction.field(role) == Some(value) => return,
+            Patch::Field(role, value) => instruction.set_field(role, value.into()),
+            Patch::Register(role, register) => {
+                let in_role =
+                    instruction.operands.iter_mut().filter(|operand| operand.role == role);
+                in_role.for_each(|operand| operand.register = register);
+            }
+        }
+        let mut patches = match self.change(id) {
+            Some(Change::Patched(earlier)) => earlier.clone(),
+            _ => Vec::new(),
+        };
+        patches.retain(|earlier| !earlier.has_role_of(patch));
+        patches.push(patch);
+        self.record(id, instruction, Change::Patched(patches));
+    }
+
+    pub fn remove(&mut self, id: InstrId) {
+        let Link { block, previous, next, .. } = self.links[id.index()];
+        *self.forward_link(block, previous) = next;
+        *self.backward_link(block, next) = previous;
+        self.links[id.index()].removed = true;
+    }
+
+    fn record(&mut self, id: InstrId, instruction: Instruction, change: Change) {
+        self.links[id.index()].change = Some(self.changed.len() as u32);
+        self.changed.push((instruction, change));
+    }
+
+    fn forward_link(&mut self, block: BlockId, from: Option<InstrId>) -> &mut Option<InstrId> {
+        match from {
+            Some(id) => &mut self.links[id.index()].next,
+            None => &mut self.ends[block.index()].0,
+        }
+    }
+
+    fn backward_link(&mut self, block: BlockId, from: Option<InstrId>) -> &mut Option<InstrId> {
+        match from {
+            Some(id) => &mut self.links[id.index()].previous,
+            None => &mut self.ends[block.index()].1,
+        }
+    }
+}
+
+impl Patch {
+    fn has_role_of(self, other: Self) -> bool {
+        let role = |(Self::Field(role, _) | Self::Register(role, _)): Self| role;
+        role(self) == role(other)
+    }
+}
+
+impl Index<InstrId> for Draft<'_> {
+    type Output = Instruction;
+
+    fn index(&self, id: InstrId) -> &Instruction {
+        match self.links[id.index()].change {
+            Some(index) => &self.changed[index as usize].0,
+            None => &self.function.instructions[id.index()],
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The little that is needed from the IR module at the top of a MIR file: each function's
+//! convention and attributes, alias scopes, and debug locations.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::tokens::split_list;
+use crate::program::{AddressSpace, Attributes, Convention, Scope, SourceLine};
+
+#[derive(Default)]
+pub(super) struct Module<'a> {
+    /// Each function's `define` line, cut at its name.
+    definitions: FxHashMap<&'a str, (&'a str, &'a str)>,
+    attribute_groups: FxHashMap<u32, &'a str>,
+    metadata: FxHashMap<u32, &'a str>,
+    variables: FxHashMap<&'a str, AddressSpace>,
+    /// The `DIFile` nodes, in order.
+    files: Vec<u32>,
+}
+
+pub(super) fn leading_number(text: &str) -> Option<u32> {
+    text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
+}
+
+/// The number that follows `key` in `text`.
+fn number_after(text: &str, key: &str) -> Option<u32> {
+    leading_number(text.split_once(key)?.1)
+}
+
+impl<'a> Module<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let mut module = Self::default();
+        for line in text.lines().map(str::trim) {
+            if let Some((before, rest)) =
+                line.strip_prefix("define ").and_then(|rest| rest.split_once('@'))
+            {
+                let (name, after) = match rest.strip_prefix('"') {
+                    Some(quoted) => quoted.split_once('"'),
+                    None => rest.split_once('('),
+                }
+                .unwrap_or((rest, ""));
+                module.definitions.insert(name, (before, after));
+            } else if let Some((name, value)) = line.split_once(" = ") {
+                module.declare(name, value);
+            }
+        }
+        module
+    }
+
+    fn declare(&mut self, name: &'a str, value: &'a str) {
+        if let Some(group) = name.strip_prefix("attributes #").and_then(leading_number) {
+            self.attribute_groups.insert(group, value);
+        } else if let Some(node) = name.strip_prefix('!').and_then(leading_number) {
+            self.metadata.insert(node, value);
+            if value.contains("!DIFile(") {
+                self.files.push(node);
+            }
+        } else if name.starts_with('@') {
+            let space = number_after(value, "addrspace(").unwrap_or(0);
+            self.variables.insert(name, AddressSpace::numbered(space));
+        }
+    }
+
+    pub fn attributes_of(&self, function: &str) -> Attributes {
+        let Some((before, after)) = self.definitions.get(function) else {
+            return Attributes::default();
+        };
+        let groups = after.split('#').skip(1).filter_map(leading_number);
+        let lists = groups.filter_map(|group| self.attribute_groups.get(&group).copied());
+        let lists = lists.chain([*after]).collect_vec();
+        Attributes {
+            convention: before.split(' ').find_map(convention).unwrap_or_default(),
+            unoptimised: lists.iter().any(|list| list.split(' ').contains(&"optnone")),
+            stated: lists.into_iter().flat_map(string_attributes).collect(),
+            ..Attributes::default()
+        }
+    }
+
+    /// The address space of a global variable; any other value is flat until told otherwise.
+    pub fn space_of(&self, value: &str) -> AddressSpace {
+        self.variables.get(value).copied().unwrap_or(AddressSpace::Flat)
+    }
+
+    fn node(&self, reference: &str) -> Option<&'a str> {
+        self.metadata.get(&leading_number(reference.strip_prefix('!')?)?).copied()
+    }
+
+    /// The elements of a node such as `distinct !{!3, !4}`.
+    fn elements(&self, reference: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let list = self.node(reference).and_then(|node| node.split_once("!{")?.1.rsplit_once('}'));
+        split_list(list.map_or("", |(inside, _)| inside))
+    }
+
+    pub fn scopes(&self, list: &str) -> Vec<Scope> {
+        let scope = |reference: &str| {
+            let domain = self.elements(reference).nth(1)?;
+            Some(Scope { id: number_after(reference, "!")?, domain: number_after(domain, "!")? })
+        };
+        self.elements(list).filter_map(scope).collect()
+    }
+
+    /// Whether a list of address-space ranges, such as `!{i32 5, i32 6}`, includes scratch.
+    pub fn range_has_scratch(&self, list: &str) -> bool {
+        const SCRATCH: u32 = 5;
+        let bounds = self.elements(list).filter_map(|bound| number_after(bound, "i32 "));
+        bounds.tuples().any(|(from, to)| (from..to).contains(&SCRATCH))
+    }
+
+    /// Follows a `DILocation`, given by reference or in place, through its scopes to a file.
+    pub fn source_line(&self, location: &str) -> Option<SourceLine> {
+        let location = self.node(location).unwrap_or(location);
+        let line = number_after(location, "line: ").filter(|line| *line > 0)?;
+        let scope = self.metadata.get(&number_after(location, "scope: !")?)?;
+        let file = number_after(scope, "file: !")?;
+        Some(SourceLine { file: self.files.iter().position(|each| *each == file)? as u32, line })
+    }
+
+    pub fn source_files(&self) -> Vec<String> {
+        let quoted = |node: &'a str, key| Some(node.split_once(key)?.1.split_once('"')?.0);
+        let path = |node: &u32| {
+            let node = self.metadata[node];
+            let directory = std::path::Path::new(quoted(node, "directory: \"").unwrap_or_default());
+            directory.join(quoted(node, "filename: \"").unwrap_or_default()).display().to_string()
+        };
+        self.files.iter().map(path).collect()
+    }
+}
+
+fn convention(word: &str) -> Option<Convention> {
+    Some(match word {
+        "amdgpu_kernel" | "spir_kernel" => Convention::Kernel,
+        "amdgpu_cs" => Convention::ComputeShader,
+        "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => Convention::ComputeChain,
+        "amdgpu_gfx" | "amdgpu_gfx_whole_wave" => Convention::GraphicsCallable,
+        "amdgpu_vs" | "amdgpu_gs" | "amdgpu_ps" | "amdgpu_hs" | "amdgpu_es" | "amdgpu_ls" => {
+            Convention::GraphicsShader
+        }
+        _ => return None,
+    })
+}
+
+/// The `"key"="value"` and `"key"` entries of an attribute list.
+fn string_attributes(list: &str) -> BTreeMap<String, String> {
+    // Cut at the quotes, the pieces alternate between outside and inside.
+    let mut pieces = list.split('"').skip(1).tuples::<(_, _)>();
+    let mut found = BTreeMap::new();
+    while let Some((key, gap)) = pieces.next() {
+        let value = if gap == "=" { pieces.next().map_or("", |(value, _)| value) } else { "" };
+        found.insert(key.into(), value.into());
+    }
+    found
+}

@@ -1,0 +1,207 @@
+//! One instruction, reduced to what the rules ask about.
+
+use smallvec::SmallVec;
+
+use super::{MemoryAccess, Origin};
+use crate::isa::{Depctr, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
+
+/// How an operand comes to be there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Explicit,
+    /// An explicit source that shares its register with a result.
+    Tied,
+    /// Implied by the opcode, like EXEC, or added by the compiler to keep a register alive.
+    Implicit,
+}
+
+/// A register operand. One that is both read and written is two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Operand {
+    pub register: Register,
+    pub role: Role,
+    pub access: Access,
+    pub presence: Presence,
+}
+
+impl Operand {
+    pub fn implicit(register: Register, access: Access) -> Self {
+        Self { register, role: Role::Other, access, presence: Presence::Implicit }
+    }
+
+    pub fn is_write(&self) -> bool {
+        self.access == Access::Write
+    }
+
+    pub fn is_explicit(&self) -> bool {
+        self.presence != Presence::Implicit
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instruction {
+    pub opcode: &'static Opcode,
+    /// The opcode's traits, and those that follow from this instruction's operands.
+    pub traits: Traits,
+    /// Results first, then sources, then implicit operands.
+    pub operands: SmallVec<[Operand; 5]>,
+    fields: SmallVec<[(Role, u16); 4]>,
+    /// What the compiler knows of the memory that it touches. Empty in assembly.
+    pub memory: Box<[MemoryAccess]>,
+    pub origin: Origin,
+}
+
+impl Instruction {
+    pub fn new(opcode: &'static Opcode, origin: Origin) -> Self {
+        let mut traits = opcode.facts.traits;
+        if traits.contains(Trait::AlwaysGds) {
+            traits |= Trait::Gds;
+        }
+        if traits.contains(Trait::Fp4Result) {
+            traits |= Trait::PartialResult;
+        }
+        Self {
+            opcode,
+            traits,
+            operands: <_>::default(),
+            fields: <_>::default(),
+            memory: <_>::default(),
+            origin,
+        }
+    }
+
+    /// Adds the explicit operand that has this index in the opcode's facts.
+    pub fn push_operand(&mut self, index: usize, register: Register) -> &mut Operand {
+        let facts = self.opcode.facts;
+        let position = self.operands.len();
+        let tied = facts.ties.iter().any(|(source, _)| *source == index);
+        self.operands.push(Operand {
+            register,
+            role: facts.roles.get(index).copied().unwrap_or(Role::Other),
+            access: if index < facts.results { Access::Write } else { Access::Read },
+            presence: if tied { Presence::Tied } else { Presence::Explicit },
+        });
+        &mut self.operands[position]
+    }
+
+    /// Adds the registers that the opcode always reads and writes, which assembly does not show.
+    pub fn push_implicit_operands(&mut self, target: &Target) {
+        let facts = self.opcode.facts;
+        for (registers, access) in [(&facts.writes, Access::Write), (&facts.reads, Access::Read)] {
+            let sized = |register| if register == Register::VCC { target.vcc() } else { register };
+            self.operands
+                .extend(registers.iter().map(|each| Operand::implicit(sized(*each), access)));
+        }
+    }
+
+    /// Sets a constant field, keeping its low 16 bits, and with it the traits that follow from it.
+    pub fn set_field(&mut self, role: Role, value: i64) {
+        const WHOLE_DWORD: u16 = 6;
+        const OP_SEL_SOURCE: u16 = 1 << 2;
+        const OP_SEL_RESULT: u16 = 1 << 3;
+        const LAST_FP8_FORMAT: u16 = 1;
+
+        let value = value as u16;
+        self.fields.retain(|(present, _)| *present != role);
+        self.fields.push((role, value));
+        match role {
+            Role::Gds if value != 0 => self.traits |= Trait::Gds,
+            Role::DstSel if value != WHOLE_DWORD => self.traits |= Trait::PartialResult,
+            Role::Src0Modifiers if value & OP_SEL_RESULT != 0 => {
+                self.traits |= Trait::PartialResult
+            }
+            Role::Src2Modifiers if value & OP_SEL_SOURCE != 0 && self.is(Trait::Fp8Result) => {
+                self.traits |= Trait::PartialResult;
+            }
+            Role::FormatA | Role::FormatB if value <= LAST_FP8_FORMAT => {
+                self.traits |= Trait::Fp8Source
+            }
+            _ => {}
+        }
+    }
+
+    pub fn field(&self, role: Role) -> Option<u32> {
+        self.fields.iter().find(|(present, _)| *present == role).map(|(_, value)| u32::from(*value))
+    }
+
+    /// The one constant of a control instruction.
+    pub fn immediate(&self) -> u32 {
+        self.field(Role::Immediate).unwrap_or(0)
+    }
+
+    /// Whether it has any of these traits.
+    pub fn is(&self, any_of: impl Into<Traits>) -> bool {
+        !self.traits.is_disjoint(any_of.into())
+    }
+
+    /// The register of the first operand in this role.
+    pub fn register(&self, role: Role) -> Option<Register> {
+        self.operands.iter().find(|operand| operand.role == role).map(|operand| operand.register)
+    }
+
+    /// Everything that it reads, implicit operands included.
+    pub fn sources(&self) -> impl Iterator<Item = Register> + Clone {
+        self.operands.iter().filter(|operand| !operand.is_write()).map(|operand| operand.register)
+    }
+
+    /// Everything that it writes, implicit operands included.
+    pub fn destinations(&self) -> impl Iterator<Item = Register> + Clone {
+        self.operands.iter().filter(|operand| operand.is_write()).map(|operand| operand.register)
+    }
+
+    /// Its explicit destinations.
+    pub fn results(&self) -> impl Iterator<Item = Register> + Clone {
+        let is_result = |operand: &&Operand| operand.is_write() && operand.is_explicit();
+        self.operands.iter().filter(is_result).map(|operand| operand.register)
+    }
+
+    pub fn reads(&self, register: Register) -> bool {
+        self.sources().any(|source| source.overlaps(register))
+    }
+
+    pub fn writes(&self, register: Register) -> bool {
+        self.destinations().any(|destination| destination.overlaps(register))
+    }
+
+    pub fn wait_form(&self) -> Option<WaitForm> {
+        self.opcode.facts.wait
+    }
+
+    /// The counts that a wait instruction sets; `None` for any other instruction, and for a wait
+    /// whose count comes from a register.
+    pub fn wait(&self, target: &Target) -> Option<Wait> {
+        let form = self.wait_form()?;
+        let from_register = matches!(form, WaitForm::WithRegister(_))
+            && self.operands.first().is_some_and(|operand| operand.register != Register::NULL);
+        (!from_register).then(|| form.decode(self.immediate(), target))
+    }
+
+    pub fn depctr(&self) -> Option<Depctr> {
+        (self.wait_form() == Some(WaitForm::Depctr)).then(|| Depctr::from_bits(self.immediate()))
+    }
+
+    /// The wait states that it puts between its neighbours.
+    pub fn wait_states(&self) -> u32 {
+        if self.is(Trait::Nop) {
+            self.immediate() + 1
+        } else {
+            u32::from(!self.is(Trait::Meta | Trait::Bundle | Trait::InlineAsm))
+        }
+    }
+
+    /// How many passes a matrix instruction takes.
+    pub fn passes(&self, target: &Target) -> u32 {
+        self.opcode.passes(target) << u32::from(self.is(Trait::Fp8Source))
+    }
+
+    /// Whether this is a DMA transfer from memory into LDS.
+    pub fn writes_lds_by_dma(&self) -> bool {
+        self.is(Trait::LdsDma) && !self.is(Trait::LdsToMemory)
+    }
+}

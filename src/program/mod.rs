@@ -1,0 +1,27 @@
+//! Code as every loader delivers it: functions, blocks and instructions, with their places in
+//! the user's text. Nothing here knows about waits beyond how they are encoded.
+
+mod cfg;
+mod function;
+mod instruction;
+mod listing;
+mod loops;
+mod memory;
+mod synthetic;
+
+pub(crate) use cfg::Cfg;
+pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId};
+pub(crate) use instruction::{Access, Instruction, Operand, Presence};
+pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax};
+pub(crate) use loops::Loop;
+pub(crate) use memory::{AddressSpace, AliasInfo, MemoryAccess, Pointer, Scope};
+pub(crate) use synthetic::Synthetic;
+
+use std::sync::Arc;
+
+/// The functions of one input.
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub listing: Arc<Listing>,
+    pub functions: Vec<Function>,
+}
