@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::isa::{Register, Role, Target, Trait};
+use crate::isa::{Counter, Register, Role, Target, Trait, Wait};
 use crate::program::{BlockId, Function, InstrId, Instruction, Synthetic};
 
 /// A gap between instructions.
@@ -212,6 +212,47 @@ impl<'f> Draft<'f> {
         *self.forward_link(block, previous) = next;
         *self.backward_link(block, next) = previous;
         self.links[id.index()].removed = true;
+    }
+
+    /// `place`, moved before any clause or delay hint that belongs to the instruction after it.
+    pub fn ahead_of_hints(&self, place: Place) -> Place {
+        let hints =
+            self.preceding(place).take_while(|id| self[*id].is(Trait::Clause | Trait::DelayAlu));
+        hints.last().map_or(place, Place::Before)
+    }
+
+    /// Lowers the counts of these waits to those of `wanted`, and returns the counts that none of
+    /// them has a field for.
+    pub fn tighten_waits(&mut self, waits: &[InstrId], mut wanted: Wait) -> Wait {
+        let target = self.target();
+        for &id in waits {
+            let (Some(form), Some(present)) = (self[id].wait_form(), self[id].wait(target)) else {
+                continue;
+            };
+            let carried = Counter::all().filter(|counter| form.carries(*counter, target));
+            let share: Wait =
+                carried.filter_map(|counter| Some((counter, wanted.take(counter)?))).collect();
+            if !share.is_empty() {
+                let constant = form.encode_into(self[id].immediate(), present.and(share), target);
+                self.replace(id, Synthetic::Wait(form, constant));
+            }
+        }
+        wanted
+    }
+
+    /// The waits of a block, each run of them as one, by the place that it precedes.
+    pub fn waits_in(&self, block: BlockId) -> Vec<(Place, Wait)> {
+        let mut runs: Vec<(Place, Wait)> = Vec::new();
+        for id in self.block(block) {
+            let Some(wait) = self[id].wait(self.target()) else { continue };
+            let earlier =
+                runs.pop_if(|(place, _)| *place == Place::Before(id)).map(|(_, wait)| wait);
+            runs.push((
+                self.after(id),
+                wait.effective(self.target()).and(earlier.unwrap_or_default()),
+            ));
+        }
+        runs
     }
 
     fn record(&mut self, id: InstrId, instruction: Instruction, change: Change) {

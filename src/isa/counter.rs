@@ -128,16 +128,16 @@ impl FromIterator<(Counter, u32)> for Wait {
 }
 
 /// The shapes of wait instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub(crate) enum WaitForm {
     /// `s_waitcnt`, with three counters in one constant.
     Packed,
     /// gfx10 and gfx11: one counter, whose count is a register (usually null) plus a constant.
     WithRegister(Counter),
-    /// gfx12: one counter.
-    Single(Counter),
     /// gfx12: one counter together with `Ds`.
     WithDs(Counter),
+    /// gfx12: one counter.
+    Single(Counter),
     /// The ALU dependency counters; see [`Depctr`].
     Depctr,
     /// Everything.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{MemoryAccess, Origin};
-use crate::isa::{Depctr, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm};
+use crate::isa::{Counter, Depctr, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -180,6 +180,17 @@ impl Instruction {
         let from_register = matches!(form, WaitForm::WithRegister(_))
             && self.operands.first().is_some_and(|operand| operand.register != Register::NULL);
         (!from_register).then(|| form.decode(self.immediate(), target))
+    }
+
+    /// What it waits for, as a wait instruction or through a field of its own.
+    pub fn built_in_wait(&self, target: &Target) -> Wait {
+        let field = || self.field(Role::WaitExp).map(|count| (Counter::Export, count));
+        self.wait(target).unwrap_or_else(|| field().into_iter().collect())
+    }
+
+    /// Whether it only pads or advises, and touches neither registers nor memory.
+    pub fn is_filler(&self) -> bool {
+        self.is(Trait::Nop | Trait::Clause | Trait::DelayAlu | Trait::SetVgprMsb)
     }
 
     pub fn depctr(&self) -> Option<Depctr> {

@@ -1,0 +1,103 @@
+//! The rules about counters. What each is called and why it holds is in `assets/rules/waits.ron`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::isa::{Trait, embedded};
+use crate::program::{Access, Instruction};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, enum_map::Enum, Deserialize)]
+pub(crate) enum WaitRule {
+    VmemRead,
+    VmemOverwrite,
+    FlatRead,
+    FlatOverwrite,
+    LdsRead,
+    LdsOverwrite,
+    SmemRead,
+    SmemOverwrite,
+    MessageResult,
+    ParameterLoad,
+    BarrierScc,
+    SourceHeld,
+    ExecHeld,
+    AddressReplay,
+    AluResult,
+    SourceUnread,
+    LdsDmaAlias,
+    LdsDmaFence,
+    StoreAfterScalarLoad,
+    GdsOrder,
+    GdsComplete,
+    CacheInvalidate,
+    GsDone,
+    BarrierDrain,
+    BarrierOrder,
+    MemoryOrder,
+    FunctionEntry,
+    FunctionReturn,
+    CallTarget,
+    VcczScalarLoad,
+    VcczRefresh,
+    LoopFlush,
+    LoopFlushLds,
+    DeallocVgprs,
+    DynamicVgprs,
+    ScalarWriteback,
+    PreciseMemory,
+    ExpertMode,
+    ForceZero,
+    LdsDmaNotOnLgkmcnt,
+}
+
+/// A rule as the manual describes it.
+#[derive(Debug, Deserialize)]
+pub(crate) struct WaitRuleText {
+    /// Stable: scripts and `--allow` use it.
+    pub name: String,
+    pub targets: String,
+    /// One or two sentences for a newcomer.
+    pub why: String,
+    /// How the rule is known.
+    pub known: String,
+}
+
+static TEXTS: LazyLock<BTreeMap<WaitRule, WaitRuleText>> =
+    LazyLock::new(|| embedded("rules/waits.ron", include_str!("../../assets/rules/waits.ron")));
+
+impl WaitRule {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..<Self as enum_map::Enum>::LENGTH).map(enum_map::Enum::from_usize)
+    }
+
+    pub fn text(self) -> &'static WaitRuleText {
+        &TEXTS[&self]
+    }
+
+    /// The rule for touching a result of `producer` that is still on its way.
+    pub fn for_result(producer: &Instruction, access: Access) -> Self {
+        let (read, overwrite) = if producer.is(Trait::Smem | Trait::BarrierState) {
+            (Self::SmemRead, Self::SmemOverwrite)
+        } else if producer.is(Trait::Ds) {
+            (Self::LdsRead, Self::LdsOverwrite)
+        } else if producer.is(Trait::LdsDirect) {
+            return Self::ParameterLoad;
+        } else if producer.is(Trait::BarrierWritesScc) {
+            return Self::BarrierScc;
+        } else if producer.is(Trait::MessageReturn) {
+            return Self::MessageResult;
+        } else if producer.is(Trait::Flat) && !producer.is(Trait::Global | Trait::Scratch) {
+            (Self::FlatRead, Self::FlatOverwrite)
+        } else {
+            (Self::VmemRead, Self::VmemOverwrite)
+        };
+        if access == Access::Read { read } else { overwrite }
+    }
+
+    /// Whether the rule asks for its wait even when nothing is known to be pending.
+    pub fn holds_regardless(self) -> bool {
+        matches!(self, Self::FunctionEntry | Self::ForceZero)
+    }
+}

@@ -1,0 +1,90 @@
+//! What is particular to writing MIR: operands by number, debug locations and bundles.
+
+use super::spelling::mir_register;
+use super::{line_end, text_of};
+use crate::analysis::{Change, Draft, Patch, Place};
+use crate::isa::Trait;
+use crate::load::mir::tokens::Tokens;
+use crate::program::{InstrId, Instruction, Span};
+
+pub(super) fn patched(text: &str, instruction: &Instruction, patch: Patch) -> String {
+    let (role, new) = match patch {
+        Patch::Field(role, value) => (role, value.to_string()),
+        Patch::Register(role, register) => (role, mir_register(register)),
+    };
+    let index = instruction.opcode.facts.roles.iter().position(|each| *each == role);
+    let operand = index.and_then(|index| Tokens::of(text)?.all_operands().nth(index));
+    replaced(text, operand, &new)
+}
+
+fn replaced(text: &str, part: Option<&str>, new: &str) -> String {
+    let mut result = text.to_owned();
+    if let Some(part) = part {
+        result.replace_range(Span::locate(part, text).range(), new);
+    }
+    result
+}
+
+/// The instruction's line, with all that its surroundings add to it.
+pub(super) fn complete(draft: &Draft<'_>, id: InstrId) -> String {
+    let mut text = text_of(draft, id);
+    if let Some(Change::Inserted(_) | Change::Replaced(_)) = draft.change(id) {
+        let neighbour = Tokens::of(draft.function.listing.text_of(draft[id].origin));
+        let location = neighbour.and_then(|tokens| {
+            tokens.all_operands().find(|each| each.starts_with("debug-location "))
+        });
+        if let Some(location) = location {
+            let has_operands = Tokens::of(&text).is_some_and(|tokens| !tokens.operands.is_empty());
+            text = format!("{text}{} {location}", if has_operands { "," } else { "" });
+        }
+        return text;
+    }
+    let symbol =
+        Tokens::of(&text).and_then(|tokens| tokens.all_operands().find(|each| each.contains('@')));
+    match (symbol, displacement(draft, id)) {
+        (Some(symbol), bytes @ 1..) => {
+            replaced(&text, Some(symbol), &with_offset(symbol, bytes.into()))
+        }
+        _ => text,
+    }
+}
+
+/// Whether inserted code has come between this instruction and the `s_getpc` that it counts from.
+pub(super) fn is_displaced(draft: &Draft<'_>, id: InstrId) -> bool {
+    draft[id].is(Trait::Salu) && displacement(draft, id) > 0
+}
+
+fn displacement(draft: &Draft<'_>, id: InstrId) -> u32 {
+    let mut bytes = 0;
+    let earlier = draft
+        .preceding(Place::Before(id))
+        .take_while(|each| draft[id].is(Trait::Bundled) && draft[*each].is(Trait::Bundled));
+    for each in earlier {
+        match draft.change(each) {
+            _ if draft[each].is(Trait::GetPc) => return bytes,
+            Some(Change::Inserted(synthetic)) => bytes += synthetic.bytes(),
+            _ => {}
+        }
+    }
+    0
+}
+
+/// `@table + 4` with `bytes` more.
+fn with_offset(symbol: &str, bytes: i64) -> String {
+    let stated = symbol.rfind([' ']).and_then(|digits| {
+        let (name, offset) = symbol.split_at_checked(digits.checked_sub(2)?)?;
+        Some((name, offset.replace(' ', "").parse::<i64>().ok()?))
+    });
+    let (name, offset) = stated.unwrap_or((symbol, 0));
+    match offset + bytes {
+        0 => name.into(),
+        sum => format!("{name} {} {}", if sum < 0 { '-' } else { '+' }, sum.abs()),
+    }
+}
+
+/// The end of the instruction's line, or of the next one if that closes its bundle.
+pub(super) fn end_of_statement(text: &str, span: Span) -> usize {
+    let end = line_end(text, span);
+    let rest = text[end..].trim_start();
+    if rest.starts_with('}') { line_end(text, Span::locate(&rest[..1], text)) } else { end }
+}
