@@ -4,12 +4,14 @@
 
 mod counter;
 mod depctr;
+mod mnemonic;
 mod opcode;
 mod register;
 mod target;
 
 pub(crate) use counter::{Counter, Wait, WaitForm};
 pub(crate) use depctr::{Depctr, DepctrField};
+pub(crate) use mnemonic::{Encoding, Form, Mnemonic, Slot};
 pub(crate) use opcode::{Opcode, Role, Trait, Traits};
 pub(crate) use register::{File, Register};
 pub(crate) use target::{Feature, Generation, Target, TargetError, WaveSize};

@@ -1,6 +1,9 @@
 //! From bytes to a [`Program`]. Each input format has a folder; none knows about the analysis.
 
+pub(crate) mod assembly;
 mod error;
+mod limits;
+mod metadata;
 pub(crate) mod mir;
 mod options;
 
@@ -23,7 +26,7 @@ pub(crate) fn from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<
     let loaded = if mir::recognises(&text) {
         mir::load(name, text, options)?
     } else {
-        return Err(Error::Unrecognised);
+        assembly::load(name, text, options)?
     };
     options.require_functions(loaded)
 }

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import llvm
@@ -101,13 +102,9 @@ def distinct_forms(dump: llvm.Dump, facts: dict[str, Facts]) -> list[syntax.Form
         if "dpp8" not in form.opcode or (form.mnemonic, form.encoding) not in twinned:
             alike[form.mnemonic, form.encoding, form.positions, facts[form.opcode]].append(form)
     return [
-        syntax.Form(
-            first.mnemonic,
-            first.encoding,
-            first.positions,
-            first.size,
-            first.opcode,
-            tuple(
+        replace(
+            first,
+            generations=tuple(
                 sorted({generation for form in (first, *rest) for generation in form.generations})
             ),
         )
@@ -118,14 +115,14 @@ def distinct_forms(dump: llvm.Dump, facts: dict[str, Facts]) -> list[syntax.Form
 def mnemonics_table(forms: list[syntax.Form]) -> str:
     spellings = defaultdict(list)
     for form in forms:
-        key = form.encoding, form.size, form.generations, form.positions
+        key = form.encoding, form.size, form.generations, form.positions, form.packed
         spellings[key].append(f"{form.mnemonic}:{canonical(form.opcode)}")
     rows = [
-        f"  (encoding: {encoding}, bytes: {size}, "
+        f"  (encoding: {encoding}, bytes: {size}, {'packed: true, ' * packed}"
         f"generations: {listed(f'Gfx{generation}' for generation in generations)},\n"
         f"   positions: {listed(f'({kind}, {listed(indexes)})' for kind, indexes in positions)}, "
         f"spellings:\n   {words(sorted(members))}),\n"
-        for (encoding, size, generations, positions), members in sorted(spellings.items())
+        for (encoding, size, generations, positions, packed), members in sorted(spellings.items())
     ]
     return f"[\n{''.join(rows)}]\n"
 

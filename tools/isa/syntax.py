@@ -33,6 +33,7 @@ class Form:
     size: int
     opcode: str
     generations: tuple[int, ...]
+    packed: bool
 
 
 def split_operands(text: str) -> list[str]:
@@ -103,7 +104,11 @@ def forms(opcodes: dict[str, Opcode]) -> Iterator[Form]:
             continue
         described = min(
             pseudos_of[real.opcode] or [real],
-            key=lambda pseudo: (len(pseudo.operands) != len(real.operands), len(pseudo.opcode)),
+            key=lambda pseudo: (
+                len(pseudo.operands) != len(real.operands),
+                "twoaddr" in pseudo.opcode,
+                len(pseudo.opcode),
+            ),
         )
         family = real.opcode.rpartition("_X_")[2]
         generations = next(found for pattern, found in GENERATIONS if re.search(pattern, family))
@@ -118,4 +123,8 @@ def forms(opcodes: dict[str, Opcode]) -> Iterator[Form]:
             tokens = split_operands(operands) if operands.strip() else []
             tokens = [token for token in tokens if token != "gds"]
             positions = tuple(position_of(token, real, described) for token in tokens)
-            yield Form(mnemonic, encoding, positions, real.size, described.opcode, generations)
+            # The specimen's modifiers are all zero, so only a default of one gets printed.
+            packed = "op_sel_hi" in operands
+            yield Form(
+                mnemonic, encoding, positions, real.size, described.opcode, generations, packed
+            )

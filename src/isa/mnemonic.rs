@@ -1,0 +1,135 @@
+//! The ways in which assembly writes each opcode, from `assets/isa/mnemonics.ron`.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{Generation, Opcode, Traits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(crate) enum Encoding {
+    /// The only encoding of its kind of instruction.
+    Plain,
+    E32,
+    E64,
+    Dpp,
+    E64Dpp,
+    Sdwa,
+}
+
+const SUFFIXES: [(&str, Encoding); 5] = [
+    ("_e32", Encoding::E32),
+    ("_e64", Encoding::E64),
+    ("_e64_dpp", Encoding::E64Dpp),
+    ("_dpp", Encoding::Dpp),
+    ("_sdwa", Encoding::Sdwa),
+];
+
+/// What may stand between two commas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(crate) enum Slot {
+    Vector,
+    Scalar,
+    /// A register of either kind, or a constant.
+    Source,
+    /// An image's address registers, in brackets.
+    List,
+    /// `vcc` or `vcc_lo`, which the encoding implies.
+    Vcc,
+    Off,
+    Constant,
+}
+
+/// What a group of spellings has in common.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Shape {
+    pub encoding: Encoding,
+    /// Its size without a literal.
+    pub bytes: u32,
+    /// Whether `op_sel_hi` is set unless the text clears it.
+    #[serde(default)]
+    pub packed: bool,
+    pub generations: Vec<Generation>,
+    /// Each with the operands of the opcode that it gives: several where they are tied.
+    pub positions: Vec<(Slot, Vec<usize>)>,
+    spellings: &'static str,
+}
+
+/// One way of writing one opcode.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    pub shape: &'static Shape,
+    pub opcode: &'static Opcode,
+}
+
+static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
+    super::embedded("isa/mnemonics.ron", include_str!("../../assets/isa/mnemonics.ron"))
+});
+
+static FORMS: LazyLock<FxHashMap<&'static str, Vec<Form>>> = LazyLock::new(|| {
+    let mut forms = FxHashMap::<_, Vec<_>>::default();
+    for shape in SHAPES.iter() {
+        let pairs =
+            shape.spellings.split_ascii_whitespace().filter_map(|pair| pair.split_once(':'));
+        for (mnemonic, name) in pairs {
+            let opcode = Opcode::named(name).unwrap_or_else(Opcode::unknown);
+            forms.entry(mnemonic).or_default().push(Form { shape, opcode });
+        }
+    }
+    forms
+});
+
+/// The first word of an instruction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mnemonic {
+    /// Never empty.
+    forms: &'static Vec<Form>,
+    /// The encoding that its suffix asks for.
+    pub encoding: Option<Encoding>,
+}
+
+impl Mnemonic {
+    /// In any letter case.
+    pub fn named(word: &str) -> Option<Self> {
+        let find = |word: &str| {
+            let suffixed = |&(suffix, encoding)| Some((word.strip_suffix(suffix)?, Some(encoding)));
+            let (stem, encoding) = SUFFIXES.iter().find_map(suffixed).unwrap_or((word, None));
+            Some(Self { forms: FORMS.get(stem)?, encoding })
+        };
+        find(word).or_else(|| find(&word.to_ascii_lowercase()))
+    }
+
+    pub fn forms(self) -> &'static [Form] {
+        self.forms
+    }
+
+    /// The opcode of one of its forms. All of them agree on what becomes of the program counter.
+    pub fn opcode(self) -> &'static Opcode {
+        self.forms[0].opcode
+    }
+
+    pub fn is(self, any_of: impl Into<Traits>) -> bool {
+        !self.opcode().facts.traits.is_disjoint(any_of.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_names_a_known_opcode() {
+        for (mnemonic, forms) in FORMS.iter() {
+            assert!(forms.iter().all(|form| form.opcode != Opcode::unknown()), "{mnemonic}");
+        }
+    }
+
+    #[test]
+    fn the_suffix_and_the_letter_case_are_not_part_of_the_name() {
+        let encoding = |word| Mnemonic::named(word).map(|mnemonic| mnemonic.encoding);
+        assert_eq!(encoding("V_ADD_F32_E64_DPP"), Some(Some(Encoding::E64Dpp)));
+        assert_eq!(encoding("v_add_f32"), Some(None));
+        assert_eq!(encoding("v_add_f33_e32"), None);
+    }
+}

@@ -1,0 +1,122 @@
+//! From an outline to functions, each with its target and attributes.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::body::Body;
+use super::jumps::Jumps;
+use super::outline::{Declaration, Outline};
+use super::partition::{self, Extent};
+use crate::isa::{Generation, Register, Target, Trait, WaveSize};
+use crate::load::{Error, Loaded, Options};
+use crate::program::{
+    Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing, Presence, Program,
+};
+
+/// What code with no label before it is called.
+const UNNAMED: &str = "main";
+
+pub(crate) fn build(
+    outline: &Outline,
+    listing: Listing,
+    options: &Options,
+) -> Result<Loaded, Error> {
+    let listing = Arc::new(listing);
+    let mut extents = partition::functions(outline, &listing);
+    extents.retain(|extent| options.wants(extent.name.unwrap_or(UNNAMED)));
+    let results: Vec<_> = extents
+        .into_par_iter()
+        .map(|extent| function(extent, outline, &listing, options))
+        .collect();
+    let (mut functions, mut problems) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(function) => functions.push(function),
+            Err(Error::Syntax(problem)) => problems.push(problem),
+            Err(fatal) => return Err(fatal),
+        }
+    }
+    Ok(Loaded { program: Program { listing: listing.clone(), functions }, problems })
+}
+
+fn function(
+    extent: Extent<'_>,
+    outline: &Outline,
+    listing: &Arc<Listing>,
+    options: &Options,
+) -> Result<Function, Error> {
+    let name = extent.name.unwrap_or(UNNAMED);
+    let Declaration { convention, stated } =
+        outline.declarations.get(name).cloned().unwrap_or_default();
+    let mut attributes = Attributes { stated, ..Attributes::default() };
+    let settle = |unstated_wave: Option<WaveSize>| {
+        let wave = stated_wave(&attributes).or(unstated_wave).map(|wave| match wave {
+            WaveSize::Wave32 => "+wavefrontsize32",
+            WaveSize::Wave64 => "+wavefrontsize64",
+        });
+        options.settle_target(outline.target.as_deref(), stated_modes(&attributes).chain(wave))
+    };
+    // The code is read as wave64, since it may be the code that shows the wave size.
+    let mut reading = settle(None)?;
+    reading.set_wave(WaveSize::Wave64)?;
+    let mut body = Body::read(&Jumps { outline, listing, within: extent.statements }, reading)?;
+    let usual_wave = (listing.compiler == Compiler::Aco).then_some(WaveSize::Wave64);
+    let target = settle(body.wave.or(usual_wave))?;
+    narrow_vcc(&mut body.instructions, &target);
+
+    attributes.convention = convention.unwrap_or_else(|| convention_of(&body.instructions));
+    attributes.is_entry = attributes.convention.is_entry();
+    attributes.has_calls =
+        body.instructions.iter().any(|each| each.is(Trait::Call) && !each.is(Trait::Return));
+    Ok(Function {
+        name: name.into(),
+        listing: listing.clone(),
+        target,
+        attributes,
+        cfg: Cfg::new(&body.successors),
+        instructions: body.instructions,
+        blocks: body.blocks,
+    })
+}
+
+fn stated_wave(attributes: &Attributes) -> Option<WaveSize> {
+    // Code object version 2 has the logarithm.
+    let keys =
+        [(".amdhsa_wavefront_size32", "1"), (".wavefront_size", "32"), ("wavefront_size", "5")];
+    let narrow = keys.iter().find_map(|(key, narrow)| Some(attributes.get(key)? == *narrow))?;
+    Some(if narrow { WaveSize::Wave32 } else { WaveSize::Wave64 })
+}
+
+fn stated_modes(attributes: &Attributes) -> impl Iterator<Item = &'static str> {
+    const MODES: [(&str, &str, &str); 4] = [
+        (".amdhsa_tg_split", "1", "+tgsplit"),
+        (".amdhsa_workgroup_processor_mode", "0", "+cumode"),
+        ("enable_wgp_mode", "0", "+cumode"),
+        (".amdhsa_reserve_xnack_mask", "0", "-xnack"),
+    ];
+    let holds = |(key, value, _): &&(&str, &str, &str)| attributes.get(key) == Some(value);
+    MODES.iter().filter(holds).map(|(.., feature)| *feature)
+}
+
+fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {
+    if target.generation() < Generation::Gfx10 {
+        return;
+    }
+    for operand in instructions.iter_mut().flat_map(|instruction| &mut instruction.operands) {
+        if operand.presence == Presence::Implicit && operand.register == Register::VCC {
+            operand.register = target.vcc();
+        }
+    }
+}
+
+fn convention_of(code: &[Instruction]) -> Convention {
+    let graphics = Trait::Export | Trait::Vintrp | Trait::Vinterp | Trait::LdsDirect;
+    let returns = code.iter().any(|each| each.is(Trait::SetPc) && each.is(Trait::Return));
+    match (returns, code.iter().any(|each| each.is(graphics))) {
+        (true, false) => Convention::Callable,
+        (true, true) => Convention::GraphicsCallable,
+        (false, false) => Convention::ComputeShader,
+        (false, true) => Convention::GraphicsShader,
+    }
+}

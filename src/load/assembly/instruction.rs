@@ -1,0 +1,224 @@
+//! One statement as an [`Instruction`].
+
+use smallvec::SmallVec;
+
+use super::cursor::{Cursor, Fault};
+use super::expression::Scope;
+use super::fields::Fields;
+use super::forms;
+use super::operands::{Item, Operands};
+use crate::isa::{
+    Feature, File, Form, Generation, Mnemonic, Opcode, Register, Role, Slot, Target, Trait,
+    WaveSize,
+};
+use crate::program::{Access, Instruction, Operand, Origin, Presence};
+
+/// Reads the instructions of one function, in order.
+pub(super) struct Reader {
+    target: Target,
+    /// Two bits for each field of `s_set_vgpr_msb`.
+    banks: u8,
+    /// The wave size that the lane masks so far have shown.
+    pub wave: Option<WaveSize>,
+}
+
+impl Reader {
+    pub fn new(target: Target) -> Self {
+        Self { target, banks: 0, wave: None }
+    }
+
+    /// The instruction, and its size in machine code.
+    pub fn read<'a>(
+        &mut self,
+        code: &'a str,
+        mnemonic: Option<Mnemonic>,
+        scope: Scope<'_>,
+        origin: Origin,
+    ) -> Result<(Instruction, u32), Fault<'a>> {
+        let mut cursor = Cursor::new(code);
+        let Some(mnemonic) = mnemonic else { return unknown(code, scope, origin) };
+        let (mut instruction, mut bytes) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
+        if !cursor.is_at_end() {
+            cursor.advance("::".len());
+            let Some(mnemonic) = Mnemonic::named(Cursor::new(cursor.rest()).word()) else {
+                return unknown(code, scope, origin);
+            };
+            let (second, size) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
+            bytes = bytes.max(size);
+            merge(&mut instruction, second);
+            self.wave = Some(WaveSize::Wave32);
+        }
+        Ok((instruction, bytes))
+    }
+
+    fn read_half<'a>(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        mnemonic: Mnemonic,
+        scope: Scope<'_>,
+        origin: Origin,
+    ) -> Result<(Instruction, u32), Fault<'a>> {
+        let word = cursor.word();
+        let mut operands = Operands::default();
+        operands.read(cursor, scope)?;
+        let form = forms::choose(mnemonic, &operands, &self.target)
+            .ok_or_else(|| (word, format!("no form of `{word}` takes these operands")))?;
+
+        let mut instruction = Instruction::new(form.opcode, origin);
+        let mut registers = SmallVec::<[(usize, Register); 8]>::new();
+        let (mut constant, mut bytes) = (None, form.shape.bytes);
+        for (slot, indexes, argument) in forms::pair_up(form, &operands.arguments) {
+            let Some(argument) = argument else { continue };
+            match (slot, operands.registers(argument)) {
+                (Slot::Constant, _) => constant = constant.or(Some(*argument)),
+                (Slot::Vcc, [mask]) => self.note_mask(*mask),
+                (Slot::List, listed) => {
+                    let index = |at: usize| indexes[at.min(indexes.len() - 1)];
+                    registers
+                        .extend(listed.iter().enumerate().map(|(at, each)| (index(at), *each)));
+                    bytes = self.image_bytes(listed.len());
+                }
+                (Slot::Off, _) => {}
+                (_, []) => bytes = bytes.max(form.shape.bytes + literal_bytes(form, argument.item)),
+                (_, parts) => {
+                    let register = forms::tuple(parts).into_iter();
+                    registers
+                        .extend(register.flat_map(|it| indexes.iter().map(move |at| (*at, it))));
+                }
+            }
+        }
+        registers.sort_by_key(|(index, _)| *index);
+        for (index, register) in registers {
+            instruction.push_operand(index, self.banked(form, index, register));
+        }
+        instruction.push_implicit_operands(&self.target);
+
+        let fields = Fields { form, operands: &operands, constant, scope, target: &self.target };
+        for &role in form.opcode.facts.roles.iter().filter(|role| role.is_field()) {
+            instruction.set_field(role, fields.value(role)?);
+        }
+        if instruction.is(Trait::Gds) && !instruction.reads(Register::M0) {
+            instruction.operands.push(Operand::implicit(Register::M0, Access::Read));
+        }
+        self.observe(&instruction, &operands);
+        Ok((instruction, bytes))
+    }
+
+    /// Notes what the instruction says about those that follow.
+    fn observe(&mut self, instruction: &Instruction, operands: &Operands<'_>) {
+        const MODE: u32 = 1;
+        if instruction.is(Trait::SetVgprMsb) {
+            self.banks = instruction.immediate() as u8;
+        } else if instruction.is(Trait::SetReg)
+            && instruction.immediate() & 63 == MODE
+            && self.target.has(Feature::SetregVgprMsbFixup)
+            && let Some(Item::Number(Ok(value))) = operands.arguments.get(1).map(|each| each.item)
+        {
+            // Any write of a constant to MODE sets the banks too, the result's coming first.
+            self.banks = ((value >> 12) as u8).rotate_right(2);
+        } else if self.wave.is_none() {
+            let mask = if instruction.is(Trait::Valu) && !instruction.is(Trait::ReadLane) {
+                instruction.register(Role::ScalarDst)
+            } else {
+                // Wave64 code may work on the halves of EXEC too, but never saves just one.
+                let saves = instruction.opcode.facts.writes.contains(&Register::EXEC);
+                instruction.results().next().filter(|result| saves || *result == Register::EXEC)
+            };
+            let is_mask = |mask: &Register| *mask != Register::NULL;
+            mask.filter(is_mask).into_iter().for_each(|mask| self.note_mask(mask));
+        }
+    }
+
+    fn note_mask(&mut self, mask: Register) {
+        self.wave.get_or_insert(if mask.bits() == 64 {
+            WaveSize::Wave64
+        } else {
+            WaveSize::Wave32
+        });
+    }
+
+    fn banked(&self, form: Form, index: usize, register: Register) -> Register {
+        if self.banks == 0 || register.file() != File::Vgpr {
+            return register;
+        }
+        let facts = form.opcode.facts;
+        let tied_to = facts.ties.iter().find(|(source, _)| *source == index).map(|(_, to)| *to);
+        let field = facts.banks.iter().find(|(operand, _)| *operand == tied_to.unwrap_or(index));
+        let bank = field.map_or(0, |(_, field)| self.banks >> (2 * field) & 3);
+        let first = u32::from(register.number()) % 256 + 256 * u32::from(bank);
+        let moved = Register::numbered("v", first, register.dwords().count() as u32);
+        match (moved, register.bits()) {
+            (Some(moved), 16) => moved.half(register == register.half(true)),
+            (moved, _) => moved.unwrap_or(register),
+        }
+    }
+
+    fn image_bytes(&self, addresses: usize) -> u32 {
+        match self.target.generation() {
+            Generation::Gfx10 => 8 + 4 * (addresses as u32 - 1).div_ceil(4),
+            _ => 12,
+        }
+    }
+}
+
+/// Makes one instruction of the two halves of a dual one: results, sources, implicit operands.
+fn merge(first: &mut Instruction, second: Instruction) {
+    first.traits |= second.traits;
+    for operand in second.operands {
+        if operand.is_explicit() || !first.operands.contains(&operand) {
+            first.operands.push(operand);
+        }
+    }
+    first
+        .operands
+        .sort_by_key(|operand| (operand.presence == Presence::Implicit, !operand.is_write()));
+}
+
+/// All that can be said of it is which registers it names.
+fn unknown<'a>(
+    code: &'a str,
+    scope: Scope<'_>,
+    origin: Origin,
+) -> Result<(Instruction, u32), Fault<'a>> {
+    let mut cursor = Cursor::new(code);
+    let mut operands = Operands::default();
+    while !cursor.word().is_empty() && operands.read(&mut cursor, scope).is_ok() {
+        while cursor.eat(b':') {}
+    }
+    let mut instruction = Instruction::new(Opcode::unknown(), origin);
+    let registers = operands.arguments.iter().flat_map(|argument| operands.registers(argument));
+    for (index, register) in registers.enumerate() {
+        instruction.push_operand(index, *register);
+    }
+    Ok((instruction, 4))
+}
+
+/// The bytes that a constant source adds: none if it is one that the encoding has a code for.
+fn literal_bytes(form: Form, item: Item<'_>) -> u32 {
+    const REALS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 0.15915494];
+    const HALVES: [i64; 5] = [0x3800, 0x3c00, 0x4000, 0x4400, 0x3118];
+    let facts = form.opcode.facts;
+    let has_literal = form.shape.positions.iter().any(|(slot, _)| *slot == Slot::Constant);
+    if facts.traits.is_disjoint(Trait::Salu | Trait::Valu) || facts.traits.contains(Trait::Vmem) {
+        return 0;
+    }
+    let is_inline = |value: i64| {
+        let name = form.opcode.name;
+        let is_real = |real: &f64| {
+            f64::from_bits(value as u64).abs() as f32 == *real as f32
+                || (value >> 32 == 0 && f32::from_bits(value as u32).abs() == *real as f32)
+        };
+        (-16..=64).contains(&value)
+            || (value >> 32 == 0 && !name.contains("64_") && (-16..0).contains(&(value as i32)))
+            || value == i64::MIN
+            || REALS.iter().any(is_real)
+            || (name.contains("F16") && HALVES.contains(&(value & !0x8000)))
+    };
+    match item {
+        Item::Off => 0,
+        Item::Number(Ok(value)) if is_inline(value) => 0,
+        // A form with a constant of its own shares that literal.
+        _ if has_literal && form.shape.bytes > 4 => 0,
+        _ => 4,
+    }
+}

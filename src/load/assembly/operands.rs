@@ -1,0 +1,267 @@
+//! What follows a mnemonic, cut into arguments and modifiers. `emit` uses the same cuts to
+//! rewrite an operand in place.
+
+use smallvec::SmallVec;
+
+use super::cursor::{Cursor, Fault, leading_word};
+use super::expression::{self, Scope, Value};
+use crate::isa::Register;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Item<'a> {
+    Register(Register),
+    /// Registers in brackets: so many of [`Operands::listed`], from this one on.
+    List(usize, usize),
+    Off,
+    Number(Value<'a>),
+    /// A lone name without a value: a label, a flag after a comma, or the like of `attr0.x`.
+    Word,
+    /// A run such as `vmcnt(0) & lgkmcnt(1)`, or one such as `hwreg(HW_REG_MODE)`.
+    Calls,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Argument<'a> {
+    pub item: Item<'a>,
+    /// Without any `-`, `|` or `sext()` around a register.
+    pub text: &'a str,
+}
+
+/// `name:value`, or a flag such as `glc`, whose value is empty.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Modifier<'a> {
+    pub name: &'a str,
+    pub value: &'a str,
+}
+
+#[derive(Default)]
+pub(crate) struct Operands<'a> {
+    pub arguments: SmallVec<[Argument<'a>; 6]>,
+    pub modifiers: SmallVec<[Modifier<'a>; 6]>,
+    pub listed: SmallVec<[Register; 4]>,
+    /// Whether some register is negated or the like, for which short encodings have no room.
+    pub has_source_modifiers: bool,
+}
+
+impl<'a> Operands<'a> {
+    /// Reads up to the end of the statement, or up to the `::` of a dual instruction.
+    pub fn read(&mut self, cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<(), Fault<'a>> {
+        let mut separated = true;
+        while !cursor.is_at_end() && !cursor.rest().starts_with("::") {
+            self.read_one(cursor, scope, separated)?;
+            separated = cursor.eat(b',');
+        }
+        Ok(())
+    }
+
+    pub fn modifier(&self, name: &str) -> Option<&'a str> {
+        let found = self.modifiers.iter().find(|each| each.name.eq_ignore_ascii_case(name));
+        found.map(|modifier| modifier.value)
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        let is_flag = |each: &Argument<'_>| {
+            matches!(each.item, Item::Word) && each.text.eq_ignore_ascii_case(flag)
+        };
+        self.modifier(flag).is_some() || self.arguments.iter().any(is_flag)
+    }
+
+    /// The registers of an argument.
+    pub fn registers<'s>(&'s self, argument: &'s Argument<'a>) -> &'s [Register] {
+        match &argument.item {
+            Item::Register(register) => std::slice::from_ref(register),
+            Item::List(first, count) => &self.listed[*first..first + count],
+            _ => &[],
+        }
+    }
+
+    fn read_one(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        scope: Scope<'_>,
+        separated: bool,
+    ) -> Result<(), Fault<'a>> {
+        let start = *cursor;
+        let mut after = start;
+        let word = after.word();
+        let is_name = word.starts_with(|first: char| !first.is_ascii_digit() && first != '.');
+        let item = if is_name && after.peek() == Some(b':') && !after.rest().starts_with("::") {
+            after.advance(1);
+            *cursor = after;
+            self.modifiers.push(Modifier { name: word, value: modifier_value(cursor, scope)? });
+            return Ok(());
+        } else if let Some(found) = register_after(word, &mut after, scope)? {
+            *cursor = after;
+            // gfx90a has a cache flag of this name.
+            if found == Register::SCC && !separated {
+                return Ok(());
+            }
+            Item::Register(found)
+        } else if word.eq_ignore_ascii_case("off") {
+            *cursor = after;
+            Item::Off
+        } else if let Some(argument) = self.modified_source(cursor, scope)? {
+            self.arguments.push(argument);
+            return Ok(());
+        } else if is_name && after.peek() == Some(b'(') && !expression::is_function(word) {
+            skip_calls(cursor)?;
+            Item::Calls
+        } else if cursor.eat(b'[') {
+            self.list(cursor, scope)?
+        } else {
+            match scope.evaluate(cursor)? {
+                Err(name) if name.len() < cursor.since(start).len() => Item::Number(Err(name)),
+                Err(name) if !separated => {
+                    self.modifiers.push(Modifier { name, value: "" });
+                    return Ok(());
+                }
+                Err(_) => Item::Word,
+                known => Item::Number(known),
+            }
+        };
+        self.arguments.push(Argument { item, text: cursor.since(start) });
+        Ok(())
+    }
+
+    /// A source such as `-|v1|` or `sext(v1)`. `None` for a plain expression, such as `-1`.
+    fn modified_source(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        scope: Scope<'_>,
+    ) -> Result<Option<Argument<'a>>, Fault<'a>> {
+        const WRAPPERS: [&str; 5] = ["neg", "abs", "sext", "lit", "lit64"];
+        let mut inner = *cursor;
+        let negated = inner.eat(b'-');
+        let mut closers = SmallVec::<[u8; 8]>::new();
+        loop {
+            let mut after = inner;
+            let word = after.word();
+            if WRAPPERS.iter().any(|known| known.eq_ignore_ascii_case(word)) && after.eat(b'(') {
+                closers.push(b')');
+                inner = after;
+            } else if inner.eat(b'|') {
+                closers.push(b'|');
+            } else {
+                break;
+            }
+        }
+        if !negated && closers.is_empty() {
+            return Ok(None);
+        }
+        let start = inner;
+        let item = match (register(&mut inner, scope)?, closers.last()) {
+            (Some(found), _) => Item::Register(found),
+            (None, None) => return Ok(None),
+            (None, Some(b'|')) => Item::Number(scope.primary(&mut inner)?),
+            (None, Some(_)) => Item::Number(scope.evaluate(&mut inner)?),
+        };
+        let text = inner.since(start);
+        closers.iter().rev().try_for_each(|closer| inner.expect(*closer))?;
+        let is_literal = cursor.rest().starts_with("lit");
+        self.has_source_modifiers |= !is_literal;
+        let item = if is_literal { Item::Number(Err(text)) } else { item };
+        *cursor = inner;
+        Ok(Some(Argument { item, text }))
+    }
+
+    fn list(&mut self, cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<Item<'a>, Fault<'a>> {
+        let first = self.listed.len();
+        while self.listed.len() == first || cursor.eat(b',') {
+            let found = register(cursor, scope)?;
+            self.listed.push(found.ok_or_else(|| cursor.expected("a register"))?);
+        }
+        cursor.expect(b']')?;
+        Ok(Item::List(first, self.listed.len() - first))
+    }
+}
+
+fn modifier_value<'a>(cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<&'a str, Fault<'a>> {
+    let start = *cursor;
+    if cursor.peek() == Some(b'[') {
+        cursor.bracketed()?;
+    } else if cursor.rest().starts_with(['1', '2', '3'])
+        && leading_word(cursor.rest())[1..].starts_with('D')
+    {
+        // The `2D` of `dim:2D`.
+        cursor.word();
+    } else {
+        let _ = scope.evaluate(cursor)?;
+    }
+    Ok(cursor.since(start))
+}
+
+fn skip_calls<'a>(cursor: &mut Cursor<'a>) -> Result<(), Fault<'a>> {
+    let mut next = *cursor;
+    while !next.word().is_empty() && next.peek() == Some(b'(') {
+        next.bracketed()?;
+        *cursor = next;
+        while next.eat(b'&') || next.eat(b'|') || next.eat(b',') {}
+    }
+    Ok(())
+}
+
+/// Reads a register if one comes next.
+fn register<'a>(cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<Option<Register>, Fault<'a>> {
+    let mut after = *cursor;
+    let found = register_after(after.word(), &mut after, scope)?;
+    if found.is_some() {
+        *cursor = after;
+    }
+    Ok(found)
+}
+
+/// The register that begins with `word`, which `cursor` has just read.
+fn register_after<'a>(
+    word: &'a str,
+    cursor: &mut Cursor<'a>,
+    scope: Scope<'_>,
+) -> Result<Option<Register>, Fault<'a>> {
+    let (prefix, suffix) = match word.as_bytes() {
+        [] | [b'0'..=b'9' | b'.', ..] => return Ok(None),
+        [b'A'..=b'Z', ..] if scope.defines(word) => return Ok(None),
+        [b'a' | b'A', b'c' | b'C', b'c' | b'C', ..] => ("a", &word[3..]),
+        [b't' | b'T', b't' | b'T', b'm' | b'M', b'p' | b'P', ..] => ("ttmp", &word[4..]),
+        [b'v' | b'V', ..] => ("v", &word[1..]),
+        [b's' | b'S', ..] => ("s", &word[1..]),
+        [b'a' | b'A', ..] => ("a", &word[1..]),
+        _ => return Ok(named_register(word)),
+    };
+    let (first, last, half) = if suffix.is_empty() && cursor.eat(b'[') {
+        let first = scope.number(cursor)?;
+        let last = if cursor.eat(b':') { scope.number(cursor)? } else { first };
+        cursor.expect(b']')?;
+        let has_half = cursor.peek() == Some(b'.') && !cursor.follows_space();
+        (first, last, if has_half { cursor.word() } else { "" })
+    } else {
+        let (digits, half) = suffix.split_at(suffix.bytes().take_while(u8::is_ascii_digit).count());
+        if digits.is_empty() || !matches!(half, "" | ".l" | ".h" | ".L" | ".H") {
+            return Ok(named_register(word));
+        }
+        let number = digits.parse().unwrap_or(i64::MAX);
+        (number, number, half)
+    };
+    let numbered = || {
+        let count = u32::try_from(last.checked_sub(first)?.checked_add(1)?).ok()?;
+        Register::numbered(prefix, u32::try_from(first).ok()?, count)
+    };
+    let whole = numbered().ok_or_else(|| {
+        let name = if first == last { format!("{first}") } else { format!("[{first}:{last}]") };
+        let highest = (0..).take_while(|each| Register::numbered(prefix, *each, 1).is_some());
+        let highest = highest.last().unwrap_or(0);
+        (word, format!("there is no {prefix}{name}; the numbers run from 0 up to {highest}"))
+    })?;
+    Ok(Some(if half.is_empty() { whole } else { whole.half(half.ends_with(['h', 'H'])) }))
+}
+
+fn named_register(word: &str) -> Option<Register> {
+    let found = if word.starts_with(|first: char| first.is_ascii_uppercase()) {
+        Register::named(&word.to_ascii_lowercase())
+    } else {
+        Register::named(word)
+    };
+    // Of the status registers, assembly can name only these.
+    found.filter(|register| {
+        register.file() != crate::isa::File::Status
+            || [Register::SCC, Register::LDS_DIRECT].contains(register)
+    })
+}

@@ -1,0 +1,100 @@
+//! A text as a row of labels and instructions, before any operand has been read. Each dialect
+//! (source, llvm-objdump's listing, Mesa's) makes one, and all share what comes after.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cursor::leading_word;
+use super::expression::Symbols;
+use crate::isa::{Mnemonic, Traits};
+use crate::program::{Convention, Origin};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Label,
+    /// Without a mnemonic if our tables lack it.
+    Instruction(Option<Mnemonic>),
+    /// So many bytes of `.long` or the like, which are an instruction if they can be reached.
+    Data(u32),
+    /// So many bytes that never run.
+    Fill(u32),
+    /// Padding up to a multiple of so many bytes.
+    Align(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Statement {
+    pub kind: Kind,
+    /// A label's span is its name.
+    pub origin: Origin,
+    /// The low bits of its address, where a listing shows it.
+    pub address: Option<u32>,
+    pub from_inline_asm: bool,
+}
+
+impl Statement {
+    pub fn new(kind: Kind, origin: Origin) -> Self {
+        Self { kind, origin, address: None, from_inline_asm: false }
+    }
+
+    pub fn instruction(code: &str, origin: Origin) -> Self {
+        Self::new(Kind::Instruction(Mnemonic::named(leading_word(code))), origin)
+    }
+
+    pub fn mnemonic(&self) -> Option<Mnemonic> {
+        match self.kind {
+            Kind::Instruction(mnemonic) => mnemonic,
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, any_of: impl Into<Traits>) -> bool {
+        self.mnemonic().is_some_and(|mnemonic| mnemonic.is(any_of))
+    }
+
+    pub fn is_instruction(&self) -> bool {
+        matches!(self.kind, Kind::Instruction(_))
+    }
+}
+
+/// What a file says of a symbol that is a function.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Declaration {
+    pub convention: Option<Convention>,
+    /// By the names of the kernel descriptor's directives and of the metadata's keys.
+    pub stated: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Outline {
+    pub statements: Vec<Statement>,
+    /// The statements that define each label. Listings reuse names from function to function.
+    labels: FxHashMap<Box<str>, SmallVec<[u32; 2]>>,
+    pub(super) symbols: Symbols,
+    pub declarations: FxHashMap<String, Declaration>,
+    /// A target ID, such as `gfx90a:xnack+`.
+    pub target: Option<String>,
+}
+
+impl Outline {
+    /// The number that the next statement will have.
+    pub fn position(&self) -> u32 {
+        self.statements.len() as u32
+    }
+
+    pub fn push_label(&mut self, name: &str, origin: Origin) {
+        let position = self.position();
+        self.labels.entry(name.into()).or_default().push(position);
+        self.statements.push(Statement::new(Kind::Label, origin));
+    }
+
+    pub fn declare(&mut self, name: &str) -> &mut Declaration {
+        self.declarations.entry(name.into()).or_default()
+    }
+
+    pub(super) fn definitions_of(&self, label: &str) -> &[u32] {
+        self.labels.get(label).map_or(&[], |definitions| definitions)
+    }
+}
