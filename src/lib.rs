@@ -23,6 +23,10 @@ pub fn tmp() {
         .iter()
         .map(|f| {
             let mut d = analysis::Draft::new(f);
+            if get("--passes").unwrap() == "hazards" {
+                analysis::hazards::insert(&mut d, analysis::hazards::Asker::Llvm.into());
+                return d;
+            }
             analysis::waits::insert(
                 &mut d,
                 analysis::Settings { policy: analysis::Policy::Llvm22, ..Default::default() },

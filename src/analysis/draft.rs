@@ -255,6 +255,14 @@ impl<'f> Draft<'f> {
         runs
     }
 
+    /// Puts a removed instruction back, directly before `place`.
+    pub fn restore(&mut self, id: InstrId, place: Place) {
+        let (block, (previous, next)) = (self.block_at(place), self.neighbours(place));
+        self.links[id.index()] = Link { previous, next, removed: false, ..self.links[id.index()] };
+        *self.forward_link(block, previous) = Some(id);
+        *self.backward_link(block, next) = Some(id);
+    }
+
     fn record(&mut self, id: InstrId, instruction: Instruction, change: Change) {
         self.links[id.index()].change = Some(self.changed.len() as u32);
         self.changed.push((instruction, change));

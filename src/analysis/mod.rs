@@ -1,6 +1,7 @@
 //! The engine. It reads a function and returns edits, each with its reason.
 
 mod draft;
+pub(crate) mod hazards;
 pub(crate) mod occupancy;
 mod register_map;
 mod settings;

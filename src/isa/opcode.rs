@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use enumset::{EnumSet, EnumSetType};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::{Feature, Register, Target, WaitForm};
 
@@ -29,6 +29,7 @@ pub(crate) enum Trait {
     AtomicNoReturn,
     FpAtomic,
     Buffer,
+    TypedBuffer,
     Image,
     /// Has the FLAT encoding, which `Global` and `Scratch` share.
     Flat,
@@ -79,6 +80,7 @@ pub(crate) enum Trait {
     WriteLane,
     Fp4Result,
     Fp8Result,
+    VectorMove,
     VNop,
 
     // Matrix cores. `Mai` is `Mfma`, `AccRead` and `AccWrite` together.
@@ -104,6 +106,7 @@ pub(crate) enum Trait {
     DenormMode,
     SetPriority,
     SetVgprMsb,
+    ScalarMove,
     ScalarMovrel,
     Message,
     MessageReturn,
@@ -204,20 +207,12 @@ pub(crate) struct Facts {
     pub ties: Vec<(usize, usize)>,
     /// Pairs of an operand and the field of `s_set_vgpr_msb` that selects its bank of VGPRs.
     pub banks: Vec<(usize, u8)>,
-    #[serde(deserialize_with = "named_registers")]
     pub reads: Vec<Register>,
-    #[serde(deserialize_with = "named_registers")]
     pub writes: Vec<Register>,
     /// Matrix passes on gfx908, gfx90a, gfx942, gfx950 and gfx1250.
     passes: Vec<u32>,
     pub wait: Option<WaitForm>,
     names: &'static str,
-}
-
-fn named_registers<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Register>, D::Error> {
-    let unknown = |name| serde::de::Error::custom(format!("no register is called {name}"));
-    let names = Vec::<&str>::deserialize(input)?;
-    names.into_iter().map(|name| Register::named(name).ok_or_else(|| unknown(name))).collect()
 }
 
 /// An opcode, under the name that LLVM gives it in MIR.

@@ -32,7 +32,8 @@ const AGPR_BASE: u16 = VGPRS;
 const SCALAR_BASE: u16 = AGPR_BASE + AGPRS;
 const TTMP_BASE: u16 = SCALAR_BASE + 108;
 const STATUS_BASE: u16 = SCALAR_BASE + 160;
-const LDS_BASE: u16 = STATUS_BASE + 8;
+const HWREG_BASE: u16 = STATUS_BASE + 8;
+const LDS_BASE: u16 = HWREG_BASE + 64;
 
 /// Registers known by name. Where two names mean the same, the first is the one shown.
 const NAMED: &[(&str, Register)] = &[
@@ -104,6 +105,20 @@ impl Register {
             let part = ["lo", "hi"].iter().position(|known| *known == part)?;
             find(pair)?.dwords().nth(part)
         })
+    }
+
+    /// The hardware register that this constant of `s_getreg` or `s_setreg` selects.
+    pub fn hardware(constant: u32) -> Self {
+        Self::whole(HWREG_BASE + (constant & 63) as u16, 1)
+    }
+
+    pub fn is_trap_temporary(self) -> bool {
+        Self::whole(TTMP_BASE, TTMPS).contains(self)
+    }
+
+    /// Whether this is among s0 to s105, rather than a scalar with a name.
+    pub fn is_sgpr(self) -> bool {
+        Self::scalar(0, SGPRS).contains(self)
     }
 
     /// The stand-in for one region of LDS that alias scopes tell apart from the others.
@@ -214,7 +229,8 @@ impl fmt::Display for Register {
             File::Vgpr => ("v", self.number()),
             File::Agpr => ("a", self.number()),
             File::Scalar if self.start / 2 >= TTMP_BASE => ("ttmp", self.start / 2 - TTMP_BASE),
-            File::Scalar | File::Status => ("s", self.number()),
+            File::Scalar => ("s", self.number()),
+            File::Status => return write!(out, "hwreg({})", self.start / 2 - HWREG_BASE),
             File::Lds if *self == Self::LDS => return out.write_str("LDS"),
             File::Lds => ("LDS#", self.number()),
         };
@@ -225,6 +241,16 @@ impl fmt::Display for Register {
             1 => write!(out, "{prefix}{first}"),
             count => write!(out, "{prefix}[{first}:{}]", first + count - 1),
         }
+    }
+}
+
+/// The tables in `assets/` give a register by name, or a single SGPR as `s102`.
+impl<'de> serde::Deserialize<'de> for Register {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = <&str>::deserialize(input)?;
+        let sgpr = || Self::numbered("s", name.strip_prefix('s')?.parse().ok()?, 1);
+        let unknown = || serde::de::Error::custom(format!("no register is called {name}"));
+        Self::named(name).or_else(sgpr).ok_or_else(unknown)
     }
 }
 

@@ -14,6 +14,7 @@ FLAG_TRAITS = {
     "Dpp": [15],
     "Trans": [16],
     "Buffer": [17, 18],
+    "TypedBuffer": [18],
     "Smem": [19],
     "Image": [20, 21, 22],
     "Vmem": [17, 18, 20, 21, 22, 24],
@@ -83,6 +84,7 @@ NAME_TRAITS = {
     "ReadLane": r"V_READLANE_B32",
     "ReturnFromTrap": r"S_RFE_B64",
     "ReturnToEpilog": r"SI_RETURN_TO_EPILOG",
+    "ScalarMove": r"S_MOV_B(32|64)",
     "ScalarMovrel": r"S_MOVREL[SD]_B(32|64)",
     "SetPc": r"S_SETPC_B64|S_ADD_PC_I64",
     "SetPriority": r"S_SETPRIO",
@@ -95,6 +97,7 @@ NAME_TRAITS = {
     "Trap": r"S_TRAP",
     "VNop": r"V_NOP_(e32|e64|sdwa)",
     "VcczBranch": r"S_CBRANCH_VCCN?Z",
+    "VectorMove": r"V_MOV_B32_e32",
     "WeakSalu": r"S_(SETVSKIP|VERSION|WAITCNT_(VS|VM|EXP|LGKM)CNT)",
     "WriteLane": r"V_WRITELANE_B32",
 }

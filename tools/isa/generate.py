@@ -15,6 +15,9 @@ from facts import Facts, facts_of, roles_by_name
 ASSETS = Path(__file__).parents[2] / "assets" / "isa"
 HEADER = "// Generated from LLVM 22 by tools/isa/generate.py; edit that, not this file.\n"
 
+# Machine opcodes that the compiler puts into MIR, for want of a pseudo.
+SELECTED_DIRECTLY = ("IMAGE_", "V_DUAL_", "V_MOV_B32_dpp8")
+
 # The subtarget features that some rule depends on, as named by `Feature` in src/isa/target.rs.
 FEATURES = """
     auto-waitcnt-before-barrier back-off-barrier cumode d16-write-vgpr32 flat-global-insts
@@ -136,7 +139,7 @@ def main() -> None:
     spelt = {form.opcode for form in forms}
     named: dict[str, Facts] = {}
     for name, opcode in dump.opcodes.items():
-        if opcode.pseudo or name in spelt or name.startswith(("IMAGE_", "V_DUAL_")):
+        if opcode.pseudo or name in spelt or name.startswith(SELECTED_DIRECTLY):
             if named.setdefault(canonical(name), facts[name]) != facts[name]:
                 raise SystemExit(f"{name} differs from the other widths of {canonical(name)}")
     for name, table in {

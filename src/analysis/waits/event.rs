@@ -137,7 +137,7 @@ impl Model<'_> {
     pub(super) fn events_of(&self, instruction: &Instruction) -> SmallVec<[Event; 4]> {
         let mut events = SmallVec::new();
         if self.expert {
-            events.extend(expert_event(instruction));
+            events.extend(expert_event(instruction, self.target));
         }
         if instruction.is(Trait::Ds) && instruction.is(Trait::CountsLgkm) {
             let gds = [Event::Gds, Event::GdsSources];
@@ -249,10 +249,16 @@ fn may_access(instruction: &Instruction, wanted: impl Fn(AddressSpace) -> bool) 
     instruction.memory.is_empty() || instruction.memory.iter().any(|access| wanted(access.space))
 }
 
-fn expert_event(instruction: &Instruction) -> Option<Event> {
+fn expert_event(instruction: &Instruction, target: &Target) -> Option<Event> {
+    // Only gfx125x has matrix instructions that bypass the matrix core.
+    let matrix = if target.has(Feature::Gfx1250Insts) {
+        Trait::Xdl.into()
+    } else {
+        Trait::Wmma | Trait::Swmmac
+    };
     let is_alu = instruction.is(Trait::Valu);
     let by_trait = [
-        (is_alu && instruction.is(Trait::Xdl), Event::MatrixResult),
+        (instruction.is(matrix), Event::MatrixResult),
         (is_alu && instruction.is(Trait::Trans), Event::TransResult),
         (is_alu && instruction.is(Trait::DoublePrecision), Event::DoubleResult),
         (is_alu, Event::AluResult),

@@ -1,0 +1,409 @@
+//! gfx120x: once a vector instruction has read an SGPR, writes to its pair need a wait before any
+//! read. No distance is known to be enough, so this is a forward analysis and not a search.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::rule::{Asker, Cure, Rule, Special};
+use super::{Hazard, HazardPass};
+use crate::analysis::register_map::RegisterMap;
+use crate::analysis::{Draft, Place};
+use crate::isa::{Counter, Depctr, DepctrField, File, Register, Trait, WaitForm};
+use crate::program::{BlockId, InstrId, Instruction, Synthetic};
+
+/// The hardware model calls a scalar write unsafe to read for this many scalar instructions.
+const NEAR: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Watch {
+    /// A bit for each pair that a vector instruction has read.
+    read: u64,
+    /// The same for the pairs that a caller or a callee may have read.
+    presumed: u64,
+    /// The writes that no wait has covered yet, each under the counter that would.
+    scalar: RegisterMap<InstrId>,
+    vector: RegisterMap<InstrId>,
+    vector_vcc: RegisterMap<InstrId>,
+    /// Whether a flat or scratch access has been issued since the last load wait.
+    after_flat: bool,
+}
+
+/// What one instruction needs before it.
+#[derive(Default)]
+struct Demand {
+    waits: SmallVec<[(DepctrField, InstrId, Register); 2]>,
+    stop_watching: bool,
+}
+
+/// What the function's attributes choose.
+struct Options {
+    forget_at_calls: bool,
+    /// Forget at a load wait if this many pairs are watched.
+    forget_at_waits: Option<u32>,
+}
+
+fn pair_bit(register: Register) -> u64 {
+    1 << (register.number() / 2)
+}
+
+/// The scalars that the rule applies to, each once. LLVM takes every `ttmp` for `s0` here.
+fn scalars(instruction: &Instruction, writes: bool) -> SmallVec<[Register; 4]> {
+    let facts = instruction.opcode.facts;
+    let declares_vcc =
+        facts.reads.contains(&Register::VCC) || facts.writes.contains(&Register::VCC);
+    let mut found = SmallVec::new();
+    for operand in instruction.operands.iter().filter(|operand| operand.is_write() == writes) {
+        let register = match operand.register {
+            ttmp if ttmp.is_trap_temporary() => {
+                Register::numbered("s", 0, ttmp.bits() / 32).unwrap_or(ttmp)
+            }
+            other => other,
+        };
+        let is_seen = operand.is_explicit() || (declares_vcc && register.overlaps(Register::VCC));
+        if is_seen
+            && register.file() == File::Scalar
+            && register.precedes(Register::M0)
+            && !found.contains(&register)
+        {
+            found.push(register);
+        }
+    }
+    found
+}
+
+impl Watch {
+    const FIELDS: [DepctrField; 3] = [DepctrField::SaSdst, DepctrField::VaSdst, DepctrField::VaVcc];
+
+    fn writes(&mut self, field: DepctrField) -> &mut RegisterMap<InstrId> {
+        match field {
+            DepctrField::SaSdst => &mut self.scalar,
+            DepctrField::VaSdst => &mut self.vector,
+            _ => &mut self.vector_vcc,
+        }
+    }
+
+    fn watched(&self) -> u64 {
+        self.read | self.presumed
+    }
+
+    fn forget(&mut self) {
+        (self.read, self.presumed) = (0, 0);
+    }
+
+    fn join(&mut self, other: &Self) -> bool {
+        let before = self.clone();
+        self.read |= other.read;
+        self.presumed |= other.presumed;
+        self.after_flat |= other.after_flat;
+        for (field, theirs) in
+            Self::FIELDS.into_iter().zip([&other.scalar, &other.vector, &other.vector_vcc])
+        {
+            for (register, writer) in theirs.iter() {
+                self.writes(field).merge(register, writer, |present, _| present);
+            }
+        }
+        *self != before
+    }
+
+    /// Carries the state over one instruction, as if its demand had been met.
+    fn step(&mut self, draft: &Draft<'_>, id: InstrId, options: &Options) -> Demand {
+        let instruction = &draft[id];
+        let mut demand = Demand::default();
+        if instruction.is(Trait::DsNop) {
+            let run = draft.preceding(draft.after(id)).filter(|each| !draft[*each].is(Trait::Meta));
+            let length = draft.target().wave.lanes() as usize / 8;
+            if run.take_while(|each| draft[*each].is(Trait::DsNop)).take(length).count() == length {
+                self.forget();
+            }
+        }
+        self.after_flat |= instruction.is(Trait::Flat) && !instruction.is(Trait::Global);
+        let is_covered = |field| {
+            instruction.is(Trait::Buffer | Trait::Image | Trait::Smem)
+                || instruction.depctr().is_some_and(|depctr| depctr.get(field) == 0)
+        };
+        for field in Self::FIELDS.into_iter().filter(|field| is_covered(*field)) {
+            *self.writes(field) = RegisterMap::default();
+        }
+        if let Some(WaitForm::Single(counter @ (Counter::Load | Counter::Sample | Counter::Bvh))) =
+            instruction.wait_form()
+            && instruction.immediate() == 0
+            && options.forget_at_waits.is_some_and(|least| self.watched().count_ones() >= least)
+        {
+            // Forgetting takes long next to a scratch or LDS load, so the first wait after one is spared.
+            demand.stop_watching =
+                counter != Counter::Load || !std::mem::take(&mut self.after_flat);
+        }
+        if instruction.is(Trait::Salu | Trait::Valu) && !instruction.is(Trait::Meta | Trait::Buffer)
+        {
+            if instruction.is(Trait::Call | Trait::Return | Trait::IndirectBranch)
+                && !instruction.is(Trait::EndProgram)
+            {
+                for field in Self::FIELDS {
+                    demand.waits.extend(
+                        self.writes(field)
+                            .iter()
+                            .next()
+                            .map(|(register, writer)| (field, writer, register)),
+                    );
+                }
+                demand.stop_watching = options.forget_at_calls && self.watched() != 0;
+            } else {
+                scalars(instruction, false)
+                    .into_iter()
+                    .for_each(|register| self.note_read(instruction, register, &mut demand));
+            }
+            demand
+                .waits
+                .iter()
+                .for_each(|(field, ..)| *self.writes(*field) = RegisterMap::default());
+            if demand.stop_watching {
+                self.forget();
+            }
+            if instruction.is(Trait::Call) && !options.forget_at_calls {
+                self.presumed = u64::MAX;
+            }
+            scalars(instruction, true)
+                .into_iter()
+                .for_each(|register| self.note_write(instruction, id, register));
+        }
+        demand
+    }
+
+    fn note_read(&mut self, reader: &Instruction, register: Register, demand: &mut Demand) {
+        let was_watched = self.watched() & pair_bit(register) != 0;
+        if reader.is(Trait::Valu) {
+            self.read |= pair_bit(register);
+        }
+        if !was_watched {
+            return;
+        }
+        // A scalar instruction waits by itself for what the vector ALU is writing.
+        if reader.is(Trait::Salu) && !register.overlaps(Register::VCC) {
+            self.vector = RegisterMap::default();
+        } else if reader.is(Trait::Salu) && !self.vector_vcc.is_empty() {
+            self.vector_vcc = RegisterMap::default();
+            self.scalar.remove(Register::VCC);
+        }
+        for field in Self::FIELDS {
+            demand.waits.extend(
+                self.writes(field)
+                    .overlapping(register)
+                    .next()
+                    .map(|(_, writer)| (field, writer, register)),
+            );
+        }
+    }
+
+    fn note_write(&mut self, writer: &Instruction, id: InstrId, register: Register) {
+        if self.watched() & pair_bit(register) == 0 {
+            return;
+        }
+        if register.overlaps(Register::VCC) {
+            self.scalar.remove(Register::VCC);
+            self.vector_vcc = RegisterMap::default();
+            let field =
+                if writer.is(Trait::Salu) { DepctrField::SaSdst } else { DepctrField::VaVcc };
+            self.writes(field).insert(Register::VCC, id);
+        } else {
+            let field =
+                if writer.is(Trait::Salu) { DepctrField::SaSdst } else { DepctrField::VaSdst };
+            self.writes(field).insert(register, id);
+        }
+    }
+}
+
+/// The analysis of one function.
+pub(super) struct Watches {
+    options: Options,
+    at_entry: Vec<Watch>,
+}
+
+impl Watches {
+    /// `None` where the target does not have the hazard, or the function turns the rule off.
+    pub fn solve(draft: &Draft<'_>) -> Option<Self> {
+        let (function, attributes) = (draft.function, &draft.function.attributes);
+        if !rule_for(None).targets.include(draft.target())
+            || attributes.get("amdgpu-sgpr-hazard-wait") == Some("0")
+        {
+            return None;
+        }
+        let threshold = attributes
+            .get("amdgpu-sgpr-hazard-mem-wait-cull-threshold")
+            .and_then(|text| text.parse().ok());
+        let options = Options {
+            forget_at_calls: attributes.get("amdgpu-sgpr-hazard-boundary-cull").is_some(),
+            forget_at_waits: attributes
+                .get("amdgpu-sgpr-hazard-mem-wait-cull")
+                .map(|_| threshold.unwrap_or(8)),
+        };
+        let mut at_entry = vec![Watch::default(); function.blocks.len()];
+        if !attributes.convention.is_entry() && !options.forget_at_calls {
+            at_entry[0].presumed = u64::MAX;
+        }
+
+        // Watching more can leave fewer writes pending, so the order of the visits shows in the
+        // result. This is LLVM's order, which the common solver does not have.
+        let mut at_exit = vec![Watch::default(); function.blocks.len()];
+        let mut due = function.block_ids().rev().collect_vec();
+        let mut is_due = vec![true; due.len()];
+        while let Some(block) = due.pop() {
+            is_due[block.index()] = false;
+            let mut watch = at_entry[block.index()].clone();
+            draft.block(block).for_each(|id| _ = watch.step(draft, id, &options));
+            if watch == at_exit[block.index()] {
+                continue;
+            }
+            for next in function.cfg.successors(block) {
+                let entry = &mut at_entry[next.index()];
+                let changed =
+                    if next != BlockId::ENTRY && function.cfg.predecessors(next).nth(1).is_none() {
+                        std::mem::replace(entry, watch.clone()) != watch
+                    } else {
+                        entry.join(&watch)
+                    };
+                if changed && !std::mem::replace(&mut is_due[next.index()], true) {
+                    due.push(next);
+                }
+            }
+            at_exit[block.index()] = watch;
+        }
+        Some(Self { options, at_entry })
+    }
+
+    /// The writes that are pending just before `place`, as hazards without a consumer yet.
+    pub fn pending(
+        &self,
+        draft: &Draft<'_>,
+        place: Place,
+    ) -> Vec<(&'static Rule, InstrId, Register)> {
+        let block = draft.block_at(place);
+        let mut watch = self.at_entry[block.index()].clone();
+        draft
+            .block(block)
+            .take_while(|id| Place::Before(*id) != place)
+            .for_each(|id| _ = watch.step(draft, id, &self.options));
+        let all = Watch::FIELDS.map(|field| {
+            watch
+                .writes(field)
+                .iter()
+                .map(|(register, writer)| (rule_for(Some(field)), writer, register))
+                .collect_vec()
+        });
+        all.concat()
+    }
+
+    /// For each wait in the code, the hazards that it settles.
+    pub fn credit_waits(&self, draft: &Draft<'_>) -> Vec<(InstrId, Hazard)> {
+        let mut credited = Vec::new();
+        for block in draft.function.block_ids() {
+            let mut watch = self.at_entry[block.index()].clone();
+            for id in draft.block(block) {
+                for field in Watch::FIELDS
+                    .into_iter()
+                    .filter(|field| draft[id].depctr().is_some_and(|each| each.get(*field) == 0))
+                {
+                    let writes = watch.writes(field).clone();
+                    let mut later = draft.following(draft.after(id));
+                    let read = later.find_map(|reader| {
+                        let register = scalars(&draft[reader], false)
+                            .into_iter()
+                            .find(|each| writes.touches(*each))?;
+                        Some((reader, writes.overlapping(register).next()?))
+                    });
+                    let unread = || Some((draft.last(block)?, writes.iter().next()?));
+                    if let Some((reader, (register, writer))) = read.or_else(unread) {
+                        credited.push((id, watch.hazard(draft, reader, (field, writer, register))));
+                    }
+                }
+                watch.step(draft, id, &self.options);
+            }
+        }
+        credited
+    }
+}
+
+impl Watch {
+    fn hazard(
+        &self,
+        draft: &Draft<'_>,
+        reader: InstrId,
+        (field, writer, register): (DepctrField, InstrId, Register),
+    ) -> Hazard {
+        let is_scalar = |id: &InstrId| draft[*id].is(Trait::Salu) && !draft[*id].is(Trait::Sopp);
+        let is_near =
+            draft.preceding(Place::Before(reader)).filter(is_scalar).take(NEAR).contains(&writer);
+        let is_certain = field == DepctrField::SaSdst
+            && is_near
+            && self.read & pair_bit(register) != 0
+            && draft[reader].is(Trait::Valu)
+            && draft[reader].reads(register);
+        let asker = if is_certain { Asker::Hardware } else { Asker::Llvm };
+        Hazard {
+            producer: Some(writer),
+            register: Some(register),
+            asker,
+            ..Hazard::at(rule_for(Some(field)), reader)
+        }
+    }
+}
+
+/// The record for waits on this counter, or for ceasing to watch.
+fn rule_for(field: Option<DepctrField>) -> &'static Rule {
+    let is_it = |rule: &&Rule| match &rule.cure {
+        Cure::Depctr(fields) => fields.first().copied() == field,
+        _ => field.is_none(),
+    };
+    let found =
+        Rule::all().iter().filter(|rule| rule.special == Some(Special::WatchedSgpr)).find(is_it);
+    found.expect("assets/rules/hazards.ron has a rule for each counter")
+}
+
+impl HazardPass<'_, '_> {
+    pub(super) fn wait_for_watched_sgprs(&mut self) {
+        let Some(watches) = Watches::solve(self.draft) else { return };
+        for block in self.draft.function.block_ids() {
+            let mut watch = watches.at_entry[block.index()].clone();
+            for id in self.draft.block(block).collect_vec() {
+                let before = Watch { read: watch.read, ..Watch::default() };
+                let demand = watch.step(self.draft, id, &watches.options);
+                if demand.stop_watching && self.rewrites {
+                    for _ in 0..self.draft.target().wave.lanes() / 8 {
+                        self.add(
+                            Place::Before(id),
+                            Synthetic::DsNop,
+                            &Hazard::at(rule_for(None), id),
+                        );
+                    }
+                }
+                let hazards =
+                    demand.waits.iter().map(|wait| (wait.0, before.hazard(self.draft, id, *wait)));
+                let asked = hazards.filter(|(_, hazard)| {
+                    self.askers.contains(Asker::Llvm) || self.askers.contains(hazard.asker)
+                });
+                self.add_alu_wait(id, asked.collect());
+            }
+        }
+    }
+
+    /// Joins a wait that stands directly before `consumer`, if there is one.
+    fn add_alu_wait(&mut self, consumer: InstrId, hazards: Vec<(DepctrField, Hazard)>) {
+        if hazards.is_empty() {
+            return;
+        }
+        let target = self.draft.target();
+        let wanted = Depctr::draining(hazards.iter().map(|(field, _)| *field), target);
+        let place = self.place_before(consumer);
+        let previous = self.draft.preceding(place).find(|id| !self.draft[*id].is(Trait::Debug));
+        let wait = match previous.and_then(|id| Some((id, self.draft[id].depctr()?))) {
+            Some((id, present)) => {
+                self.draft.replace(id, Synthetic::depctr(present.and(wanted, target)));
+                id
+            }
+            None => self.draft.insert(place, Synthetic::depctr(wanted)),
+        };
+        for (_, hazard) in hazards {
+            self.credit(wait, &hazard);
+            self.record.found.push(hazard);
+        }
+    }
+}
