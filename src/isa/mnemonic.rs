@@ -67,24 +67,32 @@ static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
     super::embedded("isa/mnemonics.ron", include_str!("../../assets/isa/mnemonics.ron"))
 });
 
-static FORMS: LazyLock<FxHashMap<&'static str, Vec<Form>>> = LazyLock::new(|| {
-    let mut forms = FxHashMap::<_, Vec<_>>::default();
+/// The forms that share a name.
+#[derive(Debug)]
+struct Family {
+    stem: &'static str,
+    /// Never empty.
+    forms: Vec<Form>,
+}
+
+static FAMILIES: LazyLock<FxHashMap<&'static str, Family>> = LazyLock::new(|| {
+    let mut families = FxHashMap::default();
     for shape in SHAPES.iter() {
         let pairs =
             shape.spellings.split_ascii_whitespace().filter_map(|pair| pair.split_once(':'));
-        for (mnemonic, name) in pairs {
+        for (stem, name) in pairs {
             let opcode = Opcode::named(name).unwrap_or_else(Opcode::unknown);
-            forms.entry(mnemonic).or_default().push(Form { shape, opcode });
+            let family = families.entry(stem).or_insert(Family { stem, forms: Vec::new() });
+            family.forms.push(Form { shape, opcode });
         }
     }
-    forms
+    families
 });
 
 /// The first word of an instruction.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mnemonic {
-    /// Never empty.
-    forms: &'static Vec<Form>,
+    family: &'static Family,
     /// The encoding that its suffix asks for.
     pub encoding: Option<Encoding>,
 }
@@ -95,18 +103,23 @@ impl Mnemonic {
         let find = |word: &str| {
             let suffixed = |&(suffix, encoding)| Some((word.strip_suffix(suffix)?, Some(encoding)));
             let (stem, encoding) = SUFFIXES.iter().find_map(suffixed).unwrap_or((word, None));
-            Some(Self { forms: FORMS.get(stem)?, encoding })
+            Some(Self { family: FAMILIES.get(stem)?, encoding })
         };
         find(word).or_else(|| find(&word.to_ascii_lowercase()))
     }
 
+    /// In lower case, without the suffix.
+    pub fn stem(self) -> &'static str {
+        self.family.stem
+    }
+
     pub fn forms(self) -> &'static [Form] {
-        self.forms
+        &self.family.forms
     }
 
     /// The opcode of one of its forms. All of them agree on what becomes of the program counter.
     pub fn opcode(self) -> &'static Opcode {
-        self.forms[0].opcode
+        self.family.forms[0].opcode
     }
 
     pub fn is(self, any_of: impl Into<Traits>) -> bool {
@@ -120,8 +133,8 @@ mod tests {
 
     #[test]
     fn every_form_names_a_known_opcode() {
-        for (mnemonic, forms) in FORMS.iter() {
-            assert!(forms.iter().all(|form| form.opcode != Opcode::unknown()), "{mnemonic}");
+        for Family { stem, forms } in FAMILIES.values() {
+            assert!(forms.iter().all(|form| form.opcode != Opcode::unknown()), "{stem}");
         }
     }
 

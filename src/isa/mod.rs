@@ -7,6 +7,7 @@ mod depctr;
 mod mnemonic;
 mod opcode;
 mod register;
+mod repertoire;
 mod target;
 
 pub(crate) use counter::{Counter, Wait, WaitForm};
@@ -14,6 +15,7 @@ pub(crate) use depctr::{Depctr, DepctrField};
 pub(crate) use mnemonic::{Encoding, Form, Mnemonic, Slot};
 pub(crate) use opcode::{Opcode, Role, Trait, Traits};
 pub(crate) use register::{File, Register};
+pub(crate) use repertoire::{Repertoire, processor_of_machine};
 pub(crate) use target::{Feature, Generation, Target, TargetError, WaveSize};
 
 /// Parses a table that is compiled into the binary. The tests load every one, so a failure here

@@ -186,6 +186,12 @@ impl Target {
         Ok(())
     }
 
+    /// Whether no rule can tell the two apart.
+    pub fn is_analysed_like(&self, other: &Self) -> bool {
+        let facts = |it: &Self| (it.generation(), it.features, it.wave, it.vgpr_file());
+        facts(self) == facts(other)
+    }
+
     pub fn generation(&self) -> Generation {
         self.processor.generation
     }

@@ -1,7 +1,36 @@
 //! Bounds on what an input may ask of us, far above real use. docs/inputs.md lists them.
 
+use std::time::Duration;
+
+const MIB: u64 = 1 << 20;
+
+/// Of a text file, in bytes. A binary on disk is read piece by piece, and may have any size.
+pub(super) const TEXT_SIZE: u64 = 1024 * MIB;
+
+/// Of whatever is held in memory whole: standard input, an unpacked bundle, a code object.
+pub(super) const BINARY_SIZE: u64 = 4096 * MIB;
+
+/// Of archives, libraries and bundles within each other.
+pub(super) const CONTAINER_DEPTH: u32 = 8;
+
+/// Of all the text that macros, repeats and includes give, in bytes.
+pub(super) const EXPANDED_SIZE: u64 = 256 * MIB;
+
+pub(super) const EXPANDED_LINES: u64 = 5_000_000;
+
+/// Of macros, repeats and includes within each other.
+pub(super) const EXPANSION_DEPTH: u32 = 100;
+
 /// Of brackets and operators in an expression, and of symbols defined by other symbols.
 pub(super) const EXPRESSION_DEPTH: u32 = 200;
 
 /// Of the definitions that one expression may consult before their symbols have values.
-pub(super) const FORWARD_REFERENCES: u32 = 10_000;
+pub(super) const FORWARD_REFERENCES: u32 = 1000;
+
+/// Of one run of the disassembler, which gets one function or a few small ones.
+pub(super) const DISASSEMBLY_TIME: Duration = Duration::from_secs(60);
+
+/// A size as the limits are stated.
+pub(super) fn in_mib(bytes: u64) -> String {
+    format!("{} MiB", bytes / MIB)
+}

@@ -1,9 +1,10 @@
 //! A code object's metadata, which is YAML in assembly and MessagePack in a binary.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::assembly::Outline;
+use super::assembly::Declaration;
 use crate::program::Convention;
 
 #[derive(Default, Deserialize)]
@@ -12,7 +13,7 @@ pub(super) struct Metadata {
     #[serde(rename = "amdhsa.kernels")]
     kernels: Vec<Kernel>,
     #[serde(rename = "amdhsa.target")]
-    target: Option<String>,
+    pub target: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,10 +57,7 @@ struct Argument {
 impl Metadata {
     /// Declares each kernel, stating its figures under their own keys. `.explicit_args_end` and
     /// `.hidden_args_end` are ours: the offsets at which those two kinds of argument end.
-    pub fn declare_in(self, outline: &mut Outline) {
-        if outline.target.is_none() {
-            outline.target = self.target.as_deref().and_then(target_id).map(Into::into);
-        }
+    pub fn declare_in(self, declarations: &mut FxHashMap<String, Declaration>) {
         for kernel in self.kernels {
             let end = |hidden: bool| {
                 let arguments = kernel.arguments.iter();
@@ -78,7 +76,8 @@ impl Metadata {
                 (".explicit_args_end", end(false)),
                 (".hidden_args_end", end(true)),
             ];
-            let declaration = outline.declare(kernel.descriptor.trim_end_matches(".kd"));
+            let declaration =
+                declarations.entry(kernel.descriptor.trim_end_matches(".kd").into()).or_default();
             declaration.convention = Some(Convention::Kernel);
             let known =
                 figures.iter().filter_map(|(key, value)| Some((*key, (*value)?.to_string())));

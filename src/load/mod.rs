@@ -1,32 +1,59 @@
 //! From bytes to a [`Program`]. Each input format has a folder; none knows about the analysis.
 
 pub(crate) mod assembly;
+mod binary;
 mod error;
+mod input;
 mod limits;
 mod metadata;
 pub(crate) mod mir;
 mod options;
+mod refusal;
 
-pub(crate) use error::{Error, Problem};
+use std::path::Path;
+
+pub(crate) use error::{Candidate, Error, Problem};
+pub(crate) use input::{Entry, Input};
 pub(crate) use options::Options;
 
-use crate::program::Program;
+use crate::program::{Listing, Program, TextEncoding};
 
 /// A program, and what was wrong with the parts of the input that are missing from it.
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub program: Program,
-    /// Each of these cost one function; the others loaded.
+    /// Each of these cost at most one function; the others loaded.
     pub problems: Vec<Problem>,
+    /// What the user should know about how the input was read.
+    pub notices: Vec<String>,
 }
 
-/// Loads a file's content, whatever its format. `name` is only for messages.
+/// Loads a text in any of its formats. [`Input`] takes binaries too.
 pub(crate) fn from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<Loaded, Error> {
-    let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
-    let loaded = if mir::recognises(&text) {
-        mir::load(name, text, options)?
+    from_text(name, bytes.into(), options)
+}
+
+fn from_text(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Loaded, Error> {
+    if let Some(refusal) = refusal::of_magic(&bytes) {
+        return Err(refusal);
+    }
+    let (text, encoding) = TextEncoding::decode(bytes);
+    if text.len() as u64 > limits::TEXT_SIZE {
+        return Err(Error::TooLarge("a text", limits::TEXT_SIZE));
+    }
+    let listing = Listing { encoding, ..Listing::new(name, text) };
+    let loaded = if mir::recognises(&listing.text) {
+        mir::load(listing, options)?
     } else {
-        assembly::load(name, text, options)?
+        assembly::load(listing, options)?
     };
     options.require_functions(loaded)
+}
+
+/// The text of an included file.
+fn read_text(path: &Path) -> Result<String, Error> {
+    if path.metadata()?.len() > limits::EXPANDED_SIZE {
+        return Err(Error::TooLarge("an included file", limits::EXPANDED_SIZE));
+    }
+    Ok(TextEncoding::decode(std::fs::read(path)?).0)
 }

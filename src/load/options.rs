@@ -1,7 +1,12 @@
 //! What the user says about an input, which overrules what the input says about itself.
 
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
 use super::{Error, Loaded};
-use crate::isa::{Target, WaveSize};
+use crate::isa::{Feature, Target, WaveSize};
+use crate::program::demangled;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -10,8 +15,16 @@ pub(crate) struct Options {
     pub wave: Option<WaveSize>,
     /// As in llc's `-mattr`: `+name` or `-name`.
     pub features: Vec<String>,
-    /// Load only the function of this name.
+    /// Load only the functions of this name, mangled or not.
     pub function: Option<String>,
+    /// Where `.include` looks after the working folder, and before the including file's.
+    pub include_folders: Vec<PathBuf>,
+    /// Symbols, each as `NAME=VALUE`.
+    pub definitions: Vec<String>,
+    /// Take the text that macros, repeats and includes expand to as if it were the file.
+    pub expand: bool,
+    /// The llvm-objdump to use.
+    pub disassembler: Option<PathBuf>,
 }
 
 impl Options {
@@ -21,8 +34,12 @@ impl Options {
         stated_id: Option<&str>,
         stated_features: impl IntoIterator<Item = &'a str>,
     ) -> Result<Target, Error> {
-        let id = self.target.as_deref().or(stated_id).ok_or(Error::NoTarget)?;
+        let id = self.target.as_deref().or(stated_id).ok_or(Error::NoTarget(Vec::new()))?;
         let mut target = Target::parse(id)?;
+        let stated = stated_id.and_then(|id| Target::parse(id).ok());
+        if let Some(stated) = stated.filter(|stated| stated.processor == target.processor) {
+            target = stated;
+        }
         for entry in stated_features {
             // Another LLVM version has other features, and no rule of ours can depend on those.
             let _ = target.apply_feature(entry);
@@ -39,8 +56,45 @@ impl Options {
         Ok(target)
     }
 
+    /// The notice for a target that differs from the file's.
+    pub(super) fn contradiction(&self, stated_id: Option<&str>) -> Option<String> {
+        let (given, stated) = (self.target.as_deref()?, stated_id?);
+        (!agree(given, stated))
+            .then(|| format!("the file is for {stated}, but is read as {given}, as --target says"))
+    }
+
+    /// Those of a container's target IDs that are wanted. A lone one always is.
+    pub(super) fn choose_targets<'a>(
+        &self,
+        present: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<&'a str>, Error> {
+        let present = present.unique().collect_vec();
+        let Some(given) = self.target.as_deref().filter(|_| present.len() > 1) else {
+            return Ok(present);
+        };
+        Target::parse(given)?;
+        match present.iter().copied().filter(|id| agree(given, id)).collect_vec() {
+            none if none.is_empty() => {
+                Err(Error::OtherTargets(given.into(), present.into_iter().map_into().collect()))
+            }
+            chosen => Ok(chosen),
+        }
+    }
+
+    /// `gemm` also stands for `void ns::gemm<float>(float*)`.
     pub fn wants(&self, function: &str) -> bool {
-        self.function.as_deref().is_none_or(|wanted| wanted == function)
+        let Some(wanted) = self.function.as_deref().filter(|wanted| *wanted != function) else {
+            return true;
+        };
+        let readable = demangled(function).replace("(anonymous namespace)::", "");
+        let ends_name =
+            |at: usize| readable[at..].chars().next().is_none_or(|it| "<(".contains(it));
+        let name_end = readable.find(['<', '(']).unwrap_or(readable.len());
+        readable.match_indices(wanted).any(|(at, _)| {
+            at < name_end
+                && (at == 0 || readable[..at].ends_with([' ', ':']))
+                && ends_name(at + wanted.len())
+        }) || demangled(function) == wanted
     }
 
     /// Turns a load that yielded no function into the error that says why.
@@ -48,10 +102,19 @@ impl Options {
         if !loaded.program.functions.is_empty() {
             return Ok(loaded);
         }
-        Err(match (loaded.problems.into_iter().next(), &self.function) {
-            (Some(problem), _) => problem.into(),
-            (None, Some(name)) => Error::NoSuchFunction(name.clone()),
-            (None, None) => Error::NoCode,
-        })
+        Err(loaded.problems.into_iter().next().map_or_else(|| self.nothing_found(), Error::from))
     }
+
+    pub(super) fn nothing_found(&self) -> Error {
+        self.function.clone().map_or(Error::NoCode, Error::NoSuchFunction)
+    }
+}
+
+/// Whether two target IDs name one processor, and do not set XNACK differently.
+fn agree(first: &str, second: &str) -> bool {
+    let both_set_xnack = first.contains("xnack") && second.contains("xnack");
+    Target::parse(first).ok().zip(Target::parse(second).ok()).is_some_and(|(a, b)| {
+        a.processor == b.processor
+            && (!both_set_xnack || a.has(Feature::Xnack) == b.has(Feature::Xnack))
+    })
 }

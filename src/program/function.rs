@@ -1,5 +1,6 @@
 //! A kernel, a shader or a callable function.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 use std::sync::Arc;
@@ -111,4 +112,10 @@ impl Index<BlockId> for Function {
     fn index(&self, id: BlockId) -> &Block {
         &self.blocks[id.index()]
     }
+}
+
+/// A C++ symbol as its source would spell it; any other name as it is.
+pub(crate) fn demangled(name: &str) -> Cow<'_, str> {
+    let readable = || cpp_demangle::Symbol::new(name).ok()?.demangle().ok();
+    name.starts_with("_Z").then(readable).flatten().map_or(name.into(), Cow::Owned)
 }

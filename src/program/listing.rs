@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{Expanded, TextEncoding};
+
 /// What a text can show decides what the passes may conclude from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -29,12 +31,34 @@ pub(crate) struct Listing {
     pub compiler: Compiler,
     /// The source files that [`SourceLine::file`] indexes.
     pub source_files: Vec<String>,
+    pub encoding: TextEncoding,
+    pub expanded: Expanded,
 }
 
 impl Listing {
+    /// Plain assembly, until a loader knows better.
+    pub fn new(name: &str, text: String) -> Self {
+        Self {
+            name: name.into(),
+            syntax: Syntax::Assembly,
+            compiler: Compiler::Llvm,
+            source_files: Vec::new(),
+            encoding: TextEncoding::default(),
+            expanded: Expanded::after(&text),
+            text,
+        }
+    }
     /// The instruction as the analysis read it, without indentation or comment.
     pub fn text_of(&self, origin: Origin) -> &str {
-        &self.text[origin.span.range()]
+        self.expanded.text_of(origin.span).unwrap_or_else(|| &self.text[origin.span.range()])
+    }
+
+    /// The macros, repeats and includes that gave an instruction, the innermost first, each as
+    /// "in macro `load` at gemm.inc:12". Empty for one that stands in the file as it is.
+    pub fn expansions_of(&self, origin: Origin) -> Vec<String> {
+        let innermost = self.expanded.innermost(origin.span).into_iter();
+        let chain = innermost.flat_map(|(expansion, line)| expansion.chain(line));
+        chain.map(|(expansion, line)| expansion.describe(line)).collect()
     }
 
     /// A source position as `gemm.cl:21`.
@@ -44,7 +68,7 @@ impl Listing {
     }
 }
 
-/// A range of bytes in [`Listing::text`].
+/// A range of bytes in [`Listing::text`], or beyond its end in [`Listing::expanded`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub start: u32,

@@ -2,6 +2,8 @@
 //! the user's text. Nothing here knows about waits beyond how they are encoded.
 
 mod cfg;
+mod encoding;
+mod expansion;
 mod function;
 mod instruction;
 mod listing;
@@ -10,7 +12,9 @@ mod memory;
 mod synthetic;
 
 pub(crate) use cfg::Cfg;
-pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId};
+pub(crate) use encoding::TextEncoding;
+pub(crate) use expansion::{Expanded, Expansion};
+pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId, demangled};
 pub(crate) use instruction::{Access, Instruction, Operand, Presence};
 pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax};
 pub(crate) use loops::Loop;

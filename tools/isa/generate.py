@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import llvm
+import processors
 import syntax
 from facts import Facts, facts_of, roles_by_name
 
@@ -130,6 +131,22 @@ def mnemonics_table(forms: list[syntax.Form]) -> str:
     return f"[\n{''.join(rows)}]\n"
 
 
+def processors_table(dump: llvm.Dump, forms: list[syntax.Form]) -> str:
+    names = sorted({each.canonical for each in dump.processors} - {""})
+    machines = "".join(f'    {processors.machine_number(name):#x}: "{name}",\n' for name in names)
+    mnemonics = sorted({form.mnemonic for form in forms})
+    chips = {name: processors.accepted(name, mnemonics) for name in names if "generic" not in name}
+    groups = defaultdict(list)
+    for mnemonic in mnemonics:
+        groups[tuple(name for name in chips if mnemonic in chips[name])].append(mnemonic)
+    rows = "".join(
+        f"    (processors:\n   {words(having)},\n    mnemonics:\n   {words(members)}),\n"
+        for having, members in sorted(groups.items())
+        if having
+    )
+    return f"(\n  machines: {{\n{machines}  }},\n  repertoires: [\n{rows}  ],\n)\n"
+
+
 def main() -> None:
     dump = llvm.dump()
     roles = roles_by_name(dump.opcodes)
@@ -146,6 +163,7 @@ def main() -> None:
         "targets": targets_table(dump),
         "opcodes": opcodes_table(named),
         "mnemonics": mnemonics_table(forms),
+        "processors": processors_table(dump, forms),
     }.items():
         (ASSETS / f"{name}.ron").write_text(HEADER + table)
 

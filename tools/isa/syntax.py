@@ -20,6 +20,8 @@ GENERATIONS = [
     (r"", (6, 7, 8, 9)),
 ]
 SUFFIXES = {"_e64_dpp": "E64Dpp", "_e32": "E32", "_e64": "E64", "_dpp": "Dpp", "_sdwa": "Sdwa"}
+# Names that the assembler takes and that no generation prints.
+ALIASES = {"v_accvgpr_read_b32": ["v_accvgpr_read"], "v_accvgpr_write_b32": ["v_accvgpr_write"]}
 REGISTER = re.compile(r"\b([vas])\[?(\d+)")
 
 Position = tuple[str, tuple[int, ...]]
@@ -125,6 +127,7 @@ def forms(opcodes: dict[str, Opcode]) -> Iterator[Form]:
             positions = tuple(position_of(token, real, described) for token in tokens)
             # The specimen's modifiers are all zero, so only a default of one gets printed.
             packed = "op_sel_hi" in operands
-            yield Form(
-                mnemonic, encoding, positions, real.size, described.opcode, generations, packed
-            )
+            for name in (mnemonic, *ALIASES.get(mnemonic, ())):
+                yield Form(
+                    name, encoding, positions, real.size, described.opcode, generations, packed
+                )

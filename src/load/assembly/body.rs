@@ -57,9 +57,9 @@ impl Builder<'_> {
                 Kind::Label => 0,
                 Kind::Fill(bytes) => bytes,
                 Kind::Align(bytes) => address.wrapping_neg() % bytes.max(1),
-                Kind::Data(bytes) => {
+                Kind::Word(_) | Kind::Data(_) => {
                     instructions.push(Instruction::new(Opcode::unknown(), statement.origin));
-                    bytes
+                    if let Kind::Data(bytes) = statement.kind { bytes } else { 4 }
                 }
                 Kind::Instruction(mnemonic) => {
                     let code = self.jumps.listing.text_of(statement.origin);
@@ -78,7 +78,7 @@ impl Builder<'_> {
             address = address.wrapping_add(bytes);
         }
         self.addresses.push(address);
-        // What precedes a stated address is only an estimate, and must not overtake it.
+        // A label has the address of what follows it, which a listing may state.
         for at in (0..self.statements.len()).rev() {
             if matches!(self.statements[at].kind, Kind::Label) {
                 self.addresses[at] = self.addresses[at + 1];
@@ -145,7 +145,7 @@ impl Builder<'_> {
             } else if matches!(kind, Kind::Label) && self.names_a_block(at) && !layout.is_blank() {
                 pending_label = Some(origin);
             }
-            if !matches!(kind, Kind::Instruction(_) | Kind::Data(_)) {
+            if !statement.is_instruction() && !statement.is_data() {
                 continue;
             }
             let is_dead = !layout.falls_through && (at > last_live || !statement.is_instruction());
@@ -177,7 +177,7 @@ impl Builder<'_> {
             !self.statements[*at].is_instruction() && !self.edges.values().any(|to| to == at)
         };
         let is_label = |at: &usize| matches!(self.statements[*at].kind, Kind::Label);
-        let label = (0..self.statements.len()).take_while(is_heading).filter(is_label).next();
+        let label = (0..self.statements.len()).take_while(is_heading).find(is_label);
         label.map_or_else(|| start_of(self.statements[0].origin), |at| self.statements[at].origin)
     }
 

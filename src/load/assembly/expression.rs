@@ -31,8 +31,7 @@ impl Symbols {
         statement: u32,
     ) -> Result<(), Fault<'a>> {
         let text = expression.rest();
-        let value =
-            Scope { symbols: Some(self), statement, budget: 0 }.evaluate(&mut expression)?;
+        let value = self.at(statement).evaluate(&mut expression)?;
         let definition =
             value.map_or_else(|_| Definition::Deferred(text.into()), Definition::Number);
         match self.history.get_mut(name) {

@@ -201,7 +201,7 @@ impl<'a> Fields<'_, 'a> {
     }
 }
 
-fn export_target(text: &str) -> Result<i64, Fault<'_>> {
+pub(super) fn export_target(text: &str) -> Result<i64, Fault<'_>> {
     let stem = text.trim_end_matches(|last: char| last.is_ascii_digit());
     let first = NAMES.export_targets.get(&*stem.to_ascii_lowercase());
     let first = first.ok_or_else(|| (text, format!("`{text}` is not a target of exports")))?;

@@ -1,5 +1,6 @@
 //! From an outline to functions, each with its target and attributes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -37,7 +38,11 @@ pub(crate) fn build(
             Err(fatal) => return Err(fatal),
         }
     }
-    Ok(Loaded { program: Program { listing: listing.clone(), functions }, problems })
+    Ok(Loaded {
+        program: Program { listing: listing.clone(), functions },
+        problems,
+        notices: Vec::new(),
+    })
 }
 
 fn function(
@@ -51,7 +56,7 @@ fn function(
         outline.declarations.get(name).cloned().unwrap_or_default();
     let mut attributes = Attributes { stated, ..Attributes::default() };
     let settle = |unstated_wave: Option<WaveSize>| {
-        let wave = stated_wave(&attributes).or(unstated_wave).map(|wave| match wave {
+        let wave = stated_wave(&attributes.stated).or(unstated_wave).map(|wave| match wave {
             WaveSize::Wave32 => "+wavefrontsize32",
             WaveSize::Wave64 => "+wavefrontsize64",
         });
@@ -61,11 +66,16 @@ fn function(
     let mut reading = settle(None)?;
     reading.set_wave(WaveSize::Wave64)?;
     let mut body = Body::read(&Jumps { outline, listing, within: extent.statements }, reading)?;
-    let usual_wave = (listing.compiler == Compiler::Aco).then_some(WaveSize::Wave64);
-    let target = settle(body.wave.or(usual_wave))?;
+    let is_aco = listing.compiler == Compiler::Aco;
+    // A function that shows no wave size has that of the kernels that can call it.
+    let usual_wave = || match is_aco {
+        true => Some(WaveSize::Wave64),
+        false => outline.declarations.values().find_map(|kernel| stated_wave(&kernel.stated)),
+    };
+    let target = settle(body.wave.or_else(usual_wave))?;
     narrow_vcc(&mut body.instructions, &target);
 
-    attributes.convention = convention.unwrap_or_else(|| convention_of(&body.instructions));
+    attributes.convention = convention.unwrap_or_else(|| convention_of(&body.instructions, is_aco));
     attributes.is_entry = attributes.convention.is_entry();
     attributes.has_calls =
         body.instructions.iter().any(|each| each.is(Trait::Call) && !each.is(Trait::Return));
@@ -80,11 +90,11 @@ fn function(
     })
 }
 
-fn stated_wave(attributes: &Attributes) -> Option<WaveSize> {
+fn stated_wave(stated: &BTreeMap<String, String>) -> Option<WaveSize> {
     // Code object version 2 has the logarithm.
     let keys =
         [(".amdhsa_wavefront_size32", "1"), (".wavefront_size", "32"), ("wavefront_size", "5")];
-    let narrow = keys.iter().find_map(|(key, narrow)| Some(attributes.get(key)? == *narrow))?;
+    let narrow = keys.iter().find_map(|(key, narrow)| Some(stated.get(*key)? == narrow))?;
     Some(if narrow { WaveSize::Wave32 } else { WaveSize::Wave64 })
 }
 
@@ -110,10 +120,11 @@ fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {
     }
 }
 
-fn convention_of(code: &[Instruction]) -> Convention {
+/// ACO's prologs and parts end in a jump, but nothing calls them.
+fn convention_of(code: &[Instruction], is_aco: bool) -> Convention {
     let graphics = Trait::Export | Trait::Vintrp | Trait::Vinterp | Trait::LdsDirect;
     let returns = code.iter().any(|each| each.is(Trait::SetPc) && each.is(Trait::Return));
-    match (returns, code.iter().any(|each| each.is(graphics))) {
+    match (returns && !is_aco, code.iter().any(|each| each.is(graphics))) {
         (true, false) => Convention::Callable,
         (true, true) => Convention::GraphicsCallable,
         (false, false) => Convention::ComputeShader,

@@ -89,7 +89,8 @@ impl Reader {
         }
         registers.sort_by_key(|(index, _)| *index);
         for (index, register) in registers {
-            instruction.push_operand(index, self.banked(form, index, register));
+            let register = self.banked(form, index, register);
+            instruction.push_operand(index, whole_image_result(form, index, register, &operands));
         }
         instruction.push_implicit_operands(&self.target);
 
@@ -161,6 +162,25 @@ impl Reader {
     }
 }
 
+/// LLVM 15 prints too narrow a result for some image instructions of gfx11.
+fn whole_image_result(
+    form: Form,
+    index: usize,
+    shown: Register,
+    operands: &Operands<'_>,
+) -> Register {
+    let facts = form.opcode.facts;
+    let widened = || {
+        let channels =
+            Scope::default().number(&mut Cursor::new(operands.modifier("dmask")?)).ok()?;
+        let count = (channels & 15).count_ones().div_ceil(if operands.has("d16") { 2 } else { 1 });
+        Register::numbered("v", shown.number().into(), count + u32::from(operands.has("tfe")))
+    };
+    let applies =
+        facts.traits.contains(Trait::Image) && index < facts.results && facts.ties.is_empty();
+    applies.then(widened).flatten().filter(|whole| whole.contains(shown)).unwrap_or(shown)
+}
+
 /// Makes one instruction of the two halves of a dual one: results, sources, implicit operands.
 fn merge(first: &mut Instruction, second: Instruction) {
     first.traits |= second.traits;
@@ -181,6 +201,13 @@ fn unknown<'a>(
     origin: Origin,
 ) -> Result<(Instruction, u32), Fault<'a>> {
     let mut cursor = Cursor::new(code);
+    if !code.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
+        let first = code.chars().next().unwrap_or_default().escape_default();
+        return Err((
+            code,
+            format!("expected an instruction, a label or a directive, not `{first}`"),
+        ));
+    }
     let mut operands = Operands::default();
     while !cursor.word().is_empty() && operands.read(&mut cursor, scope).is_ok() {
         while cursor.eat(b':') {}

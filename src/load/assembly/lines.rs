@@ -11,7 +11,12 @@ pub(super) struct Line<'a> {
     pub code: &'a str,
 }
 
-#[derive(Clone)]
+impl<'a> Line<'a> {
+    pub fn indentation(self) -> &'a str {
+        &self.whole[..self.whole.len() - self.whole.trim_start_matches([' ', '\t']).len()]
+    }
+}
+
 pub(super) struct Lines<'a> {
     rest: &'a str,
     number: u32,
@@ -21,10 +26,6 @@ impl<'a> Lines<'a> {
     /// `text` starts on the line with this number.
     pub fn new(text: &'a str, number: u32) -> Self {
         Self { rest: text, number }
-    }
-
-    pub fn rest(&self) -> &'a str {
-        self.rest
     }
 
     fn count_lines(&mut self, bytes: &[u8]) {

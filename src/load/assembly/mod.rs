@@ -1,60 +1,142 @@
 //! Assembly, in three steps: a dialect turns its text into an [`Outline`] of labels and
 //! instructions, `partition` finds the functions in that, and `body` reads each of them.
 
+mod aco;
 mod body;
+mod conditions;
 pub(crate) mod cursor;
+mod expander;
 pub(crate) mod expression;
 pub(crate) mod fields;
 pub(crate) mod forms;
 mod functions;
+mod inference;
 mod instruction;
 mod jumps;
 mod lines;
+mod macros;
+pub(super) mod objdump;
 pub(crate) mod operands;
 mod outline;
 mod partition;
+mod radv;
 mod source;
+mod words;
 
-pub(super) use outline::Outline;
+use itertools::Itertools;
 
 use self::cursor::Cursor;
+use self::expander::Expander;
 use self::lines::Lines;
+pub(super) use self::outline::Declaration;
+use self::outline::{Encoded, Outline};
 use self::source::Source;
-use super::{Error, Loaded, Options, Problem};
-use crate::program::{Compiler, Listing, Span, Syntax};
+use super::metadata::target_id;
+use super::{Candidate, Error, Loaded, Options, Problem, refusal};
+use crate::program::{Compiler, Expanded, Listing};
 
-pub(super) fn load(name: &str, text: String, options: &Options) -> Result<Loaded, Error> {
+/// What the scan of a text gives.
+#[derive(Default)]
+struct Dialect {
+    outline: Outline,
+    expanded: Expanded,
+    source_files: Vec<String>,
+    problems: Vec<Problem>,
+    /// Present if a disassembler printed the text.
+    printed: Option<Encoded>,
+}
+
+impl Dialect {
+    fn of(source: Source, expanded: Expanded) -> Self {
+        let (outline, source_files) = source.finish();
+        Self { outline, expanded, source_files, ..Self::default() }
+    }
+}
+
+pub(super) fn load(mut listing: Listing, options: &Options) -> Result<Loaded, Error> {
+    let Dialect { mut outline, mut expanded, source_files, problems, printed } =
+        if radv::recognises(&listing.text) {
+            listing.compiler = Compiler::Aco;
+            radv::scan(&listing)
+        } else if objdump::recognises(&listing.text) {
+            objdump::scan(&listing)
+        } else {
+            scan_source(&mut listing, options)?
+        };
+    let (known, all) = (outline.statements.iter().filter(|statement| statement.is_instruction()))
+        .fold((0, 0), |(known, all), each| {
+            (known + usize::from(each.mnemonic().is_some()), all + 1)
+        });
+    if outline.target.is_none() && known * 4 <= all {
+        return Err(refusal::of_text(&listing.text));
+    }
+
+    let mut notices = Vec::from_iter(options.contradiction(outline.target.as_deref()));
+    if outline.target.is_none() && options.target.is_none() {
+        let candidates = inference::candidates(&outline, printed);
+        let names = candidates.iter().map(|target| target.processor.name).collect_vec();
+        let alike = candidates.iter().all(|target| target.is_analysed_like(&candidates[0]));
+        let Some(first) = names.first().filter(|_| alike) else {
+            return Err(Error::NoTarget(names.into_iter().map(Candidate::named).collect()));
+        };
+        notices
+            .push(format!("the file names no target, but its code is for {}", names.join(" or ")));
+        outline.target = Some((*first).into());
+    }
+    if printed.is_none() {
+        let target = options.settle_target(outline.target.as_deref(), [])?;
+        let decoding = words::decode(&mut outline, &mut expanded, &listing.name, &target, options);
+        notices.extend(decoding.err().map(|error| format!("`.long` was not decoded: {error}")));
+        notices.extend(refusal::needs_preprocessor(&listing.text));
+    }
+    let mut loaded =
+        functions::build(&outline, Listing { source_files, expanded, ..listing }, options)?;
+    loaded.problems.extend(problems);
+    loaded.problems.sort_by_key(|problem| problem.line);
+    Ok(Loaded { notices, ..loaded })
+}
+
+/// With [`Options::expand`], the listing's text becomes the expanded one.
+fn scan_source(listing: &mut Listing, options: &Options) -> Result<Dialect, Error> {
     let mut source = Source::default();
-    for line in Lines::new(&text, 1) {
-        if source.takes_whole(line) {
-            continue;
-        }
-        let mut cursor = Cursor::new(line.code);
-        while !cursor.is_at_end() {
-            let (code, word) = (cursor.rest(), cursor.name());
-            let span = || Span::locate(code, &text);
-            if cursor.eat(b':') {
-                source.label(word, line.number, Span::locate(word, &text));
-                continue;
-            }
-            let outcome = if cursor.eat(b'=') {
-                source.assign(word, cursor)
-            } else if word.starts_with('.') {
-                source.directive(word, cursor, line.number, span)
-            } else {
-                source.instruction(code, line.number, span());
-                Ok(())
-            };
-            outcome
-                .map_err(|(token, message)| Problem::at(line.number, line.whole, token, message))?;
-            break;
+    source.define_versions(options.target.as_deref());
+    for definition in &options.definitions {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, ""));
+        let defined = source.assign(name, Cursor::new(value));
+        defined.map_err(|(_, cause)| Error::Definition(definition.clone(), cause))?;
+    }
+    let mut expander = Expander::new(listing, options, source);
+    if options.expand {
+        expander.transcript =
+            Some(options.definitions.iter().map(|it| format!("{it}\n")).collect());
+    }
+    expander.read(chosen_part(&listing.text, options)?)?;
+    let Expander { source, expanded, problems, transcript, .. } = expander;
+    match transcript {
+        None => Ok(Dialect { problems, ..Dialect::of(source, expanded) }),
+        Some(text) => {
+            (listing.text, listing.encoding) = (text, <_>::default());
+            scan_source(listing, &Options { expand: false, ..options.clone() })
         }
     }
-    let (outline, source_files) = source.finish();
-    if !outline.statements.iter().any(|statement| statement.mnemonic().is_some()) {
-        return Err(Error::Unrecognised);
+}
+
+/// The whole text, unless it is a bundle with the assembly of several targets.
+fn chosen_part<'t>(text: &'t str, options: &Options) -> Result<Lines<'t>, Error> {
+    const START: &str = "# __CLANG_OFFLOAD_BUNDLE____START__";
+    let starts = memchr::memmem::find_iter(text.as_bytes(), START).chain([text.len()]);
+    let parts = starts.tuple_windows().filter_map(|(start, end)| {
+        Some((target_id(text[start..].lines().next()?.trim_ascii_end())?, start..end))
+    });
+    let parts = parts.collect_vec();
+    let wanted = options.choose_targets(parts.iter().map(|(id, _)| *id))?;
+    let mut chosen = parts.iter().filter(|(id, _)| wanted.contains(id));
+    match (chosen.next(), chosen.next()) {
+        (None, _) => Ok(Lines::new(text, 1)),
+        (Some((_, range)), None) => {
+            let line = 1 + text[..range.start].matches('\n').count() as u32;
+            Ok(Lines::new(&text[range.clone()], line))
+        }
+        _ => Err(Error::NoTarget(wanted.into_iter().map(Candidate::named).collect())),
     }
-    let (syntax, compiler) = (Syntax::Assembly, Compiler::Llvm);
-    let listing = Listing { name: name.into(), text, syntax, compiler, source_files };
-    functions::build(&outline, listing, options)
 }

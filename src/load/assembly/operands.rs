@@ -92,8 +92,9 @@ impl<'a> Operands<'a> {
             return Ok(());
         } else if let Some(found) = register_after(word, &mut after, scope)? {
             *cursor = after;
-            // gfx90a has a cache flag of this name.
-            if found == Register::SCC && !separated {
+            // Two flags have the names of registers.
+            if !separated && matches!(word, "scc" | "a16") {
+                self.modifiers.push(Modifier { name: word, value: "" });
                 return Ok(());
             }
             Item::Register(found)

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::cursor::leading_word;
 use super::expression::Symbols;
-use crate::isa::{Mnemonic, Traits};
+use crate::isa::{Generation, Mnemonic, Trait, Traits};
 use crate::program::{Convention, Origin};
 
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,9 @@ pub(crate) enum Kind {
     Label,
     /// Without a mnemonic if our tables lack it.
     Instruction(Option<Mnemonic>),
-    /// So many bytes of `.long` or the like, which are an instruction if they can be reached.
+    /// One value of a `.long`, which is an instruction if it can be reached.
+    Word(u32),
+    /// So many bytes of other data, of which the same holds.
     Data(u32),
     /// So many bytes that never run.
     Fill(u32),
@@ -54,6 +56,10 @@ impl Statement {
         self.mnemonic().is_some_and(|mnemonic| mnemonic.is(any_of))
     }
 
+    pub fn is_data(&self) -> bool {
+        matches!(self.kind, Kind::Word(_) | Kind::Data(_))
+    }
+
     pub fn is_instruction(&self) -> bool {
         matches!(self.kind, Kind::Instruction(_))
     }
@@ -76,6 +82,7 @@ pub(crate) struct Outline {
     pub declarations: FxHashMap<String, Declaration>,
     /// A target ID, such as `gfx90a:xnack+`.
     pub target: Option<String>,
+    pub is_disassembly: bool,
 }
 
 impl Outline {
@@ -96,5 +103,35 @@ impl Outline {
 
     pub(super) fn definitions_of(&self, label: &str) -> &[u32] {
         self.labels.get(label).map_or(&[], |definitions| definitions)
+    }
+}
+
+/// The generations that the encodings in a listing allow, the oldest and the newest.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Encoded {
+    from: Option<Generation>,
+    up_to: Option<Generation>,
+}
+
+impl Encoded {
+    /// `words` is the instruction's encoding in hexadecimal.
+    pub fn note(&mut self, statement: &Statement, words: &str) {
+        use Generation::{Gfx9, Gfx10, Gfx11};
+        let starts = |digits: &str| {
+            words.get(..digits.len()).is_some_and(|it| it.eq_ignore_ascii_case(digits))
+        };
+        let (from, up_to) = match statement.mnemonic() {
+            Some(it) if it.is(Trait::EndProgram) && starts("bf81") => (None, Some(Gfx10)),
+            Some(it) if it.is(Trait::EndProgram) && starts("bfb0") => (Some(Gfx11), None),
+            Some(it) if it.is(Trait::Smem) && starts("c") => (None, Some(Gfx9)),
+            Some(it) if it.is(Trait::Smem) && starts("f") => (Some(Gfx10), None),
+            _ => return,
+        };
+        self.from = self.from.max(from);
+        self.up_to = self.up_to.into_iter().chain(up_to).min();
+    }
+
+    pub fn allows(self, generation: Generation) -> bool {
+        Some(generation) >= self.from && self.up_to.is_none_or(|newest| generation <= newest)
     }
 }

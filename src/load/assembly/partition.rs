@@ -35,7 +35,7 @@ pub(super) fn functions<'a>(outline: &'a Outline, listing: &'a Listing) -> Vec<E
     });
     let extent = |(start, end): (usize, usize)| {
         let is_code = |at: &usize| match statements[*at].kind {
-            Kind::Data(_) => is_declared(start),
+            Kind::Word(_) | Kind::Data(_) => is_declared(start),
             _ => statements[*at].is_instruction(),
         };
         let first = (start..end).find(is_code)?;
@@ -71,7 +71,10 @@ fn undeclared_starts(jumps: &Jumps<'_>) -> Vec<usize> {
                 candidates.push(at);
             }
             Kind::Instruction(_) if !is_padding(statement) => {
-                falls_through = !statement.is(Trait::NoFallthrough);
+                // A compiled function may also end in a trap, or in a call that never returns.
+                let may_end =
+                    jumps.outline.is_disassembly && statement.is(Trait::Trap | Trait::Call);
+                falls_through = !statement.is(Trait::NoFallthrough) && !may_end;
             }
             _ => {}
         }

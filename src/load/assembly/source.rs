@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::cursor::{Cursor, Fault};
 use super::lines::Line;
 use super::outline::{Kind, Outline, Statement};
+use crate::isa::Target;
 use crate::load::metadata::{Metadata, target_id};
 use crate::program::{Convention, Origin, SourceLine, Span};
 
@@ -32,12 +33,14 @@ pub(super) struct Source {
     pub outline: Outline,
     pub source_files: Vec<String>,
     file_numbers: FxHashMap<i64, u32>,
+    file_indexes: FxHashMap<String, u32>,
     location: Option<SourceLine>,
     region: Option<Region>,
     settings: Vec<Setting>,
     last_label: String,
     in_data_section: bool,
     in_inline_asm: bool,
+    has_versions: bool,
 }
 
 impl Source {
@@ -45,15 +48,18 @@ impl Source {
     pub fn takes_whole(&mut self, line: Line<'_>) -> bool {
         match &mut self.region {
             Some(Region::Metadata(yaml)) if line.code != ".end_amdgpu_metadata" => {
-                let indentation = line.whole.len() - line.whole.trim_start_matches(' ').len();
-                yaml.extend([&line.whole[..indentation], line.code, "\n"]);
+                yaml.extend([line.indentation(), line.code, "\n"]);
             }
             Some(Region::Skipped(end)) if line.code != *end => {}
             Some(Region::Metadata(_) | Region::Skipped(_)) => {
                 // The metadata only adds figures, so the code is worth reading without it.
                 if let Some(Region::Metadata(yaml)) = self.region.take() {
                     let metadata: Metadata = serde_saphyr::from_str(&yaml).unwrap_or_default();
-                    metadata.declare_in(&mut self.outline);
+                    if self.outline.target.is_none() {
+                        self.outline.target =
+                            metadata.target.as_deref().and_then(target_id).map(Into::into);
+                    }
+                    metadata.declare_in(&mut self.outline.declarations);
                 }
             }
             _ if !line.code.is_empty() => return false,
@@ -92,8 +98,7 @@ impl Source {
         &mut self,
         name: &str,
         mut rest: Cursor<'a>,
-        line: u32,
-        span: impl FnOnce() -> Span,
+        place: impl FnOnce() -> (u32, Span),
     ) -> Result<(), Fault<'a>> {
         match name {
             ".loc" => {
@@ -120,6 +125,9 @@ impl Source {
             }
             ".amdgcn_target" | ".amd_amdgpu_isa" => {
                 let id = rest.quoted().and_then(target_id).map(modern_target_id);
+                if !self.has_versions {
+                    self.define_versions(id.as_deref());
+                }
                 self.outline.target = id.or(self.outline.target.take());
             }
             ".hsa_code_object_isa" if !rest.is_at_end() => self.isa_version(rest)?,
@@ -139,13 +147,19 @@ impl Source {
             ".amdgpu_code_object_metadata" => self.skip_to(".end_amdgpu_code_object_metadata"),
             ".amdgpu_runtime_metadata" => self.skip_to(".end_amdgpu_runtime_metadata"),
             _ => {
+                let source = self.location;
+                let origin = || {
+                    let (line, span) = place();
+                    Origin { line, span, source }
+                };
                 if let Some(Region::Descriptor(kernel)) = &self.region {
                     self.note_setting(kernel.clone(), name, rest);
+                } else if !self.in_data_section && matches!(name, ".long" | ".int" | ".4byte") {
+                    self.words(rest, origin());
                 } else if !self.in_data_section
                     && let Some(kind) = self.layout(name, rest)
                 {
-                    let origin = Origin { line, span: span(), source: self.location };
-                    self.outline.statements.push(Statement::new(kind, origin));
+                    self.outline.statements.push(Statement::new(kind, origin()));
                 }
             }
         }
@@ -155,11 +169,56 @@ impl Source {
     /// Gives the kernel descriptors their values, now that every symbol has been seen.
     pub fn finish(mut self) -> (Outline, Vec<String>) {
         for Setting { kernel, key, expression, statement } in self.settings {
-            let value = self.outline.symbols.at(statement).number(&mut Cursor::new(&expression));
-            let value = value.ok().map(|number| number.to_string());
+            let mut cursor = Cursor::new(&expression);
+            let value = self.outline.symbols.at(statement).number(&mut cursor);
+            let value = value.ok().filter(|_| cursor.is_at_end()).map(|number| number.to_string());
             self.outline.declare(&kernel).stated.insert(key, value.unwrap_or(expression));
         }
         (self.outline, self.source_files)
+    }
+
+    /// Sets the source line of the instructions that follow.
+    pub fn locate(&mut self, path: &str, line: u32) {
+        self.location = Some(SourceLine { file: self.file_index(path), line });
+    }
+
+    /// Defines the symbols by which a source asks which processor it is being assembled for.
+    pub fn define_versions(&mut self, target: Option<&str>) {
+        const NAMES: [[&str; 2]; 3] = [
+            [".amdgcn.gfx_generation_number", ".option.machine_version_major"],
+            [".amdgcn.gfx_generation_minor", ".option.machine_version_minor"],
+            [".amdgcn.gfx_generation_stepping", ".option.machine_version_stepping"],
+        ];
+        let target = target.and_then(|id| Target::parse(id).ok());
+        let Some(digits) = target.and_then(|it| it.processor.name.strip_prefix("gfx")) else {
+            return;
+        };
+        let (major, rest) = digits.split_at(digits.len() - 2);
+        let values = [major.into(), rest[..1].into(), format!("0x{}", &rest[1..])];
+        for (names, value) in NAMES.iter().zip(&values) {
+            self.has_versions =
+                names.iter().all(|name| self.assign(name, Cursor::new(value)).is_ok());
+        }
+    }
+
+    fn file_index(&mut self, path: &str) -> u32 {
+        if let Some(index) = self.file_indexes.get(path) {
+            return *index;
+        }
+        let index = self.source_files.len() as u32;
+        self.source_files.push(path.into());
+        self.file_indexes.insert(path.into(), index);
+        index
+    }
+
+    /// Each value of a `.long`.
+    fn words(&mut self, mut values: Cursor<'_>, origin: Origin) {
+        while let Ok(value) = self.outline.symbols.at(self.outline.position()).evaluate(&mut values)
+        {
+            let kind = value.map_or(Kind::Data(4), |word| Kind::Word(word as u32));
+            self.outline.statements.push(Statement::new(kind, origin));
+            values.eat(b',');
+        }
     }
 
     fn skip_to(&mut self, end: &'static str) {
@@ -179,8 +238,8 @@ impl Source {
             Some(name) => format!("{first}/{name}"),
             None => first.into(),
         };
-        self.file_numbers.insert(number, self.source_files.len() as u32);
-        self.source_files.push(path.replace(r"\\", r"\"));
+        let index = self.file_index(&path.replace(r"\\", r"\"));
+        self.file_numbers.insert(number, index);
     }
 
     /// `.hsa_code_object_isa 9, 0, 6, "AMD", "AMDGPU"`.
@@ -203,7 +262,7 @@ impl Source {
         Some(match name {
             ".byte" => Kind::Data(count),
             ".short" | ".2byte" => Kind::Data(count.saturating_mul(2)),
-            ".long" | ".int" | ".4byte" => Kind::Data(count.saturating_mul(4)),
+
             ".quad" | ".8byte" => Kind::Data(count.saturating_mul(8)),
             ".fill" => Kind::Fill(number()?.checked_mul(number().unwrap_or(1))?),
             ".zero" | ".space" | ".skip" => Kind::Fill(number()?),

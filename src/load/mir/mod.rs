@@ -5,6 +5,7 @@ mod body;
 mod instruction;
 mod memory;
 mod module;
+mod run_lines;
 pub(crate) mod tokens;
 
 use std::sync::Arc;
@@ -15,9 +16,9 @@ use serde::Deserialize;
 
 use self::body::Body;
 use self::module::Module;
-use super::{Error, Loaded, Options, Problem};
-use crate::isa::Target;
-use crate::program::{Attributes, Cfg, Compiler, Function, Listing, Program, Syntax};
+use super::{Candidate, Error, Loaded, Options, Problem};
+use crate::isa::{Target, Trait};
+use crate::program::{Attributes, Cfg, Convention, Function, Listing, Program, Syntax};
 
 /// Whole lines of the file, and the number of the first.
 #[derive(Clone, Copy)]
@@ -67,6 +68,9 @@ struct FunctionInfo {
     dynamic_vgpr_block_size: u32,
 }
 
+/// What begins a function in the output of `-print-after`.
+const DUMP_HEADING: &str = "# Machine code for function ";
+
 struct Parsed {
     name: String,
     target: Target,
@@ -75,21 +79,37 @@ struct Parsed {
 }
 
 pub(super) fn recognises(text: &str) -> bool {
-    text.starts_with("body:") || memchr::memmem::find(text.as_bytes(), b"\nbody:").is_some()
+    has_line(text, "body:") || has_line(text, DUMP_HEADING)
 }
 
-pub(super) fn load(name: &str, text: String, options: &Options) -> Result<Loaded, Error> {
-    let (modules, functions): (Vec<_>, Vec<_>) =
-        documents(&text).partition(|document| is_module(document.text));
-    let module = modules.first().map(|document| Module::parse(document.text)).unwrap_or_default();
-    let results: Vec<_> = functions
-        .into_par_iter()
-        .map(|each| parse_function(each, &text, &module, options))
-        .collect();
-    let source_files = module.source_files();
+fn has_line(text: &str, start: &str) -> bool {
+    text.starts_with(start)
+        || memchr::memmem::find(text.as_bytes(), format!("\n{start}").as_bytes()).is_some()
+}
 
-    let (syntax, compiler) = (Syntax::Mir, Compiler::Llvm);
-    let listing = Arc::new(Listing { name: name.into(), text, syntax, compiler, source_files });
+pub(super) fn load(listing: Listing, options: &Options) -> Result<Loaded, Error> {
+    let text = listing.text.as_str();
+    let (modules, functions): (Vec<_>, Vec<_>) =
+        documents(text, "---").partition(|document| is_module(document.text));
+    let module = modules.first().map(|document| Module::parse(document.text)).unwrap_or_default();
+    let candidates = run_lines::candidates(text);
+    let file = File { text, module, options, candidates };
+    let results: Vec<_> = if has_line(text, "body:") {
+        functions.into_par_iter().map(|each| file.function(each)).collect()
+    } else {
+        // A function is dumped after each pass that was asked for; the last dump is the latest.
+        let dumps =
+            documents(text, DUMP_HEADING).filter_map(|dump| Some((dumped_name(dump.text)?, dump)));
+        let mut latest =
+            dumps.collect_vec().into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
+        latest.reverse();
+        latest.into_par_iter().map(|(name, dump)| file.dumped_function(name, dump)).collect()
+    };
+    let source_files = file.module.source_files();
+    let stated = results.iter().flatten().flatten().map(|it| it.attributes.get("target-cpu"));
+    let notices = stated.filter_map(|id| options.contradiction(id)).unique().collect();
+
+    let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, ..listing });
     let (mut functions, mut problems) = (Vec::new(), Vec::new());
     for result in results {
         match result {
@@ -107,14 +127,16 @@ pub(super) fn load(name: &str, text: String, options: &Options) -> Result<Loaded
             Err(fatal) => return Err(fatal),
         }
     }
-    Ok(Loaded { program: Program { listing, functions }, problems })
+    Ok(Loaded { program: Program { listing, functions }, problems, notices })
 }
 
-fn documents(text: &str) -> impl Iterator<Item = Lines<'_>> {
+fn documents<'a>(text: &'a str, separator: &'static str) -> impl Iterator<Item = Lines<'a>> {
     let mut rest = Some(Lines { first: 1, text });
     std::iter::from_fn(move || {
         let remaining = rest.take()?;
-        let Some((document, after)) = remaining.split_before("---") else { return Some(remaining) };
+        let Some((document, after)) = remaining.split_before(separator) else {
+            return Some(remaining);
+        };
         rest = Some(after);
         Some(document)
     })
@@ -124,39 +146,88 @@ fn is_module(document: &str) -> bool {
     document.strip_prefix("---").is_some_and(|rest| rest.trim_start().starts_with('|'))
 }
 
-fn parse_function(
-    document: Lines<'_>,
-    file: &str,
-    module: &Module<'_>,
-    options: &Options,
-) -> Result<Option<Parsed>, Error> {
-    let Some((before, rest)) = document.split_before("body:") else { return Ok(None) };
-    // The body is a block scalar; it is cut out by line so that every position survives.
-    let is_inside = |line: &&str| line.starts_with([' ', '\t']) || line.trim().is_empty();
-    let mut lines = rest.text.split_inclusive('\n');
-    let key = lines.next().map_or(0, str::len);
-    let (body, after) =
-        rest.split_at(key).1.split_at(lines.take_while(is_inside).map(str::len).sum());
-    let trailing_keys = after.text.lines().take_while(|line| !line.starts_with("...")).join("\n");
+fn dumped_name(dump: &str) -> Option<&str> {
+    Some(dump.lines().next()?.strip_prefix(DUMP_HEADING)?.rsplit_once(':')?.0)
+}
 
-    let header: Header = serde_saphyr::from_str(&format!("{}{trailing_keys}", before.text))
-        .map_err(|error| {
-            let place = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-            let cause = error.without_snippet().to_string();
-            let message =
-                format!("malformed YAML: {}", cause.split(" at line").next().unwrap_or(&cause));
-            Problem { line: before.first + place.0 as u32 - 1, column: place.1 as u32, message }
-        })?;
-    if !options.wants(&header.name) {
-        return Ok(None);
+/// What the functions of one file share.
+struct File<'a> {
+    text: &'a str,
+    module: Module<'a>,
+    options: &'a Options,
+    /// From the `RUN:` lines.
+    candidates: Vec<Candidate>,
+}
+
+impl File<'_> {
+    fn function(&self, document: Lines<'_>) -> Result<Option<Parsed>, Error> {
+        let Some((before, rest)) = document.split_before("body:") else { return Ok(None) };
+        // The body is a block scalar; it is cut out by line so that every position survives.
+        let is_inside = |line: &&str| line.starts_with([' ', '\t']) || line.trim().is_empty();
+        let mut lines = rest.text.split_inclusive('\n');
+        let key = lines.next().map_or(0, str::len);
+        let (body, after) =
+            rest.split_at(key).1.split_at(lines.take_while(is_inside).map(str::len).sum());
+        let trailing_keys =
+            after.text.lines().take_while(|line| !line.starts_with("...")).join("\n");
+
+        let header: Header = serde_saphyr::from_str(&format!("{}{trailing_keys}", before.text))
+            .map_err(|error| {
+                let place = error.location().map_or((1, 1), |at| (at.line(), at.column()));
+                let cause = error.without_snippet().to_string();
+                let message =
+                    format!("malformed YAML: {}", cause.split(" at line").next().unwrap_or(&cause));
+                Problem { line: before.first + place.0 as u32 - 1, column: place.1 as u32, message }
+            })?;
+        if !self.options.wants(&header.name) {
+            return Ok(None);
+        }
+        let mut attributes = self.module.attributes_of(&header.name);
+        attributes.is_entry = header.machine_function_info.is_entry_function;
+        attributes.has_calls = header.frame_info.has_calls;
+        attributes.dynamic_vgprs = header.machine_function_info.dynamic_vgpr_block_size > 0
+            || attributes.get("amdgpu-dynamic-vgpr-block-size").is_some_and(|size| size != "0");
+        self.complete(header.name, attributes, body)
     }
-    let mut attributes = module.attributes_of(&header.name);
-    attributes.is_entry = header.machine_function_info.is_entry_function;
-    attributes.has_calls = header.frame_info.has_calls;
-    attributes.dynamic_vgprs = header.machine_function_info.dynamic_vgpr_block_size > 0
-        || attributes.get("amdgpu-dynamic-vgpr-block-size").is_some_and(|size| size != "0");
-    let features = attributes.get("target-features").unwrap_or_default().split(',');
-    let target = options.settle_target(attributes.get("target-cpu"), features)?;
-    let body = Body::parse(body, file, module)?;
-    Ok((!body.blocks.is_empty()).then_some(Parsed { name: header.name, target, attributes, body }))
+
+    /// A dump has no attributes, so they are taken from the code.
+    fn dumped_function(&self, name: &str, dump: Lines<'_>) -> Result<Option<Parsed>, Error> {
+        let Some((_, blocks)) = dump.split_before("bb.").filter(|_| self.options.wants(name))
+        else {
+            return Ok(None);
+        };
+        let body = blocks.split_before("# End machine code").map_or(blocks, |(body, _)| body);
+        let mut parsed = self.complete(name.into(), Attributes::default(), body)?;
+        if let Some(Parsed { attributes, body, .. }) = &mut parsed {
+            let has = |traits| body.instructions.iter().any(|each| each.is(traits));
+            attributes.is_entry = has(Trait::EndProgram | Trait::ReturnToEpilog);
+            attributes.has_calls = has(Trait::Call.into());
+            attributes.convention = match (attributes.is_entry, has(Trait::Export.into())) {
+                (false, _) => Convention::Callable,
+                (true, false) => Convention::Kernel,
+                (true, true) => Convention::GraphicsShader,
+            };
+        }
+        Ok(parsed)
+    }
+
+    fn complete(
+        &self,
+        name: String,
+        attributes: Attributes,
+        body: Lines<'_>,
+    ) -> Result<Option<Parsed>, Error> {
+        // Virtual registers are the graver fault, and no choice of target would cure them.
+        let body = Body::parse(body, self.text, &self.module)?;
+        let only_run = self.candidates.iter().exactly_one().ok();
+        let id = attributes.get("target-cpu").or(only_run.map(|run| run.target.as_str()));
+        let run_features = only_run.into_iter().flat_map(|run| &run.features).map(String::as_str);
+        let features =
+            run_features.chain(attributes.get("target-features").unwrap_or_default().split(','));
+        let target = self.options.settle_target(id, features).map_err(|error| match error {
+            Error::NoTarget(_) => Error::NoTarget(self.candidates.clone()),
+            other => other,
+        })?;
+        Ok((!body.blocks.is_empty()).then_some(Parsed { name, target, attributes, body }))
+    }
 }

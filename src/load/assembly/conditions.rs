@@ -1,0 +1,90 @@
+//! `.if` and its kin.
+
+use super::cursor::{Cursor, Fault};
+use super::outline::Outline;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arm {
+    Taken,
+    /// No arm has been taken yet, so a later one may be.
+    Awaited,
+    Past,
+}
+
+/// The conditions that are open, the innermost last.
+#[derive(Default)]
+pub(super) struct Conditions(Vec<Arm>);
+
+impl Conditions {
+    pub fn hold(&self) -> bool {
+        self.0.last().is_none_or(|arm| *arm == Arm::Taken)
+    }
+
+    pub fn are_closed(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `name` is one of these directives. `word` is that name as it is written.
+    pub fn take<'a>(
+        &mut self,
+        name: &str,
+        word: &'a str,
+        rest: Cursor<'a>,
+        outline: &Outline,
+    ) -> Result<bool, Fault<'a>> {
+        let arm = |holds| if holds { Arm::Taken } else { Arm::Awaited };
+        if let Some(kind) = name.strip_prefix(".if") {
+            match test(kind, rest, outline) {
+                None => return Ok(false),
+                Some(holds) if self.hold() => self.0.push(arm(holds?)),
+                Some(_) => self.0.push(Arm::Past),
+            }
+        } else if matches!(name, ".else" | ".elseif" | ".endif") {
+            let open = self.0.pop().ok_or_else(|| (word, format!("this `{name}` has no `.if`")))?;
+            match (name, open) {
+                (".endif", _) => {}
+                (".else", Arm::Awaited) => self.0.push(Arm::Taken),
+                (_, Arm::Awaited) => {
+                    self.0.push(arm(test("", rest, outline).unwrap_or(Ok(false))?))
+                }
+                _ => self.0.push(Arm::Past),
+            }
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+}
+
+/// `kind` is what follows `.if` in the directive's name; `None` if there is no such directive.
+fn test<'a>(
+    kind: &str,
+    mut rest: Cursor<'a>,
+    outline: &Outline,
+) -> Option<Result<bool, Fault<'a>>> {
+    let scope = outline.symbols.at(outline.position());
+    let holds: fn(i64) -> bool = match kind {
+        "" | "ne" => |value| value != 0,
+        "eq" => |value| value == 0,
+        "gt" => |value| value > 0,
+        "ge" => |value| value >= 0,
+        "lt" => |value| value < 0,
+        "le" => |value| value <= 0,
+        "def" | "ndef" | "notdef" => {
+            let name = rest.name();
+            let is_defined = scope.defines(name) || !outline.definitions_of(name).is_empty();
+            return Some(Ok(is_defined == (kind == "def")));
+        }
+        "b" | "nb" => return Some(Ok(rest.is_at_end() == (kind == "b"))),
+        "c" | "nc" => {
+            let (left, right) = rest.rest().split_once(',').unwrap_or((rest.rest(), ""));
+            return Some(Ok((left.trim() == right.trim()) == (kind == "c")));
+        }
+        "eqs" | "nes" => {
+            let (left, _, right) = (rest.quoted(), rest.eat(b','), rest.quoted());
+            return Some(Ok((left == right) == (kind == "eqs")));
+        }
+        _ => return None,
+    };
+    Some(scope.number(&mut rest).map(holds))
+}

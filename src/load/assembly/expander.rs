@@ -1,0 +1,438 @@
+//! Runs a source as the assembler does, through its conditions, macros, repeats and includes, and
+//! hands each statement that results to [`Source`].
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::conditions::Conditions;
+use super::cursor::{Cursor, Fault, leading_word};
+use super::lines::{Line, Lines};
+use super::macros::{self, Context, Macro, Parameter};
+use super::source::Source;
+use crate::load::{Options, Problem, limits, read_text};
+use crate::program::{Expanded, Expansion, Listing, Span};
+
+/// Where the lines that are being read come from.
+#[derive(Clone, Default)]
+struct Frame {
+    /// `None` in the user's file itself.
+    expansion: Option<Arc<Expansion>>,
+    /// The line of the user's file that called a macro or included a file to get here.
+    called_from: Option<u32>,
+    depth: u32,
+}
+
+/// Why a text was left before its end.
+enum Stop {
+    /// `.exitm`.
+    Exit,
+    /// `.end`.
+    End,
+    Failed(Problem),
+}
+
+/// One statement that is being carried out.
+#[derive(Clone, Copy)]
+struct Site<'t> {
+    frame: &'t Frame,
+    line: Line<'t>,
+    /// The line's code after any labels.
+    code: &'t str,
+}
+
+pub(super) struct Expander<'a> {
+    listing: &'a Listing,
+    options: &'a Options,
+    pub source: Source,
+    pub expanded: Expanded,
+    /// Faults that left the rest of the text readable.
+    pub problems: Vec<Problem>,
+    /// The whole text with nothing left to expand, if that is wanted.
+    pub transcript: Option<String>,
+    /// Each with the number of times that it has been called.
+    macros: FxHashMap<String, (Rc<Macro>, u64)>,
+    context: Context,
+    bytes_left: u64,
+    lines_left: u64,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(listing: &'a Listing, options: &'a Options, source: Source) -> Self {
+        Self {
+            listing,
+            options,
+            source,
+            expanded: Expanded::after(&listing.text),
+            problems: Vec::new(),
+            transcript: None,
+            macros: <_>::default(),
+            context: Context { alternate: false, calls: 0, round: 0 },
+            bytes_left: limits::EXPANDED_SIZE,
+            lines_left: limits::EXPANDED_LINES,
+        }
+    }
+
+    /// Reads lines of the listing's own text.
+    pub fn read(&mut self, lines: Lines<'_>) -> Result<(), Problem> {
+        match self.run(lines, &Frame::default()) {
+            Err(Stop::Failed(problem)) => Err(problem),
+            _ => Ok(()),
+        }
+    }
+
+    fn run<'t>(&mut self, mut lines: Lines<'t>, frame: &'t Frame) -> Result<(), Stop> {
+        let mut conditions = Conditions::default();
+        let mut outermost_condition = None;
+        while let Some(line) = lines.next() {
+            if conditions.hold() && self.source.takes_whole(line) {
+                self.transcribe(line.whole);
+                continue;
+            }
+            if conditions.are_closed() {
+                outermost_condition = Some(line);
+            }
+            self.line(Site { frame, line, code: line.code }, &mut lines, &mut conditions)?;
+        }
+        match outermost_condition.filter(|_| !conditions.are_closed()) {
+            Some(line) => {
+                let fault = (line.code, "this `.if` has no `.endif`".into());
+                Err(self.failure(Site { frame, line, code: line.code }, fault))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn line<'t>(
+        &mut self,
+        mut site: Site<'t>,
+        lines: &mut Lines<'t>,
+        conditions: &mut Conditions,
+    ) -> Result<(), Stop> {
+        let mut rest = Cursor::new(site.code);
+        let mut word = rest.name();
+        while conditions.hold() && !word.is_empty() && rest.eat(b':') {
+            let (line, span) = self.place(site, word);
+            self.source.label(word, line, span);
+            (site.code, word) = (rest.rest(), rest.name());
+        }
+        let name = match word.as_bytes() {
+            [b'.', ..] if word.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                Cow::Owned(word.to_ascii_lowercase())
+            }
+            [b'.', ..] => word.into(),
+            _ => "".into(),
+        };
+        let is_condition = conditions.take(&name, word, rest, &self.source.outline);
+        let is_condition = is_condition.map_err(|fault| self.failure(site, fault))?;
+        let labels = &site.line.code[..site.line.code.len() - site.code.len()];
+        if is_condition || !conditions.hold() || self.expands(site, word, &name) {
+            if !labels.is_empty() {
+                self.transcribe(labels);
+            }
+            return if is_condition || !conditions.hold() {
+                Ok(())
+            } else {
+                self.expand(site, (word, &name), rest, lines)
+            };
+        }
+        self.transcribe(site.line.whole);
+        let outcome = if site.code.is_empty() {
+            Ok(())
+        } else if !word.is_empty() && rest.eat(b'=') {
+            self.source.assign(word, rest)
+        } else if name.is_empty() {
+            let (line, span) = self.place(site, site.code);
+            self.source.instruction(site.code, line, span);
+            Ok(())
+        } else {
+            let (listing, expanded) = (self.listing, &mut self.expanded);
+            self.source.directive(&name, rest, || place(listing, expanded, site, site.code))
+        };
+        let problem = outcome.err().map(|fault| self.problem(site, fault));
+        self.problems.extend(problem);
+        Ok(())
+    }
+
+    fn expands(&self, site: Site<'_>, word: &str, directive: &str) -> bool {
+        const DIRECTIVES: [&str; 17] = [
+            ".macro",
+            ".purgem",
+            ".exitm",
+            ".endm",
+            ".endmacro",
+            ".rept",
+            ".rep",
+            ".irp",
+            ".irpc",
+            ".endr",
+            ".include",
+            ".altmacro",
+            ".noaltmacro",
+            ".error",
+            ".err",
+            ".abort",
+            ".end",
+        ];
+        let is_call = || {
+            let is_assignment = site.code[word.len()..].trim_ascii_start().starts_with('=');
+            self.macros.contains_key(word) && !is_assignment
+        };
+        (!self.macros.is_empty() && site.code.starts_with(word) && is_call())
+            || (!directive.is_empty() && DIRECTIVES.contains(&directive))
+    }
+
+    fn expand<'t>(
+        &mut self,
+        site: Site<'t>,
+        (word, directive): (&'t str, &str),
+        mut rest: Cursor<'t>,
+        lines: &mut Lines<'t>,
+    ) -> Result<(), Stop> {
+        if let Some((called, rounds)) = self.macros.get_mut(word) {
+            let (called, round) = (called.clone(), *rounds);
+            *rounds += 1;
+            return self.call(site, &called, round, rest);
+        }
+        match directive {
+            ".macro" => {
+                let name = rest.word();
+                rest.eat(b',');
+                let parameters =
+                    Parameter::list(rest).map_err(|fault| self.failure(site, fault))?;
+                let body = self.body(site, lines, format!("macro `{name}`"), parameters)?;
+                self.macros.insert(name.into(), (Rc::new(body), 0));
+            }
+            ".purgem" => drop(self.macros.remove(rest.word())),
+            ".rept" | ".rep" | ".irp" | ".irpc" => {
+                return self.repeat(site, directive, rest, lines);
+            }
+            ".include" => return self.include(site, rest),
+            ".altmacro" | ".noaltmacro" => self.context.alternate = directive == ".altmacro",
+            ".exitm" if site.frame.expansion.is_some() => return Err(Stop::Exit),
+            ".end" => return Err(Stop::End),
+            ".error" | ".err" | ".abort" => {
+                let reason = rest.quoted().map(|text| format!(": {text}")).unwrap_or_default();
+                return Err(
+                    self.failure(site, (word, format!("the source stops itself here{reason}")))
+                );
+            }
+            _ => {
+                return Err(self.failure(site, (word, format!("this `{word}` has nothing to end"))));
+            }
+        }
+        Ok(())
+    }
+
+    fn call<'t>(
+        &mut self,
+        site: Site<'t>,
+        called: &Macro,
+        round: u64,
+        arguments: Cursor<'t>,
+    ) -> Result<(), Stop> {
+        let outline = &self.source.outline;
+        let scope = self.context.alternate.then(|| outline.symbols.at(outline.position()));
+        let values = called.bind(arguments, scope).map_err(|fault| self.failure(site, fault))?;
+        let frame = self.enter(site, &called.cause, &called.file, true)?;
+        let text = called.expand(&values, Context { round, ..self.context }, self.bytes_left);
+        self.context.calls += 1;
+        match self.run_text(site, text, called.first_line, &frame) {
+            Err(Stop::Exit) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn repeat<'t>(
+        &mut self,
+        site: Site<'t>,
+        directive: &str,
+        mut rest: Cursor<'t>,
+        lines: &mut Lines<'t>,
+    ) -> Result<(), Stop> {
+        let (mut parameters, mut values) = (Vec::new(), Vec::new());
+        let rounds = if directive.starts_with(".irp") {
+            parameters.push(Parameter::named(rest.word()));
+            while rest.eat(b',') || !rest.is_at_end() {
+                values.push(macros::argument(&mut rest));
+            }
+            if directive == ".irpc" {
+                values = values.concat().chars().map(String::from).collect();
+            } else if values == [""] {
+                values.clear();
+            }
+            values.len() as u64
+        } else {
+            let outline = &self.source.outline;
+            let count = outline.symbols.at(outline.position()).number(&mut rest);
+            let negative = || (site.code, "the count is negative".into());
+            let count = count.and_then(|count| u64::try_from(count).map_err(|_| negative()));
+            count.map_err(|fault| self.failure(site, fault))?
+        };
+        let body = self.body(site, lines, format!("`{directive}`"), parameters)?;
+        if rounds.saturating_mul(line_count(&body.body)) > self.lines_left {
+            return Err(self.too_large(site));
+        }
+        let frame = self.enter(site, &body.cause, &body.file, false)?;
+        for round in 0..rounds {
+            let value = values.get(round as usize).map_or(&[][..], std::slice::from_ref);
+            let text = body.expand(value, Context { round, ..self.context }, self.bytes_left);
+            match self.run_text(site, text, body.first_line, &frame) {
+                Err(Stop::Exit) => break,
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    fn include<'t>(&mut self, site: Site<'t>, mut rest: Cursor<'t>) -> Result<(), Stop> {
+        let name =
+            rest.quoted().ok_or_else(|| self.failure(site, rest.expected("a name in quotes")))?;
+        let including = self.file_of(site.frame);
+        let folders = [Path::new(""), Path::new(&*including).parent().unwrap_or(Path::new(""))];
+        let given = self.options.include_folders.iter().map(PathBuf::as_path);
+        let mut paths =
+            folders[..1].iter().copied().chain(given).chain([folders[1]]).map(|it| it.join(name));
+        let fail = |message| self.failure(site, (name, message));
+        let path = paths.find(|path| path.is_file());
+        let path =
+            path.ok_or_else(|| fail(format!("cannot find `{name}`; give its folder with -I")))?;
+        let text =
+            read_text(&path).map_err(|error| fail(format!("cannot read `{name}`: {error}")))?;
+        let frame =
+            self.enter(site, &"an included file".into(), &path.to_string_lossy().into(), true)?;
+        self.run_text(site, Some(text), 1, &frame)
+    }
+
+    /// Takes the lines up to the directive that ends the one at `site`.
+    fn body<'t>(
+        &self,
+        site: Site<'t>,
+        lines: &mut Lines<'t>,
+        cause: String,
+        parameters: Vec<Parameter>,
+    ) -> Result<Macro, Stop> {
+        let (openers, closers): (&[&str], &[&str]) = match cause.starts_with("macro") {
+            true => (&[".macro"], &[".endm", ".endmacro"]),
+            false => (&[".rept", ".rep", ".irp", ".irpc"], &[".endr"]),
+        };
+        let first_line = site.line.number + 1;
+        let (mut body, mut next_line, mut depth) = (String::new(), first_line, 1);
+        for line in lines {
+            let word = leading_word(line.code);
+            let is_among =
+                |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+            depth += i32::from(is_among(openers)) - i32::from(is_among(closers));
+            if depth == 0 {
+                let (cause, file) = (cause.into(), self.file_of(site.frame));
+                return Ok(Macro { cause, parameters, body, file, first_line });
+            }
+            body.extend((next_line..line.number).map(|_| '\n'));
+            // Metadata in a macro is YAML, which needs its indentation.
+            body.extend([line.indentation(), line.code, "\n"]);
+            next_line = line.number + line_count(line.code) as u32;
+        }
+        Err(self.failure(site, (site.code, format!("this has no `{}`", closers[0]))))
+    }
+
+    fn enter(
+        &self,
+        site: Site<'_>,
+        cause: &Arc<str>,
+        file: &Arc<str>,
+        is_elsewhere: bool,
+    ) -> Result<Frame, Stop> {
+        let Site { frame, line, code } = site;
+        if frame.depth >= limits::EXPANSION_DEPTH {
+            let limit = limits::EXPANSION_DEPTH;
+            let message = format!("macros, repeats and includes may nest {limit} deep at most");
+            return Err(self.failure(site, (code, message)));
+        }
+        let caller = frame.expansion.clone().map(|caller| (caller, line.number));
+        let root =
+            caller.as_ref().map_or_else(|| Span::locate(code, &self.listing.text), |it| it.0.root);
+        let expansion = Expansion { cause: cause.clone(), file: file.clone(), caller, root };
+        let called_from = frame.called_from.or(is_elsewhere.then_some(line.number));
+        Ok(Frame { expansion: Some(Arc::new(expansion)), called_from, depth: frame.depth + 1 })
+    }
+
+    /// `text` is `None` if it would have been too long.
+    fn run_text(
+        &mut self,
+        site: Site<'_>,
+        text: Option<String>,
+        first_line: u32,
+        frame: &Frame,
+    ) -> Result<(), Stop> {
+        let fits = |text: &String| {
+            text.len() as u64 <= self.bytes_left && line_count(text) <= self.lines_left
+        };
+        let text = text.filter(fits).ok_or_else(|| self.too_large(site))?;
+        self.bytes_left -= text.len() as u64;
+        self.lines_left -= line_count(&text);
+        self.run(Lines::new(&text, first_line), frame)
+    }
+
+    fn too_large(&self, site: Site<'_>) -> Stop {
+        let (lines, size) = (limits::EXPANDED_LINES, limits::in_mib(limits::EXPANDED_SIZE));
+        let message =
+            format!("macros, repeats and includes may give {lines} lines and {size} at most");
+        self.failure(site, (site.code, message))
+    }
+
+    fn file_of(&self, frame: &Frame) -> Arc<str> {
+        frame
+            .expansion
+            .as_ref()
+            .map_or_else(|| self.listing.name.as_str().into(), |it| it.file.clone())
+    }
+
+    fn place(&mut self, site: Site<'_>, code: &str) -> (u32, Span) {
+        place(self.listing, &mut self.expanded, site, code)
+    }
+
+    fn transcribe(&mut self, line: &str) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.extend([line.trim_end_matches('\r'), "\n"]);
+        }
+    }
+
+    fn failure(&self, site: Site<'_>, fault: Fault<'_>) -> Stop {
+        Stop::Failed(self.problem(site, fault))
+    }
+
+    fn problem(&self, site: Site<'_>, (token, message): Fault<'_>) -> Problem {
+        let Site { frame, line, .. } = site;
+        match &frame.expansion {
+            None => Problem::at(line.number, line.whole, token, message),
+            Some(expansion) => {
+                let shown = frame.called_from.unwrap_or(line.number);
+                Problem::expanded(
+                    self.listing,
+                    shown,
+                    line.code,
+                    expansion.chain(line.number),
+                    message,
+                )
+            }
+        }
+    }
+}
+
+/// The line of the user's file that a piece of code counts as, and where its text is kept.
+fn place(listing: &Listing, expanded: &mut Expanded, site: Site<'_>, code: &str) -> (u32, Span) {
+    let span = match &site.frame.expansion {
+        Some(expansion) => expanded.push(code, expansion, site.line.number),
+        None => Span::locate(code, &listing.text),
+    };
+    (site.frame.called_from.unwrap_or(site.line.number), span)
+}
+
+/// At least 1, so that even an empty expansion counts towards the limit.
+fn line_count(text: &str) -> u64 {
+    let text = text.strip_suffix('\n').unwrap_or(text);
+    1 + memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+}

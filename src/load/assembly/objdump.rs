@@ -1,0 +1,91 @@
+//! llvm-objdump's listings, with or without addresses, encodings, source lines and relocations.
+
+use super::Dialect;
+use super::cursor::Cursor;
+use super::lines::Lines;
+use super::outline::{Encoded, Kind, Statement};
+use super::source::Source;
+use crate::program::{Expanded, Listing, Origin, Span};
+
+pub(super) fn recognises(text: &str) -> bool {
+    let is_telling = |line: &str| {
+        line.contains("file format elf64-amdgpu")
+            || header(line).is_some()
+            || (line.starts_with([' ', '\t']) && encoded(line).is_some())
+    };
+    text.lines().take(40).any(is_telling)
+}
+
+/// The name in `0000000000001700 <matmul>:`.
+pub(crate) fn header(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches(|first: char| first.is_ascii_hexdigit() || first == ' ');
+    rest.strip_prefix('<')?.trim_ascii_end().strip_suffix(">:")
+}
+
+/// What the comment `// 000000001700: C0060080 00000000` says.
+pub(crate) fn encoded(line: &str) -> Option<(u64, &str)> {
+    let comment = &line[memchr::memchr(b'/', line.as_bytes())?..];
+    let comment = comment.strip_prefix("// ").or_else(|| Some(comment.rsplit_once("// ")?.1))?;
+    let (address, words) = comment.split_at_checked(12)?;
+    Some((u64::from_str_radix(address, 16).ok()?, words.strip_prefix(':')?.trim_ascii_start()))
+}
+
+pub(super) fn scan(listing: &Listing) -> Dialect {
+    let text = &listing.text;
+    let mut source = Source::default();
+    let mut encodings = Encoded::default();
+    let mut has_addresses = false;
+    // A function's name may hold any comment sign, so lines are cut before comments are.
+    for (number, whole) in (1..).zip(text.lines()) {
+        if let Some(name) = header(whole) {
+            source.label(name, number, Span::locate(name, text));
+            continue;
+        } else if let Some(comment) = whole.strip_prefix("; ") {
+            note_source_line(comment, &mut source);
+            continue;
+        }
+        let code = Lines::new(whole, number).next().map_or("", |line| line.code);
+        let is_prose = !whole.starts_with([' ', '\t'])
+            && (code.contains(": ") || code.contains(":\t") || code.starts_with("Disassembly of"));
+        if code.is_empty() || is_prose || code == "..." || code.contains(" R_AMDGPU_") {
+            continue;
+        }
+        let span = Span::locate(code, text);
+        let mut rest = Cursor::new(code);
+        let word = rest.name();
+        let first = source.outline.statements.len();
+        if rest.eat(b':') {
+            source.label(word, number, Span::locate(word, text));
+        } else if word.starts_with('.') {
+            // These are the disassembler's own, or ours, and so well formed.
+            let _ = source.directive(word, rest, || (number, span));
+        } else if code.starts_with('<') {
+            let origin = Origin { line: number, span, source: None };
+            source.outline.statements.push(Statement::new(Kind::Data(4), origin));
+        } else {
+            source.instruction(code, number, span);
+        }
+        let after = &whole[Span::locate(code, whole).end as usize..];
+        if let Some((address, words)) = encoded(after)
+            && let Some(statement) = source.outline.statements.get_mut(first)
+        {
+            statement.address = Some(address as u32);
+            encodings.note(statement, words);
+            has_addresses = true;
+        }
+    }
+    let mut dialect = Dialect::of(source, Expanded::after(text));
+    dialect.printed = Some(encodings);
+    dialect.outline.is_disassembly = has_addresses;
+    dialect
+}
+
+/// `; kernels.py:58`. Lines of the source itself stand in such comments too.
+fn note_source_line(comment: &str, source: &mut Source) {
+    let Some((path, line)) = comment.trim_ascii_end().rsplit_once(':') else { return };
+    let is_path =
+        path.contains(['.', '/']) && !path.starts_with([' ', '\t']) && !path.contains(['[', '(']);
+    if let Some(line) = line.parse().ok().filter(|_| is_path) {
+        source.locate(path, line);
+    }
+}

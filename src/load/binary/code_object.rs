@@ -1,0 +1,175 @@
+//! What one code object says of itself: its target, its functions and their kernel descriptors.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use itertools::Itertools;
+use object::read::elf::{ElfFile64, SectionHeader};
+use object::{
+    Endianness, Object, ObjectSection, ObjectSymbol, ReadCache, ReadRef, SectionKind, SymbolKind,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blob::{Blob, number};
+use crate::isa::{Feature, Generation, Target, processor_of_machine};
+use crate::load::Error;
+use crate::load::assembly::Declaration;
+use crate::load::metadata::Metadata;
+use crate::program::Convention;
+
+/// A function, and where its code is.
+pub(super) struct Symbol {
+    pub name: String,
+    pub section: String,
+    pub addresses: Range<u64>,
+}
+
+/// The target ID, from the ELF header.
+pub(super) fn target_of(object: &Blob) -> Result<String, Error> {
+    let header = object.peek(0, 64)?;
+    let (abi_version, flags) = (number(&header, 8, 1)?, number(&header, 48, 4)?);
+    let processor = processor_of_machine(flags as u8);
+    let xnack = match (abi_version, flags >> 8 & 3) {
+        (0 | 1, setting) if setting & 1 == 1 => ":xnack+",
+        (0 | 1, _) | (_, 0 | 1) => "",
+        (_, 2) => ":xnack-",
+        _ => ":xnack+",
+    };
+    Ok(processor
+        .map_or_else(|| format!("machine-{:#x}", flags as u8), |name| format!("{name}{xnack}")))
+}
+
+/// The functions in the order of their code. Reads the symbol table and nothing else.
+pub(super) fn functions(object: &Blob) -> Result<Vec<Symbol>, Error> {
+    let cache = ReadCache::new(object.clone());
+    let file = ElfFile64::<Endianness, _>::parse(&cache)?;
+    let symbols = named_symbols(&file)?;
+    let kernels: FxHashSet<&str> =
+        symbols.iter().filter_map(|it| it.0.strip_suffix(".kd")).collect();
+    let mut by_section = symbols.iter().into_group_map_by(|(_, symbol)| symbol.section_index());
+    let mut found = Vec::new();
+    for section in file.sections().filter(|it| it.kind() == SectionKind::Text && it.size() > 0) {
+        let section_name = section.name()?;
+        let end = section.address().saturating_add(section.size());
+        let mut inside = by_section.remove(&Some(section.index())).unwrap_or_default();
+        inside.sort_by_key(|(name, symbol)| (symbol.address(), !kernels.contains(name)));
+        let is_function = |(name, symbol): &&&(&str, Elf64Symbol<'_, '_, _>)| {
+            symbol.kind() == SymbolKind::Text || kernels.contains(name) || is_old_kernel(symbol)
+        };
+        let mut starts = inside
+            .iter()
+            .filter(is_function)
+            .map(|(name, it)| (*name, it.address(), it.size()))
+            .collect_vec();
+        if starts.is_empty() {
+            let first = inside.iter().map(|(name, _)| *name).find(|name| !name.is_empty());
+            starts.push((first.unwrap_or(section_name), section.address(), 0));
+        }
+        starts.dedup_by_key(|(_, address, _)| *address);
+        // Code that was assembled by hand seldom states its size.
+        let nexts = starts.iter().skip(1).map(|(_, address, _)| *address).chain([end]);
+        found.extend(starts.iter().zip(nexts).map(|(&(name, start, size), next)| Symbol {
+            name: name.into(),
+            section: section_name.into(),
+            addresses: start..if size == 0 { next } else { start.saturating_add(size).min(next) },
+        }));
+    }
+    Ok(found)
+}
+
+type Elf64Symbol<'data, 'file, R> = object::read::elf::ElfSymbol64<'data, 'file, Endianness, R>;
+
+/// The names are cut from their table here, since a cached reader would fetch each by itself.
+fn named_symbols<'data, 'file, R: ReadRef<'data>>(
+    file: &'file ElfFile64<'data, Endianness, R>,
+) -> Result<Vec<(&'data str, Elf64Symbol<'data, 'file, R>)>, Error> {
+    let (table, symbols) = match file.elf_symbol_table() {
+        stripped if stripped.is_empty() => {
+            (file.elf_dynamic_symbol_table(), file.dynamic_symbols())
+        }
+        table => (table, file.symbols()),
+    };
+    if table.is_empty() {
+        return Ok(Vec::new());
+    }
+    let names = file.section_by_index(table.string_section())?.data()?;
+    let named = symbols.filter_map(|symbol| {
+        let name = names.get(symbol.elf_symbol().st_name.get(file.endian()) as usize..)?;
+        Some((str::from_utf8(&name[..memchr::memchr(0, name)?]).ok()?, symbol))
+    });
+    Ok(named.collect())
+}
+
+/// Code object version 2 has a type of symbol for kernels.
+fn is_old_kernel<'data, R: ReadRef<'data>>(symbol: &Elf64Symbol<'data, '_, R>) -> bool {
+    const HSA_KERNEL: u8 = 10;
+    symbol.elf_symbol().st_info.0 & 15 == HSA_KERNEL
+}
+
+/// What is read only when some function of the object is loaded.
+pub(super) struct Details {
+    pub kernels: FxHashMap<String, Declaration>,
+    pub has_line_table: bool,
+}
+
+pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
+    const METADATA_NOTE: u32 = 32;
+    let file = ElfFile64::<Endianness, _>::parse(bytes)?;
+    let mut kernels = FxHashMap::<String, Declaration>::default();
+    for section in file.sections() {
+        let Some(mut notes) = section.elf_section_header().notes(file.endian(), bytes)? else {
+            continue;
+        };
+        while let Ok(Some(note)) = notes.next() {
+            if note.name() == b"AMDGPU" && note.n_type(file.endian()).0 == METADATA_NOTE {
+                // The metadata only adds figures, so the code is worth reading without it.
+                rmp_serde::from_slice::<Metadata>(note.desc())
+                    .unwrap_or_default()
+                    .declare_in(&mut kernels);
+            }
+        }
+    }
+    for (name, symbol) in named_symbols(&file)? {
+        let descriptor = || {
+            let section = file.section_by_index(symbol.section_index()?).ok()?;
+            section.data_range(symbol.address(), 64).ok()?
+        };
+        let Some(kernel) = name.strip_suffix(".kd").or(is_old_kernel(&symbol).then_some(name))
+        else {
+            continue;
+        };
+        let declaration = kernels.entry(kernel.into()).or_default();
+        declaration.convention = Some(Convention::Kernel);
+        if let Some(descriptor) = descriptor().filter(|_| kernel != name) {
+            declaration.stated.extend(directives(descriptor, target)?);
+        }
+    }
+    Ok(Details { kernels, has_line_table: file.section_by_name(".debug_line").is_some() })
+}
+
+/// The directives that would give this descriptor. Register counts are rounded up in it, and the
+/// SGPRs include the reserved ones; the metadata has the exact counts.
+fn directives(descriptor: &[u8], target: &Target) -> Result<BTreeMap<String, String>, Error> {
+    let word = |offset| number(descriptor, offset, 4);
+    let (resources3, resources1, properties) = (word(44)?, word(48)?, word(56)?);
+    let is_wave32 = properties >> 10 & 1 == 1;
+    let (has_wave32, unified) =
+        (target.generation() >= Generation::Gfx10, target.has(Feature::Gfx90aInsts));
+    let is_gfx125x = target.has(Feature::Gfx1250Insts);
+    let granule = if unified { 8 } else { 4 << u8::from(is_wave32) << u8::from(is_gfx125x) };
+    let all = [
+        (true, "group_segment_fixed_size", word(0)?),
+        (true, "private_segment_fixed_size", word(4)?),
+        (true, "kernarg_size", word(8)?),
+        (true, "next_free_vgpr", ((resources1 & 63) + 1) * granule),
+        (!has_wave32, "next_free_sgpr", ((resources1 >> 6 & 15) + 1) * 8),
+        (!has_wave32, "reserve_vcc", 0),
+        (!has_wave32, "reserve_flat_scratch", 0),
+        (unified, "accum_offset", ((resources3 & 63) + 1) * 4),
+        (unified, "tg_split", resources3 >> 16 & 1),
+        (has_wave32, "wavefront_size32", is_wave32.into()),
+        (has_wave32 && !is_gfx125x, "workgroup_processor_mode", resources1 >> 29 & 1),
+    ];
+    let present = all.into_iter().filter(|(applies, ..)| *applies);
+    Ok(present.map(|(_, name, value)| (format!(".amdhsa_{name}"), value.to_string())).collect())
+}

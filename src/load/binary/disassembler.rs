@@ -1,0 +1,195 @@
+//! Finds and runs llvm-objdump.
+
+use std::cmp::Reverse;
+use std::env;
+use std::ffi::OsString;
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+
+use itertools::Itertools;
+use tempfile::NamedTempFile;
+
+use crate::isa::{Generation, Target};
+use crate::load::assembly::objdump::encoded;
+use crate::load::{Error, Options, limits};
+
+const PROGRAM: &str = "llvm-objdump";
+const VARIABLE: &str = "WAITSCOPE_OBJDUMP";
+
+pub(crate) struct Disassembler {
+    /// Never empty. One that is too old for a processor gives way to the next.
+    programs: Vec<PathBuf>,
+}
+
+/// One instruction of a run of machine code.
+pub(crate) struct Decoded {
+    pub offset: usize,
+    pub bytes: usize,
+    pub code: String,
+}
+
+impl Disassembler {
+    pub fn find(options: &Options) -> Result<Self, Error> {
+        let from_variable = || env::var_os(VARIABLE).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let programs = match options.disassembler.clone().or_else(from_variable) {
+            Some(chosen) => vec![chosen],
+            None => installed(),
+        };
+        if programs.is_empty() { Err(Error::NoDisassembler) } else { Ok(Self { programs }) }
+    }
+
+    /// The listing of an object file. Each of `flags` is one whole option with its value.
+    pub fn list(&self, object: &Path, target: &Target, flags: &[String]) -> Result<String, Error> {
+        if target.generation() < Generation::Gfx8 {
+            return Err(Error::Unsupported(format!(
+                "LLVM cannot disassemble code for {}; compile with -S and open the assembly",
+                target.processor.name
+            )));
+        }
+        let mut arguments =
+            vec!["--disassemble".into(), format!("--mcpu={}", target.processor.name).into()];
+        arguments.extend(flags.iter().map(OsString::from));
+        arguments.push(std::path::absolute(object)?.into());
+        let attempt = |program: &PathBuf| {
+            run(program, &arguments)
+                .map_err(|cause| Error::Disassembler(program.display().to_string(), cause))
+        };
+        attempt(&self.programs[0])
+            .or_else(|first| self.programs[1..].iter().find_map(|it| attempt(it).ok()).ok_or(first))
+    }
+
+    pub fn decode(&self, code: &[u8], target: &Target) -> Result<Vec<Decoded>, Error> {
+        let object = in_temporary_file(&object_around(code))?;
+        let listing = self.list(object.path(), target, &["--disassemble-zeroes".into()])?;
+        let decoded = listing.lines().filter_map(|line| {
+            let (offset, words) = encoded(line)?;
+            let bytes = 4 * words.split(' ').take_while(|word| word.len() == 8).count();
+            let code = line.split("//").next()?.trim();
+            (!code.starts_with('.')).then(|| Decoded {
+                offset: offset as usize,
+                bytes,
+                code: code.into(),
+            })
+        });
+        Ok(decoded.collect())
+    }
+}
+
+pub(super) fn in_temporary_file(bytes: &[u8]) -> Result<NamedTempFile, Error> {
+    let written = NamedTempFile::with_prefix("waitscope-")
+        .and_then(|mut file| file.write_all(bytes).map(|()| file));
+    written.map_err(Error::Temporary)
+}
+
+/// ROCm's own first, then those on the PATH: the plain name, then the newest version.
+fn installed() -> Vec<PathBuf> {
+    let roots = ["ROCM_PATH", "HIP_PATH"].into_iter().filter_map(env::var_os).map(PathBuf::from);
+    let rocm = roots
+        .chain(["/opt/rocm".into()])
+        .flat_map(|root| ["llvm/bin", "bin"].map(|it| root.join(it)));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let on_path = env::split_paths(&path).filter(|folder| folder.is_absolute());
+    let rank = |file: &Path| {
+        let name = file.file_name()?.to_str()?.trim_end_matches(env::consts::EXE_SUFFIX);
+        match name.strip_prefix(PROGRAM)? {
+            "" => Some(Reverse(u32::MAX)),
+            version => version.strip_prefix('-')?.parse().ok().map(Reverse),
+        }
+    };
+    let files = rocm.chain(on_path).filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    let ranked = files.map(|entry| entry.path()).filter_map(|file| Some((rank(&file)?, file)));
+    let ranked = ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, file)| file);
+    ranked.unique_by(|file| file.canonicalize().ok()).collect()
+}
+
+/// The program's output, or what went wrong.
+fn run(program: &Path, arguments: &[OsString]) -> Result<String, String> {
+    let describe = |error: std::io::Error| format!("cannot be run: {error}");
+    let mut complaints = tempfile::tempfile().map_err(describe)?;
+    let mut child = Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(complaints.try_clone().map_err(describe)?)
+        .spawn()
+        .map_err(describe)?;
+    let (sender, receiver) = mpsc::channel();
+    let stdout = child.stdout.take();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let read = stdout.map(|stdout| stdout.take(limits::TEXT_SIZE).read_to_end(&mut bytes));
+        sender.send(read.transpose().map(|_| bytes))
+    });
+    let deadline = std::time::Instant::now() + limits::DISASSEMBLY_TIME;
+    let output = receiver.recv_timeout(limits::DISASSEMBLY_TIME);
+    // Its output ends a moment before it does.
+    while child.try_wait().map_err(describe)?.is_none() && std::time::Instant::now() < deadline {
+        std::thread::sleep(std::time::Duration::from_micros(200));
+    }
+    let (Ok(output), Some(status)) = (output, child.try_wait().map_err(describe)?) else {
+        let _ = child.kill().and_then(|()| child.wait());
+        return Err(format!(
+            "did not finish within {} seconds",
+            limits::DISASSEMBLY_TIME.as_secs()
+        ));
+    };
+    let mut said = Vec::new();
+    complaints
+        .rewind()
+        .and_then(|()| complaints.take(4096).read_to_end(&mut said))
+        .map_err(describe)?;
+    let said = String::from_utf8_lossy(&said);
+    if said.contains("not a recognized processor") {
+        return Err("is too old for this processor; name a newer one with --objdump".into());
+    } else if !status.success() {
+        return Err(format!(
+            "failed ({status}): {}",
+            said.lines().next().unwrap_or("it gave no reason")
+        ));
+    }
+    let output = output.map_err(describe)?;
+    let listing = String::from_utf8(output)
+        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+    if listing.lines().any(|line| encoded(line).is_some()) {
+        Ok(listing)
+    } else {
+        Err("printed no AMD GPU code".into())
+    }
+}
+
+/// The smallest ELF file whose one section of code is `code`.
+fn object_around(code: &[u8]) -> Vec<u8> {
+    const NAMES: &[u8; 8] = b"\0.text\0\0";
+    const HEADER: u64 = 64;
+    let (names_at, code_at) = (4 * HEADER, 4 * HEADER + NAMES.len() as u64);
+    // Each field with its width: the file's header, then those of three sections.
+    let file = [
+        (1, 2),
+        (224, 2),
+        (1, 4),
+        (0, 8),
+        (0, 8),
+        (HEADER, 8),
+        (0, 4),
+        (HEADER, 2),
+        (0, 4),
+        (HEADER, 2),
+        (3, 2),
+        (2, 2),
+    ];
+    let section = |name, kind, flags, offset, size| {
+        [(name, 4), (kind, 4), (flags, 8), (0, 8), (offset, 8), (size, 8), (0, 8), (1, 8), (0, 8)]
+    };
+    let sections = [
+        section(0, 0, 0, 0, 0),
+        section(1, 1, 6, code_at, code.len() as u64),
+        section(0, 3, 0, names_at, NAMES.len() as u64),
+    ];
+    let mut bytes = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0".to_vec();
+    for (value, width) in file.into_iter().chain(sections.into_iter().flatten()) {
+        bytes.extend(&u64::to_le_bytes(value)[..width]);
+    }
+    [&bytes, &NAMES[..], code].concat()
+}

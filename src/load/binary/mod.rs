@@ -1,0 +1,236 @@
+//! Code objects, alone or in containers. Opening one reads only symbol tables; a function is
+//! disassembled when it is loaded, into a listing of its own that says all that is known of it.
+
+mod blob;
+mod code_object;
+mod container;
+mod disassembler;
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+pub(super) use self::blob::Blob;
+use self::code_object::{Details, Symbol};
+use self::container::Location;
+pub(super) use self::container::recognises;
+pub(super) use self::disassembler::Disassembler;
+use super::assembly::objdump::{encoded, header};
+use super::{Entry, Error, Loaded, Options, assembly, refusal};
+use crate::isa::Target;
+use crate::program::Listing;
+
+/// How much code one run of the disassembler gets: enough that starting it costs little.
+const BATCH_BYTES: u64 = 1 << 20;
+
+struct CodeObject {
+    location: Location,
+    target: String,
+    /// Those that the options ask for.
+    functions: Vec<Symbol>,
+}
+
+pub(super) struct Binary {
+    name: String,
+    options: Options,
+    objects: Vec<CodeObject>,
+    disassembler: Disassembler,
+}
+
+impl Binary {
+    pub fn open(name: &str, blob: &Blob, options: &Options) -> Result<Self, Error> {
+        let inspect = |object: &Blob, location| {
+            let (target, functions) =
+                (code_object::target_of(object)?, code_object::functions(object)?);
+            Ok(CodeObject { location, target, functions })
+        };
+        let mut objects = container::code_objects(blob, &inspect, 0)?;
+        if objects.is_empty() {
+            return Err(refusal::no_device_code());
+        }
+        let targets = objects.iter().map(|object| object.target.clone()).collect_vec();
+        let wanted = options.choose_targets(targets.iter().map(String::as_str))?;
+        objects.retain(|object| wanted.contains(&&*object.target));
+        objects
+            .par_iter_mut()
+            .for_each(|object| object.functions.retain(|it| options.wants(&it.name)));
+        objects.retain(|object| !object.functions.is_empty());
+        if objects.is_empty() {
+            return Err(options.nothing_found());
+        }
+        // Functions were chosen by their symbols; any label within one belongs to it.
+        let options = Options { function: None, ..options.clone() };
+        Ok(Self {
+            name: name.into(),
+            disassembler: Disassembler::find(&options)?,
+            options,
+            objects,
+        })
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        Vec::from_iter(self.options.contradiction(Some(&self.objects[0].target)))
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        let entry = |object: &CodeObject, symbol: &Symbol| Entry {
+            name: symbol.name.clone(),
+            target: object.target.clone(),
+            size: symbol.addresses.end.saturating_sub(symbol.addresses.start),
+        };
+        self.objects
+            .iter()
+            .flat_map(|object| object.functions.iter().map(move |it| entry(object, it)))
+            .collect()
+    }
+
+    /// The function that has this place among [`Self::entries`].
+    pub fn load(&self, mut index: usize) -> Result<Loaded, Error> {
+        for object in &self.objects {
+            if let Some(symbol) = object.functions.get(index) {
+                let opened = Opened::new(object, &self.options)?;
+                let text =
+                    opened.listings(&self.disassembler, std::slice::from_ref(symbol))?.concat();
+                return self.read(text);
+            }
+            index -= object.functions.len();
+        }
+        Err(Error::NoCode)
+    }
+
+    /// Calls `visit` on each function and its size, several at a time.
+    pub fn map<T: Send>(&self, visit: impl Fn(Loaded, u64) -> T + Sync) -> Result<Vec<T>, Error> {
+        let of_object = |object: &CodeObject| {
+            let opened = Opened::new(object, &self.options)?;
+            let of_batch = |batch: Range<usize>| {
+                let symbols = &object.functions[batch];
+                let listings = opened.listings(&self.disassembler, symbols)?;
+                let visited = listings.into_iter().zip(symbols).map(|(text, symbol)| {
+                    Ok(visit(
+                        self.read(text)?,
+                        symbol.addresses.end.saturating_sub(symbol.addresses.start),
+                    ))
+                });
+                visited.collect::<Result<Vec<T>, Error>>()
+            };
+            batches(&object.functions).into_par_iter().map(of_batch).collect::<Result<Vec<_>, _>>()
+        };
+        let results = self.objects.par_iter().map(of_object).collect::<Result<Vec<_>, _>>()?;
+        Ok(results.into_iter().flatten().flatten().collect())
+    }
+
+    fn read(&self, text: String) -> Result<Loaded, Error> {
+        let loaded = assembly::load(Listing::new(&self.name, text), &self.options)?;
+        Ok(Loaded { notices: Vec::new(), ..loaded })
+    }
+}
+
+/// Runs of functions that lie close together in one section.
+fn batches(functions: &[Symbol]) -> Vec<Range<usize>> {
+    let mut batches: Vec<Range<usize>> = Vec::new();
+    for (index, symbol) in functions.iter().enumerate() {
+        let joins = |batch: &&mut Range<usize>| {
+            let (first, last) = (&functions[batch.start], &functions[batch.end - 1]);
+            first.section == symbol.section
+                && last.addresses.end <= symbol.addresses.start
+                && symbol.addresses.end.saturating_sub(first.addresses.start) <= BATCH_BYTES
+        };
+        match batches.last_mut().filter(joins) {
+            Some(batch) => batch.end += 1,
+            None => batches.push(index..index + 1),
+        }
+    }
+    batches
+}
+
+/// A code object where the disassembler can read it.
+struct Opened<'a> {
+    id: &'a str,
+    target: Target,
+    details: Details,
+    file: tempfile::NamedTempFile,
+}
+
+impl<'a> Opened<'a> {
+    fn new(object: &'a CodeObject, options: &Options) -> Result<Self, Error> {
+        let target = Target::parse(&object.target).or_else(|unknown| match &options.target {
+            Some(given) => Target::parse(given),
+            None => Err(unknown),
+        })?;
+        let bytes = object.location.open()?.to_vec()?;
+        let details = code_object::details(&bytes, &target)?;
+        Ok(Self {
+            id: &object.target,
+            target,
+            details,
+            file: disassembler::in_temporary_file(&bytes)?,
+        })
+    }
+
+    /// One listing for each of these functions, which form a batch.
+    fn listings(
+        &self,
+        disassembler: &Disassembler,
+        symbols: &[Symbol],
+    ) -> Result<Vec<String>, Error> {
+        let (first, last) = (&symbols[0], &symbols[symbols.len() - 1]);
+        let mut flags = vec![
+            format!("--section={}", first.section),
+            format!("--start-address={}", first.addresses.start),
+            format!(
+                "--stop-address={}",
+                last.addresses.end.max(first.addresses.start.saturating_add(4))
+            ),
+        ];
+        flags.extend(self.details.has_line_table.then(|| "--line-numbers".into()));
+        let output = disassembler.list(self.file.path(), &self.target, &flags)?;
+
+        let mut listings = symbols.iter().map(|symbol| self.heading(symbol)).collect_vec();
+        // Labels and source lines belong to the instruction that follows them.
+        let (mut current, mut pending) = (0, Vec::new());
+        for line in output.split_inclusive('\n') {
+            let Some((address, _)) = encoded(line) else {
+                pending.extend((line.starts_with("; ") || header(line).is_some()).then_some(line));
+                continue;
+            };
+            while symbols.get(current + 1).is_some_and(|next| next.addresses.start <= address) {
+                current += 1;
+            }
+            let addresses = &symbols[current].addresses;
+            if addresses.contains(&address) {
+                pending.retain(|line| address != addresses.start || header(line).is_none());
+                listings[current].extend(pending.iter().copied().chain([line]));
+            }
+            pending.clear();
+        }
+        for (listing, symbol) in listings.iter_mut().zip(symbols) {
+            self.describe(symbol, listing);
+        }
+        Ok(listings)
+    }
+
+    fn heading(&self, symbol: &Symbol) -> String {
+        format!("{:016x} <{}>:\n", symbol.addresses.start, on_one_line(&symbol.name))
+    }
+
+    /// Adds the target and the kernel descriptor, as directives.
+    fn describe(&self, symbol: &Symbol, listing: &mut String) {
+        let name = on_one_line(&symbol.name);
+        let _ = writeln!(listing, "\t.amdgcn_target \"amdgcn-amd-amdhsa--{}\"", self.id);
+        let _ = writeln!(listing, "\t.type \"{name}\",@function");
+        if let Some(kernel) = self.details.kernels.get(&symbol.name) {
+            let _ = writeln!(listing, "\t.amdhsa_kernel \"{name}\"");
+            for (key, value) in &kernel.stated {
+                let _ = writeln!(listing, "\t\t{key} {value}");
+            }
+            listing.push_str("\t.end_amdhsa_kernel\n");
+        }
+    }
+}
+
+/// A symbol's name may hold any byte, and must not be taken for more lines of the listing.
+fn on_one_line(name: &str) -> String {
+    name.replace(|character: char| character.is_control() || "\"\\".contains(character), "?")
+}

@@ -1,0 +1,145 @@
+//! An opened file of any kind and size.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::binary::{self, Binary, Blob};
+use super::{Error, Loaded, Options, from_text, limits, refusal};
+use crate::program::Program;
+
+/// A function that an input offers.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// The symbol; [`crate::program::demangled`] makes it readable.
+    pub name: String,
+    /// A target ID.
+    pub target: String,
+    /// Bytes of code in a binary, instructions in a text.
+    pub size: u64,
+}
+
+enum Content {
+    Text(Loaded),
+    Binary(Binary),
+}
+
+/// Text is loaded when it is opened. Of a binary only the symbols are read until a function is
+/// asked for.
+pub(crate) struct Input {
+    content: Content,
+    entries: Vec<Entry>,
+    /// What the user should know about how the input was read.
+    pub notices: Vec<String>,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+        if path == Path::new("-") {
+            return Self::from_bytes("<stdin>", read_all(std::io::stdin().lock())?, options);
+        }
+        let (name, file) = (path.to_string_lossy(), File::open(path)?);
+        match file.metadata()? {
+            kind if kind.is_file() => Self::from_blob(&name, &Blob::new(file, kind.len()), options),
+            _ => Self::from_bytes(&name, read_all(file)?, options),
+        }
+    }
+
+    /// `name` is for messages, and for finding the files that a source includes.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self, Error> {
+        if binary::recognises(&bytes) {
+            return Self::from_blob(name, &Blob::in_memory(bytes), options);
+        }
+        let loaded = from_text(name, bytes, options)?;
+        let entries = loaded.program.functions.iter().map(|function| Entry {
+            name: function.name.clone(),
+            target: function.target.to_string(),
+            size: function.instructions.len() as u64,
+        });
+        Ok(Self {
+            entries: entries.collect(),
+            notices: loaded.notices.clone(),
+            content: Content::Text(loaded),
+        })
+    }
+
+    fn from_blob(name: &str, blob: &Blob, options: &Options) -> Result<Self, Error> {
+        let head = blob.peek(0, 64)?;
+        if binary::recognises(&head) {
+            let binary = Binary::open(name, blob, options)?;
+            Ok(Self {
+                entries: binary.entries(),
+                notices: binary.notices(),
+                content: Content::Binary(binary),
+            })
+        } else if blob.len() > limits::TEXT_SIZE {
+            Err(refusal::of_magic(&head).unwrap_or(Error::TooLarge("a text", limits::TEXT_SIZE)))
+        } else {
+            Self::from_bytes(name, blob.to_vec()?, options)
+        }
+    }
+
+    /// In the order of the file, and never empty. A binary may have one name for several targets.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Whether each function has a listing of its own, whose lines count from its start.
+    pub fn is_binary(&self) -> bool {
+        matches!(self.content, Content::Binary(_))
+    }
+
+    /// The entry at this index, as the first function. In a binary, subroutines that lie within
+    /// its symbol follow it.
+    pub fn load(&self, index: usize) -> Result<Loaded, Error> {
+        match &self.content {
+            Content::Binary(binary) => self.require_function(binary.load(index)?),
+            Content::Text(Loaded { program, problems, .. }) => {
+                let functions = Vec::from_iter(program.functions.get(index).cloned());
+                let program = Program { listing: program.listing.clone(), functions };
+                self.require_function(Loaded {
+                    program,
+                    problems: problems.clone(),
+                    notices: Vec::new(),
+                })
+            }
+        }
+    }
+
+    fn require_function(&self, loaded: Loaded) -> Result<Loaded, Error> {
+        Options::default().require_functions(loaded)
+    }
+
+    /// Calls `visit` on each listing with its functions and gives the results in order. A text is
+    /// one listing. A binary's are visited several at a time and then dropped, so that its size
+    /// does not matter; `progress` hears how much of the sum of all sizes is done.
+    pub fn map<T: Send>(
+        &self,
+        visit: impl Fn(&Loaded) -> T + Sync,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let (done, total) = (AtomicU64::new(0), self.entries.iter().map(|entry| entry.size).sum());
+        match &self.content {
+            Content::Text(loaded) => Ok(vec![visit(loaded)]),
+            Content::Binary(binary) => binary.map(|loaded, size| {
+                let result = visit(&loaded);
+                progress(done.fetch_add(size, Ordering::Relaxed) + size, total);
+                result
+            }),
+        }
+    }
+}
+
+/// For a stream, whose size is not known beforehand.
+fn read_all(mut stream: impl Read) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    stream.by_ref().take(64).read_to_end(&mut bytes)?;
+    let (kind, limit) = match binary::recognises(&bytes) {
+        true => ("a binary from a pipe", limits::BINARY_SIZE),
+        false => ("a text", limits::TEXT_SIZE),
+    };
+    stream.take(limit).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(Error::TooLarge(kind, limit)) } else { Ok(bytes) }
+}
