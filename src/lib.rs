@@ -36,5 +36,5 @@ pub fn tmp() {
             d
         })
         .collect();
-    print!("{}", emit::rewrite(&l.program.listing, &d));
+    print!("{}", String::from_utf8_lossy(&emit::rewrite(&l.program.listing, &d).unwrap()));
 }

@@ -1,11 +1,52 @@
 //! What is particular to writing MIR: operands by number, debug locations and bundles.
 
 use super::spelling::mir_register;
-use super::{line_end, text_of};
+use super::{Splice, line_around, newline, removal, text_of};
 use crate::analysis::{Change, Draft, Patch, Place};
 use crate::isa::Trait;
 use crate::load::mir::tokens::Tokens;
 use crate::program::{InstrId, Instruction, Span};
+
+pub(super) fn splices(draft: &Draft<'_>) -> Vec<Splice> {
+    let function = draft.function;
+    let text = function.listing.text.as_str();
+    let newline = newline(text);
+    let mut splices = Vec::new();
+    for block in function.block_ids() {
+        // The last thing in the file that inserted lines can follow.
+        let mut previous = function[block].origin.span;
+        let mut inserted = Vec::new();
+        for id in draft.block(block) {
+            let span = draft[id].origin.span;
+            let new_text = || complete(draft, id);
+            if draft.is_inserted(id) {
+                inserted.push(new_text());
+                continue;
+            }
+            if !inserted.is_empty() {
+                let separator = format!("{newline}{}", indentation(text, span));
+                let text = inserted.drain(..).map(|line| line + &separator).collect();
+                splices.push(Splice { range: span.start as usize..span.start as usize, text });
+            }
+            if draft.change(id).is_some() || is_displaced(draft, id) {
+                splices.push(Splice { range: span.range(), text: new_text() });
+            }
+            previous = span;
+        }
+        if !inserted.is_empty() {
+            let follows_label = previous == function[block].origin.span;
+            let indent =
+                [indentation(text, previous), if follows_label { "  " } else { "" }].concat();
+            let at = end_of_statement(text, previous);
+            let text = inserted.iter().map(|line| format!("{newline}{indent}{line}")).collect();
+            splices.push(Splice { range: at..at, text });
+        }
+        let removed =
+            function[block].instructions.clone().map(InstrId).filter(|id| draft.is_removed(*id));
+        splices.extend(removed.map(|id| removal(text, draft[id].origin.span)));
+    }
+    splices
+}
 
 pub(super) fn patched(text: &str, instruction: &Instruction, patch: Patch) -> String {
     let (role, new) = match patch {
@@ -26,7 +67,7 @@ fn replaced(text: &str, part: Option<&str>, new: &str) -> String {
 }
 
 /// The instruction's line, with all that its surroundings add to it.
-pub(super) fn complete(draft: &Draft<'_>, id: InstrId) -> String {
+fn complete(draft: &Draft<'_>, id: InstrId) -> String {
     let mut text = text_of(draft, id);
     if let Some(Change::Inserted(_) | Change::Replaced(_)) = draft.change(id) {
         let neighbour = Tokens::of(draft.function.listing.text_of(draft[id].origin));
@@ -50,7 +91,7 @@ pub(super) fn complete(draft: &Draft<'_>, id: InstrId) -> String {
 }
 
 /// Whether inserted code has come between this instruction and the `s_getpc` that it counts from.
-pub(super) fn is_displaced(draft: &Draft<'_>, id: InstrId) -> bool {
+fn is_displaced(draft: &Draft<'_>, id: InstrId) -> bool {
     draft[id].is(Trait::Salu) && displacement(draft, id) > 0
 }
 
@@ -83,8 +124,18 @@ fn with_offset(symbol: &str, bytes: i64) -> String {
 }
 
 /// The end of the instruction's line, or of the next one if that closes its bundle.
-pub(super) fn end_of_statement(text: &str, span: Span) -> usize {
+fn end_of_statement(text: &str, span: Span) -> usize {
     let end = line_end(text, span);
     let rest = text[end..].trim_start();
     if rest.starts_with('}') { line_end(text, Span::locate(&rest[..1], text)) } else { end }
+}
+
+/// Where the line's ending begins.
+fn line_end(text: &str, span: Span) -> usize {
+    Span::locate(line_around(text, span).trim_end_matches(['\r', '\n']), text).end as usize
+}
+
+fn indentation(text: &str, span: Span) -> &str {
+    let line = line_around(text, span);
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

@@ -6,6 +6,7 @@ mod spelling;
 
 use std::ops::Range;
 
+pub(crate) use self::assembly::Unwritable;
 pub(crate) use self::spelling::spell;
 use crate::analysis::{Change, Draft, Patch};
 use crate::program::{InstrId, Listing, Span, Syntax};
@@ -16,12 +17,18 @@ struct Splice {
     text: String,
 }
 
-/// The listing's text with the edits of these drafts, which must all come from it.
+/// The listing's bytes with the edits of these drafts, which must all come from it.
 pub(crate) fn rewrite<'a>(
     listing: &Listing,
     drafts: impl IntoIterator<Item = &'a Draft<'a>>,
-) -> String {
-    let mut splices: Vec<Splice> = drafts.into_iter().flat_map(splices).collect();
+) -> Result<Vec<u8>, Unwritable> {
+    let mut splices = Vec::new();
+    for draft in drafts.into_iter().filter(|draft| draft.is_edited()) {
+        splices.extend(match listing.syntax {
+            Syntax::Mir => mir::splices(draft),
+            Syntax::Assembly => assembly::splices(draft)?,
+        });
+    }
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
     let mut result = String::with_capacity(listing.text.len() + added);
@@ -31,7 +38,7 @@ pub(crate) fn rewrite<'a>(
         result.push_str(&text);
         copied = copied.max(range.end);
     }
-    result + &listing.text[copied..]
+    Ok(listing.encoding.encode(result + &listing.text[copied..]))
 }
 
 /// An instruction of a draft, as it would stand in the output.
@@ -56,49 +63,9 @@ fn patched(text: &str, draft: &Draft<'_>, id: InstrId, patch: Patch, syntax: Syn
     }
 }
 
-fn splices(draft: &Draft<'_>) -> Vec<Splice> {
-    let function = draft.function;
-    let (text, is_mir) = (function.listing.text.as_str(), function.listing.syntax == Syntax::Mir);
-    let newline = if line_around(text, Span::default()).ends_with("\r\n") { "\r\n" } else { "\n" };
-    let mut splices = Vec::new();
-    for block in function.block_ids() {
-        // The last thing in the file that inserted lines can follow.
-        let mut previous = function[block].origin.span;
-        let mut inserted = Vec::new();
-        for id in draft.block(block) {
-            let span = draft[id].origin.span;
-            let new_text = || if is_mir { mir::complete(draft, id) } else { text_of(draft, id) };
-            if draft.is_inserted(id) {
-                inserted.push(new_text());
-                continue;
-            }
-            if !inserted.is_empty() {
-                let separator = format!("{newline}{}", indentation(text, span));
-                let text = inserted.drain(..).map(|line| line + &separator).collect();
-                splices.push(Splice { range: span.start as usize..span.start as usize, text });
-            }
-            if draft.change(id).is_some() || (is_mir && mir::is_displaced(draft, id)) {
-                splices.push(Splice { range: span.range(), text: new_text() });
-            }
-            previous = span;
-        }
-        if !inserted.is_empty() {
-            let follows_label = previous == function[block].origin.span;
-            let indent =
-                [indentation(text, previous), if follows_label { "  " } else { "" }].concat();
-            let at = if is_mir {
-                mir::end_of_statement(text, previous)
-            } else {
-                line_end(text, previous)
-            };
-            let text = inserted.iter().map(|line| format!("{newline}{indent}{line}")).collect();
-            splices.push(Splice { range: at..at, text });
-        }
-        let removed =
-            function[block].instructions.clone().map(InstrId).filter(|id| draft.is_removed(*id));
-        splices.extend(removed.map(|id| removal(text, draft[id].origin.span)));
-    }
-    splices
+/// The line ending that the text uses.
+fn newline(text: &str) -> &'static str {
+    if line_around(text, Span::default()).ends_with("\r\n") { "\r\n" } else { "\n" }
 }
 
 /// Removes the instruction's line, or only the instruction if the line has more on it.
@@ -118,14 +85,4 @@ fn line_around(text: &str, span: Span) -> &str {
         .find('\n')
         .map_or(text.len(), |newline| span.end as usize + newline + 1);
     &text[start..end]
-}
-
-/// Where the line's ending begins.
-fn line_end(text: &str, span: Span) -> usize {
-    Span::locate(line_around(text, span).trim_end_matches(['\r', '\n']), text).end as usize
-}
-
-fn indentation(text: &str, span: Span) -> &str {
-    let line = line_around(text, span);
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

@@ -203,7 +203,7 @@ impl<'a> Expander<'a> {
                 rest.eat(b',');
                 let parameters =
                     Parameter::list(rest).map_err(|fault| self.failure(site, fault))?;
-                let body = self.body(site, lines, format!("macro `{name}`"), parameters)?;
+                let (body, _) = self.body(site, lines, format!("macro `{name}`"), parameters)?;
                 self.macros.insert(name.into(), (Rc::new(body), 0));
             }
             ".purgem" => drop(self.macros.remove(rest.word())),
@@ -237,7 +237,7 @@ impl<'a> Expander<'a> {
         let outline = &self.source.outline;
         let scope = self.context.alternate.then(|| outline.symbols.at(outline.position()));
         let values = called.bind(arguments, scope).map_err(|fault| self.failure(site, fault))?;
-        let frame = self.enter(site, &called.cause, &called.file, true)?;
+        let frame = self.enter(site, &called.cause, &called.file, None)?;
         let text = called.expand(&values, Context { round, ..self.context }, self.bytes_left);
         self.context.calls += 1;
         match self.run_text(site, text, called.first_line, &frame) {
@@ -272,11 +272,11 @@ impl<'a> Expander<'a> {
             let count = count.and_then(|count| u64::try_from(count).map_err(|_| negative()));
             count.map_err(|fault| self.failure(site, fault))?
         };
-        let body = self.body(site, lines, format!("`{directive}`"), parameters)?;
+        let (body, end) = self.body(site, lines, format!("`{directive}`"), parameters)?;
         if rounds.saturating_mul(line_count(&body.body)) > self.lines_left {
             return Err(self.too_large(site));
         }
-        let frame = self.enter(site, &body.cause, &body.file, false)?;
+        let frame = self.enter(site, &body.cause, &body.file, Some(end))?;
         for round in 0..rounds {
             let value = values.get(round as usize).map_or(&[][..], std::slice::from_ref);
             let text = body.expand(value, Context { round, ..self.context }, self.bytes_left);
@@ -303,18 +303,18 @@ impl<'a> Expander<'a> {
         let text =
             read_text(&path).map_err(|error| fail(format!("cannot read `{name}`: {error}")))?;
         let frame =
-            self.enter(site, &"an included file".into(), &path.to_string_lossy().into(), true)?;
+            self.enter(site, &"an included file".into(), &path.to_string_lossy().into(), None)?;
         self.run_text(site, Some(text), 1, &frame)
     }
 
-    /// Takes the lines up to the directive that ends the one at `site`.
+    /// Takes the lines up to the directive that ends the one at `site`, and gives that too.
     fn body<'t>(
         &self,
         site: Site<'t>,
         lines: &mut Lines<'t>,
         cause: String,
         parameters: Vec<Parameter>,
-    ) -> Result<Macro, Stop> {
+    ) -> Result<(Macro, &'t str), Stop> {
         let (openers, closers): (&[&str], &[&str]) = match cause.starts_with("macro") {
             true => (&[".macro"], &[".endm", ".endmacro"]),
             false => (&[".rept", ".rep", ".irp", ".irpc"], &[".endr"]),
@@ -328,7 +328,7 @@ impl<'a> Expander<'a> {
             depth += i32::from(is_among(openers)) - i32::from(is_among(closers));
             if depth == 0 {
                 let (cause, file) = (cause.into(), self.file_of(site.frame));
-                return Ok(Macro { cause, parameters, body, file, first_line });
+                return Ok((Macro { cause, parameters, body, file, first_line }, line.code));
             }
             body.extend((next_line..line.number).map(|_| '\n'));
             // Metadata in a macro is YAML, which needs its indentation.
@@ -338,12 +338,13 @@ impl<'a> Expander<'a> {
         Err(self.failure(site, (site.code, format!("this has no `{}`", closers[0]))))
     }
 
+    /// `closer` is the directive that ends a body which stands right at `site`.
     fn enter(
         &self,
         site: Site<'_>,
         cause: &Arc<str>,
         file: &Arc<str>,
-        is_elsewhere: bool,
+        closer: Option<&str>,
     ) -> Result<Frame, Stop> {
         let Site { frame, line, code } = site;
         if frame.depth >= limits::EXPANSION_DEPTH {
@@ -352,10 +353,11 @@ impl<'a> Expander<'a> {
             return Err(self.failure(site, (code, message)));
         }
         let caller = frame.expansion.clone().map(|caller| (caller, line.number));
-        let root =
-            caller.as_ref().map_or_else(|| Span::locate(code, &self.listing.text), |it| it.0.root);
+        let locate = |part| Span::locate(part, &self.listing.text);
+        let written = || Span { end: locate(closer.unwrap_or(code)).end, ..locate(code) };
+        let root = caller.as_ref().map_or_else(written, |(caller, _)| caller.root);
         let expansion = Expansion { cause: cause.clone(), file: file.clone(), caller, root };
-        let called_from = frame.called_from.or(is_elsewhere.then_some(line.number));
+        let called_from = frame.called_from.or(closer.is_none().then_some(line.number));
         Ok(Frame { expansion: Some(Arc::new(expansion)), called_from, depth: frame.depth + 1 })
     }
 

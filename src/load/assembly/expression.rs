@@ -51,7 +51,8 @@ impl Symbols {
     }
 }
 
-/// The symbols as one statement sees them. The default has none.
+/// The symbols as one statement sees them. The default knows none, and serves to find where
+/// operands stand in a text whose values do not matter.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scope<'s> {
     symbols: Option<&'s Symbols>,
@@ -118,6 +119,12 @@ impl Scope<'_> {
     /// An expression that must have a value.
     pub fn number<'a>(self, cursor: &mut Cursor<'a>) -> Result<i64, Fault<'a>> {
         self.evaluate(cursor)?.map_err(undefined)
+    }
+
+    /// The number of a register.
+    pub fn index<'a>(self, cursor: &mut Cursor<'a>) -> Result<Option<i64>, Fault<'a>> {
+        let value = self.evaluate(cursor)?;
+        if self.symbols.is_none() { Ok(value.ok()) } else { value.map(Some).map_err(undefined) }
     }
 
     fn binary<'a>(

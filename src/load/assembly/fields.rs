@@ -18,7 +18,7 @@ pub(crate) struct Names {
     hardware_registers: FxHashMap<&'static str, i64>,
     messages: FxHashMap<&'static str, i64>,
     export_targets: FxHashMap<&'static str, i64>,
-    delays: Vec<&'static str>,
+    pub delays: Vec<&'static str>,
     pub skips: Vec<&'static str>,
     selections: Vec<&'static str>,
     matrix_formats: Vec<&'static str>,

@@ -3,7 +3,7 @@
 use super::cursor::string_length;
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: u32,
     /// With its indentation and its comment.
     pub whole: &'a str,
@@ -17,7 +17,7 @@ impl<'a> Line<'a> {
     }
 }
 
-pub(super) struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     rest: &'a str,
     number: u32,
 }

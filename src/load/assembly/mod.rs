@@ -13,7 +13,7 @@ mod functions;
 mod inference;
 mod instruction;
 mod jumps;
-mod lines;
+pub(crate) mod lines;
 mod macros;
 pub(super) mod objdump;
 pub(crate) mod operands;

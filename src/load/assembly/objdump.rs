@@ -47,7 +47,14 @@ pub(super) fn scan(listing: &Listing) -> Dialect {
         let code = Lines::new(whole, number).next().map_or("", |line| line.code);
         let is_prose = !whole.starts_with([' ', '\t'])
             && (code.contains(": ") || code.contains(":\t") || code.starts_with("Disassembly of"));
-        if code.is_empty() || is_prose || code == "..." || code.contains(" R_AMDGPU_") {
+        // Code object version 2 has one before each kernel, printed as bytes without addresses.
+        let is_kernel_header = code.starts_with(".byte") && encoded(whole).is_none();
+        if code.is_empty()
+            || is_prose
+            || code == "..."
+            || code.contains(" R_AMDGPU_")
+            || is_kernel_header
+        {
             continue;
         }
         let span = Span::locate(code, text);

@@ -228,8 +228,9 @@ fn register_after<'a>(
         _ => return Ok(named_register(word)),
     };
     let (first, last, half) = if suffix.is_empty() && cursor.eat(b'[') {
-        let first = scope.number(cursor)?;
-        let last = if cursor.eat(b':') { scope.number(cursor)? } else { first };
+        let first = scope.index(cursor)?;
+        let last = if cursor.eat(b':') { scope.index(cursor)? } else { first };
+        let (first, last) = first.zip(last).unwrap_or_default();
         cursor.expect(b']')?;
         let has_half = cursor.peek() == Some(b'.') && !cursor.follows_space();
         (first, last, if has_half { cursor.word() } else { "" })

@@ -7,7 +7,8 @@ use crate::load::Candidate;
 
 pub(super) fn candidates(text: &str) -> Vec<Candidate> {
     let header = text.lines().take_while(|line| !line.starts_with("body:"));
-    let mut commands = header.filter_map(|line| Some(line.strip_prefix('#')?.split_once("RUN:")?.1.trim()));
+    let mut commands =
+        header.filter_map(|line| Some(line.strip_prefix('#')?.split_once("RUN:")?.1.trim()));
     // A backslash at the end joins a line to the next.
     let commands = commands.join("\n").replace("\\\n", " ");
     commands.lines().filter_map(candidate).unique().collect()
