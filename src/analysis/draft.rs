@@ -240,6 +240,33 @@ impl<'f> Draft<'f> {
         wanted
     }
 
+    /// Makes sure that `wait` has been waited for just before `consumer`, adding as little as it can.
+    pub fn require_wait(&mut self, consumer: InstrId, wait: Wait) {
+        let is_idle = |id: &InstrId| {
+            self[*id].wait_form().is_some() || self[*id].is_filler() || self[*id].is(Trait::Meta)
+        };
+        let run: Vec<InstrId> =
+            self.preceding(Place::Before(consumer)).take_while(is_idle).collect();
+        let rest = self.tighten_waits(&run, wait);
+        self.add_wait(Place::Before(consumer), rest);
+    }
+
+    /// Adds instructions for `wait`, using the next instruction's own wait field if it has one.
+    /// Returns the instructions that carry the wait.
+    pub fn add_wait(&mut self, place: Place, mut wait: Wait) -> Vec<InstrId> {
+        let mut carriers = Vec::new();
+        if let Place::Before(next) = place
+            && let Some(built_in) = self[next].field(Role::WaitExp)
+            && let Some(count) = wait.take(Counter::Export)
+        {
+            self.patch(next, Patch::Field(Role::WaitExp, built_in.min(count)));
+            carriers.push(next);
+        }
+        let place = self.ahead_of_hints(place);
+        carriers.extend(Synthetic::waits(wait, self.target()).map(|each| self.insert(place, each)));
+        carriers
+    }
+
     /// The waits of a block, each run of them as one, by the place that it precedes.
     pub fn waits_in(&self, block: BlockId) -> Vec<(Place, Wait)> {
         let mut runs: Vec<(Place, Wait)> = Vec::new();

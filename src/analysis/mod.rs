@@ -1,14 +1,175 @@
-//! The engine. It reads a function and returns edits, each with its reason.
+//! The engine. It reads a function and returns edits, each with its reason, and never changes its
+//! input. It knows nothing of text, files or the terminal.
 
 mod draft;
+mod finding;
+pub(crate) mod hardware;
 pub(crate) mod hazards;
 pub(crate) mod occupancy;
 mod register_map;
+mod relax;
 mod settings;
 mod solver;
+mod verdict;
 mod wait_rule;
 pub(crate) mod waits;
 
-pub(crate) use draft::{Change, Draft, Patch, Place};
-pub(crate) use settings::{Pass, Policy, Settings};
-pub(crate) use wait_rule::WaitRule;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+pub(crate) use self::draft::{Change, Draft, Patch, Place};
+pub(crate) use self::finding::{Cause, Finding, Severity};
+use self::hardware::Hardware;
+use self::hazards::HazardRecord;
+pub(crate) use self::settings::{Pass, Policy, Settings};
+pub(crate) use self::verdict::{CounterVerdict, Judgement, Verdict};
+pub(crate) use self::wait_rule::WaitRule;
+use self::waits::{Mode, Visit, WaitRecord};
+use crate::program::{Compiler, Function, InstrId, Syntax};
+
+/// One run of the passes over a function.
+#[derive(Clone, Debug)]
+pub(crate) struct Insertion<'f> {
+    /// The code with the passes' edits.
+    pub draft: Draft<'f>,
+    pub waits: WaitRecord<'f>,
+    pub hazards: HazardRecord,
+}
+
+/// That run, with everything that can be said about it. `insert`, `check`, `explain` and the
+/// debugger all show this.
+#[derive(Clone, Debug)]
+pub(crate) struct Analysis<'f> {
+    pub settings: Settings,
+    pub draft: Draft<'f>,
+    pub waits: WaitRecord<'f>,
+    pub hazards: HazardRecord,
+    /// The operations in flight throughout the draft.
+    pub hardware: Hardware,
+    /// For every wait and hazard fix of the draft.
+    pub judgements: BTreeMap<InstrId, Judgement>,
+    /// About the file as it stands, the gravest and then the nearest miss first.
+    pub findings: Vec<Finding>,
+}
+
+/// Only the edits, which on MIR is much less work than [`analyse`].
+pub(crate) fn insert(function: &Function, settings: Settings) -> Insertion<'_> {
+    let draft = Draft::new(function);
+    let missing = match function.listing.syntax {
+        Syntax::Mir => Vec::new(),
+        Syntax::Assembly => finding::missing_waits(&draft, &Hardware::solve(&draft), settings),
+    };
+    run(draft, settings, &missing)
+}
+
+pub(crate) fn analyse(function: &Function, settings: Settings) -> Analysis<'_> {
+    let draft = Draft::new(function);
+    let as_written = Hardware::solve(&draft);
+    let mut findings = finding::missing_waits(&draft, &as_written, settings);
+    let Insertion { draft, waits, hazards } = run(draft, settings, &findings);
+
+    let is_edited = draft.is_edited();
+    let has_checked_hazards =
+        settings.policy == Policy::Safe && settings.passes.contains(Pass::Hazards);
+    if is_edited || !has_checked_hazards {
+        findings.extend(finding::missing_fixes(function));
+    }
+    let hardware = if is_edited { Hardware::solve(&draft) } else { as_written };
+    let judgements = verdict::judge(&draft, &hardware, &waits, &hazards);
+    findings.extend(finding::remarks(&draft, &judgements));
+    findings.sort_by_key(|finding| {
+        (finding.severity, finding.distance().unwrap_or(u32::MAX), finding.at)
+    });
+    Analysis { settings, draft, waits, hazards, hardware, judgements, findings }
+}
+
+impl Analysis<'_> {
+    /// The steps by which the wait pass reached its fixed point. They are recorded on demand.
+    pub fn visits(&self) -> Vec<Visit> {
+        let allowed = finding::actionable(&self.findings);
+        let mut visits = Vec::new();
+        let mut draft = Draft::new(self.draft.function);
+        waits::insert(
+            &mut draft,
+            self.settings,
+            mode_for(self.draft.function, &allowed),
+            Some(&mut visits),
+        );
+        visits
+    }
+}
+
+/// MIR is compiled. Assembly is amended, and only where `check` has something to say.
+fn mode_for<'a>(function: &Function, allowed: &'a FxHashSet<InstrId>) -> Mode<'a> {
+    match function.listing.syntax {
+        Syntax::Mir => Mode::Compile,
+        Syntax::Assembly => Mode::Amend(Some(allowed)),
+    }
+}
+
+fn run<'f>(mut draft: Draft<'f>, settings: Settings, missing: &[Finding]) -> Insertion<'f> {
+    let mut waits = place_waits(&mut draft, settings, missing);
+    let mut hazards = cure_hazards(&mut draft, settings);
+    if settings.relax {
+        let judgements = verdict::judge(&draft, &Hardware::solve(&draft), &waits, &hazards);
+        relax::weaken(&mut draft, &judgements);
+        waits = complete_waits(&mut draft, settings);
+        hazards.fixes.extend(cure_hazards(&mut draft, settings).fixes);
+    }
+    Insertion { draft, waits, hazards }
+}
+
+fn place_waits<'f>(
+    draft: &mut Draft<'f>,
+    settings: Settings,
+    missing: &[Finding],
+) -> WaitRecord<'f> {
+    let allowed = finding::actionable(missing);
+    match mode_for(draft.function, &allowed) {
+        _ if !settings.passes.contains(Pass::Waits) => observe_waits(draft, settings),
+        Mode::Compile => waits::insert(draft, settings, Mode::Compile, None),
+        amend if allowed.is_empty() => waits::insert(draft, settings, amend, None),
+        amend => {
+            let first = follows_llvm(draft.function, settings)
+                .then(|| waits::insert(draft, settings, amend, None));
+            let mut record = complete_waits(draft, settings);
+            record.additions.extend(first.into_iter().flat_map(|first| first.additions));
+            record
+        }
+    }
+}
+
+/// Adds whatever the policy's rules still miss, and records the outcome.
+fn complete_waits<'f>(draft: &mut Draft<'f>, settings: Settings) -> WaitRecord<'f> {
+    if settings.policy.corrects_errata() {
+        hardware::repair(draft);
+    }
+    if follows_llvm(draft.function, settings) {
+        waits::insert(draft, settings, Mode::Amend(None), None);
+    }
+    observe_waits(draft, settings)
+}
+
+/// Keeps the scoreboard without adding anything.
+fn observe_waits<'f>(draft: &mut Draft<'f>, settings: Settings) -> WaitRecord<'f> {
+    waits::insert(
+        draft,
+        Settings { force_zero: false, ..settings },
+        Mode::Amend(Some(&FxHashSet::default())),
+        None,
+    )
+}
+
+/// ACO's code is right by ACO's rules, so only the hardware's are held against it.
+fn follows_llvm(function: &Function, settings: Settings) -> bool {
+    settings.policy != Policy::Tight
+        && (function.listing.compiler == Compiler::Llvm || settings.policy == Policy::Llvm22)
+}
+
+fn cure_hazards(draft: &mut Draft<'_>, settings: Settings) -> HazardRecord {
+    if !settings.passes.contains(Pass::Hazards) {
+        return HazardRecord::default();
+    }
+    hazards::insert(draft, hazards::askers(settings.policy, draft.function))
+}

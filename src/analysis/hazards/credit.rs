@@ -20,8 +20,7 @@ use crate::program::{InstrId, Instruction, Synthetic};
 pub(crate) struct Service {
     /// The hazards that it helps to cure, as they would be without it.
     pub hazards: Vec<Hazard>,
-    /// For an `s_nop`, how many of its wait states the hardware needs, and how many any rule does.
-    pub hardware_states: u32,
+    /// For an `s_nop`, how many of its wait states are needed.
     pub states: u32,
 }
 
@@ -55,7 +54,6 @@ pub(crate) fn services(full: &Draft<'_>) -> BTreeMap<InstrId, Service> {
     }
     if !fixes.is_empty() {
         audit.restore_for(Asker::Hardware.into());
-        audit.services.values_mut().for_each(|service| service.hardware_states = service.states);
         audit.restore_for(Asker::Llvm | Asker::Aco);
         for (id, hazard) in
             Watches::solve(full).map(|watches| watches.credit_waits(full)).unwrap_or_default()

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::need::{Need, Needs, wait_for};
 use super::scoreboard::Scoreboard;
 use super::{Mode, WaitPass};
-use crate::analysis::{Patch, Place, WaitRule};
-use crate::isa::{Counter, Depctr, Register, Role, Trait, Wait, WaitForm};
+use crate::analysis::{Place, WaitRule};
+use crate::isa::{Counter, Depctr, Register, Trait, Wait, WaitForm};
 use crate::program::{InstrId, Synthetic};
 
 /// The waits before one instruction, with nothing of substance between them.
@@ -31,7 +31,8 @@ impl WaitPass<'_, '_> {
             Mode::Compile => self.combine(board, run, &mut needs),
             Mode::Amend(_) => self.tighten(board, run, &needs),
         };
-        standing.extend(self.add(board, place, unmet));
+        standing.extend(self.draft.add_wait(place, unmet));
+        board.apply(unmet);
         let reasons = inherited.into_iter().chain(needs);
         reasons.for_each(|need| self.credit(&standing, need));
     }
@@ -51,24 +52,6 @@ impl WaitPass<'_, '_> {
             Some(_) => {}
             None => filed.push(need),
         }
-    }
-
-    /// Adds instructions for `wait`, and returns those that carry it.
-    fn add(&mut self, board: &mut Scoreboard, place: Place, wait: Wait) -> Run {
-        let (mut rest, mut carriers) = (wait, Run::new());
-        if let Place::Before(next) = place
-            && let Some(built_in) = self.draft[next].field(Role::WaitExp)
-            && let Some(count) = rest.take(Counter::Export)
-        {
-            self.draft.patch(next, Patch::Field(Role::WaitExp, built_in.min(count)));
-            carriers.push(next);
-        }
-        let place = self.draft.ahead_of_hints(place);
-        carriers.extend(
-            Synthetic::waits(rest, self.model.target).map(|each| self.draft.insert(place, each)),
-        );
-        board.apply(wait);
-        carriers
     }
 
     /// As a compiler: the run becomes the fewest instructions that keep every hard wait, whatever

@@ -1,0 +1,207 @@
+//! The set of operations that may be in flight at a point, over all paths that lead there.
+
+use enum_map::EnumMap;
+use itertools::Itertools;
+
+use super::operation::{Certainty, Hold, Operation, Queue, slots_of};
+use crate::analysis::solver::State;
+use crate::analysis::{Draft, WaitRule};
+use crate::isa::{Counter, Feature, Register, Trait, Wait};
+use crate::program::{Function, InstrId, Syntax};
+
+/// Where paths join, this many producers are remembered for each register, the most urgent first.
+/// The rest are retired by any wait that retires those.
+const MOST_RIVALS: usize = 4;
+
+/// After this many joins have raised a counter's depth, it is taken to grow without end.
+const MOST_GROWTH: u8 = 8;
+
+/// An instruction that must not run before an operation has finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dependency {
+    pub operation: Operation,
+    pub consumer: InstrId,
+    pub rule: WaitRule,
+    pub register: Option<Register>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Gauge {
+    /// The most operations that can be outstanding, whether or not they are listed.
+    pub depth: u32,
+    /// Whether the caller's operations may be among them.
+    pub has_callers: bool,
+    /// An instruction that we do not know, and that may have added to them.
+    pub unknown: Option<InstrId>,
+    growth: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct InFlight {
+    /// Oldest first, as far as that is the same on all paths.
+    pub operations: Vec<Operation>,
+    pub gauges: EnumMap<Counter, Gauge>,
+}
+
+impl InFlight {
+    pub fn at_entry(function: &Function) -> Self {
+        let mut state = Self::default();
+        if !function.attributes.is_entry {
+            for (counter, gauge) in &mut state.gauges {
+                (gauge.depth, gauge.has_callers) = (counter.limit(&function.target), true);
+            }
+        }
+        state
+    }
+
+    /// Carries the state over one instruction, and returns what it ran into.
+    pub fn step(&mut self, draft: &Draft<'_>, id: InstrId) -> Vec<Dependency> {
+        self.step_with(draft, id, |_| false)
+    }
+
+    /// The same, but if `is_fixed` says so of what it ran into, as if it had waited for that.
+    pub(super) fn step_with(
+        &mut self,
+        draft: &Draft<'_>,
+        id: InstrId,
+        is_fixed: impl Fn(&[Dependency]) -> bool,
+    ) -> Vec<Dependency> {
+        let (instruction, target) = (&draft[id], draft.target());
+        if instruction.wait_form().is_some() || instruction.is(Trait::Vinterp) {
+            self.apply(draft, instruction.built_in_wait(target));
+        }
+        let dependency = |operation: &Operation| {
+            let (rule, register) =
+                operation.conflict(&draft[operation.producer], instruction, target)?;
+            Some(Dependency { operation: *operation, consumer: id, rule, register })
+        };
+        let unmet = self.operations.iter().filter_map(dependency).collect_vec();
+        if !unmet.is_empty() && is_fixed(&unmet) {
+            self.apply(draft, super::wait_for(&unmet));
+        }
+        self.issue(draft, id);
+        unmet
+    }
+
+    fn apply(&mut self, draft: &Draft<'_>, wait: Wait) {
+        let is_text = draft.function.listing.syntax == Syntax::Assembly;
+        for (counter, count) in wait.iter() {
+            let gauge = &mut self.gauges[counter];
+            *gauge = if count == 0 {
+                Gauge::default()
+            } else {
+                Gauge { depth: gauge.depth.min(count), ..*gauge }
+            };
+            self.operations.retain_mut(|operation| {
+                let producer = &draft[operation.producer];
+                if operation.counter == counter {
+                    return !operation.is_retired_by(count);
+                }
+                let is_flat =
+                    producer.is(Trait::Flat) && !producer.is(Trait::Global | Trait::Scratch);
+                if (counter, count) == (Counter::Ds, 0)
+                    && is_flat
+                    && is_text
+                    && draft.target().has(Feature::FlatGlobalInsts)
+                {
+                    // If its address was in LDS, it has finished.
+                    operation.certainty = Certainty::Unshown;
+                }
+                // An access that has finished has read its sources.
+                let own_counter =
+                    if producer.is(Trait::Vmem) { Counter::Load } else { Counter::Ds };
+                !(operation.queue == Queue::Sources && (counter, count) == (own_counter, 0))
+            });
+        }
+    }
+
+    fn issue(&mut self, draft: &Draft<'_>, id: InstrId) {
+        let (instruction, target) = (&draft[id], draft.target());
+        let is_text = draft.function.listing.syntax == Syntax::Assembly;
+        if instruction.is(Trait::Call) {
+            // The callee waits for all but stores, and may add some of its own.
+            self.apply(
+                draft,
+                Counter::all()
+                    .filter(|each| *each != Counter::Store)
+                    .map(|each| (each, 0))
+                    .collect(),
+            );
+            self.gauges[Counter::Store].depth = Counter::Store.limit(target);
+        } else if instruction.is(Trait::BarrierWait) {
+            self.operations.retain(|operation| operation.queue != Queue::Barrier);
+        } else if instruction.is(Trait::Unknown) {
+            for (counter, gauge) in &mut self.gauges {
+                (gauge.depth, gauge.unknown) = (counter.limit(target), Some(id));
+            }
+        }
+        let slots = slots_of(instruction, target);
+        if slots.is_empty()
+            && !instruction.is(Trait::Unknown)
+            && !instruction.writes(Register::EXEC)
+        {
+            return;
+        }
+        self.operations.retain_mut(|operation| {
+            // Whoever needs the register now has to wait for the newer load, and so for this one.
+            let is_superseded = matches!(operation.hold, Hold::Result(held) if instruction.results().any(|new| new.contains(held)))
+                && operation.certainty == Certainty::Certain
+                && operation.lands_before(&draft[operation.producer], instruction, target);
+            !is_superseded && !operation.is_outrun_by(instruction, &slots, target, is_text)
+        });
+        for slot in slots {
+            let gauge = &mut self.gauges[slot.counter];
+            gauge.depth = slot.counter.limit(target).min(gauge.depth + 1);
+            for operation in Operation::issued(id, instruction, slot, is_text) {
+                if matches!(slot.queue, Queue::Scalar | Queue::Flat | Queue::Cache) {
+                    // Nothing but a wait retires these, so only the newest is kept of any alike.
+                    self.operations.retain(|older| rivalry(older) != rivalry(&operation));
+                }
+                self.operations.push(operation);
+            }
+        }
+    }
+}
+
+/// Operations that agree in this stand in the way of the same instructions.
+fn rivalry(operation: &Operation) -> impl Ord + use<> {
+    (operation.counter, operation.hold, operation.queue, operation.certainty)
+}
+
+/// The worst case for each producer, and of those the most urgent few, in a fixed order.
+fn summarised(mut operations: Vec<Operation>) -> Vec<Operation> {
+    operations.sort_unstable();
+    let rivals = operations.chunk_by(|a, b| rivalry(a) == rivalry(b));
+    let mut kept = rivals
+        .flat_map(|rivals| rivals.iter().unique_by(|each| each.producer).take(MOST_RIVALS))
+        .copied()
+        .collect_vec();
+    kept.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
+    kept
+}
+
+impl State for InFlight {
+    fn join(&mut self, other: &Self) -> bool {
+        let mut changed = false;
+        for (counter, gauge) in &mut self.gauges {
+            let (before, theirs) = (*gauge, other.gauges[counter]);
+            if theirs.depth > gauge.depth {
+                gauge.growth += 1;
+                gauge.depth = if gauge.growth < MOST_GROWTH { theirs.depth } else { u32::MAX / 2 };
+            }
+            gauge.has_callers |= theirs.has_callers;
+            gauge.unknown = gauge.unknown.or(theirs.unknown);
+            changed |= *gauge != before;
+        }
+        if !other.operations.iter().all(|operation| self.operations.contains(operation)) {
+            let merged = summarised([&self.operations[..], &other.operations].concat());
+            changed |=
+                merged != summarised(std::mem::replace(&mut self.operations, merged.clone()));
+        }
+        changed
+    }
+
+    fn is_empty(&self) -> bool {
+        self.operations.is_empty() && self.gauges.values().all(|gauge| gauge.depth == 0)
+    }
+}

@@ -1,0 +1,125 @@
+//! What the hardware needs of the memory counters, apart from any compiler's habits.
+//!
+//! The state is the set of operations in flight. Each knows its producer, what it holds, and how
+//! many operations are sure to finish after it. A wait for a count of n retires those with at least
+//! n; an instruction that touches what a remaining one holds is too early. Where paths join the
+//! sets are united, and an operation keeps its smallest count.
+
+mod follow;
+mod in_flight;
+mod operation;
+mod service;
+
+pub(crate) use self::follow::Route;
+use self::follow::{Outcome, Step, follow};
+pub(crate) use self::in_flight::{Dependency, InFlight};
+pub(crate) use self::operation::{Certainty, Hold, Operation, Queue, slots_of};
+pub(crate) use self::service::{Credit, Duty, Observer};
+use super::Draft;
+use super::solver::{self, Reach, Solution};
+use crate::isa::Wait;
+use crate::program::{BlockId, Compiler, Syntax};
+
+/// The hardware's state throughout one draft.
+#[derive(Clone, Debug)]
+pub(crate) struct Hardware {
+    states: Solution<InFlight>,
+}
+
+/// The wait that satisfies all of these, whichever way their doubts turn out.
+pub(crate) fn wait_for(dependencies: &[Dependency]) -> Wait {
+    dependencies
+        .iter()
+        .map(|each| (each.operation.counter, each.operation.younger.into()))
+        .collect()
+}
+
+/// Whether an instruction with these unmet dependencies calls for a wait. ACO follows each lane,
+/// so its code may touch the other lanes of a pending result; LLVM's never does.
+pub(crate) fn is_fault(unmet: &[Dependency], draft: &Draft<'_>) -> bool {
+    let doubted = match draft.function.listing.compiler {
+        Compiler::Llvm => Certainty::Unshown,
+        Compiler::Aco => Certainty::OtherLanes,
+    };
+    unmet.iter().any(|each| each.operation.certainty < doubted)
+}
+
+impl Hardware {
+    /// After a fault the state goes on as if the wait had been there, so that it shows only once.
+    pub fn solve(draft: &Draft<'_>) -> Self {
+        let function = draft.function;
+        let states = solver::solve(
+            &function.cfg,
+            Reach::Everywhere,
+            InFlight::at_entry(function),
+            |block, _, state| {
+                for id in draft.block(block) {
+                    state.step_with(draft, id, |unmet| is_fault(unmet, draft));
+                }
+            },
+        );
+        Self { states }
+    }
+
+    pub fn at_entry(&self, block: BlockId) -> InFlight {
+        self.states.at_entry(block)
+    }
+
+    /// For each instruction that may come too early, what it runs into, the most pressing first.
+    pub fn unmet(&self, draft: &Draft<'_>) -> Vec<Vec<Dependency>> {
+        let mut all = Vec::new();
+        for block in draft.function.block_ids() {
+            let mut state = self.at_entry(block);
+            let steps = draft
+                .block(block)
+                .map(|id| state.step_with(draft, id, |unmet| is_fault(unmet, draft)));
+            all.extend(steps.filter(|unmet| !unmet.is_empty()));
+        }
+        for unmet in &mut all {
+            unmet.sort_by_key(|each| (each.operation.certainty, each.operation.younger));
+        }
+        all
+    }
+}
+
+/// The shortest way from producer to consumer on which the operation may stay in flight.
+pub(crate) fn route(draft: &Draft<'_>, dependency: &Dependency) -> Option<Route> {
+    let (target, unmet) = (draft.target(), dependency.operation);
+    let is_text = draft.function.listing.syntax == Syntax::Assembly;
+    let fresh = Operation { younger: 0, perhaps_younger: 0, ..unmet };
+    let outcome = follow(draft, draft.after(unmet.producer), fresh, |id, operation| {
+        let instruction = &draft[id];
+        if instruction
+            .built_in_wait(target)
+            .get(unmet.counter)
+            .is_some_and(|count| operation.is_retired_by(count))
+        {
+            Step::EndPath
+        } else if id == dependency.consumer {
+            Step::Done
+        } else if operation.is_outrun_by(
+            instruction,
+            &slots_of(instruction, target),
+            target,
+            is_text,
+        ) {
+            Step::EndPath
+        } else {
+            Step::Continue
+        }
+    });
+    match outcome {
+        Outcome::Found(route) => Some(route),
+        Outcome::Exhausted | Outcome::Abandoned => None,
+    }
+}
+
+/// Adds the least that cures every fault. Returns whether there was any.
+pub(crate) fn repair(draft: &mut Draft<'_>) -> bool {
+    let mut faults = Hardware::solve(draft).unmet(draft);
+    faults.retain(|unmet| is_fault(unmet, draft));
+    for unmet in &faults {
+        draft.require_wait(unmet[0].consumer, wait_for(unmet));
+    }
+    !faults.is_empty()
+}
