@@ -9,6 +9,8 @@ mod metadata;
 pub(crate) mod mir;
 mod options;
 mod refusal;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

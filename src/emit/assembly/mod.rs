@@ -2,6 +2,8 @@
 
 mod operands;
 mod repairs;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 

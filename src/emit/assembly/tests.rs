@@ -1,0 +1,129 @@
+use crate::analysis::{Draft, Patch, Place};
+use crate::emit::rewrite;
+use crate::isa::{Register, Role};
+use crate::load::{self, Options};
+use crate::program::{BlockId, InstrId, Synthetic};
+
+fn edited(target: &str, text: &str, edit: impl Fn(&mut Draft<'_>)) -> String {
+    let options = Options { target: Some(target.into()), ..Options::default() };
+    let program = load::from_bytes("k.s", text.as_bytes(), &options).unwrap().program;
+    let mut draft = Draft::new(&program.functions[0]);
+    edit(&mut draft);
+    match rewrite(&program.listing, [&draft]) {
+        Ok(bytes) => String::from_utf8(bytes).unwrap(),
+        Err(refusal) => refusal.to_string(),
+    }
+}
+
+/// With `s_nop 7` before each of the instructions that have these numbers.
+fn with_nops(target: &str, text: &str, before: &[u32]) -> String {
+    edited(target, text, |draft| {
+        for id in before {
+            draft.insert(Place::Before(InstrId(*id)), Synthetic::Nop(8));
+        }
+    })
+}
+
+#[test]
+fn a_new_line_looks_like_its_neighbours() {
+    assert_eq!(
+        with_nops("gfx900", "\u{feff}\tv_nop ; a\r\ntop: s_branch top\r\n", &[0, 1]),
+        "\u{feff}\ts_nop 7\r\n\tv_nop ; a\r\ntop: s_nop 7\r\n     s_branch top\r\n"
+    );
+}
+
+#[test]
+fn the_end_of_a_block_is_after_its_comments_and_before_the_next_label() {
+    let at_end = |text| {
+        edited("gfx900", text, |draft| {
+            _ = draft.insert(Place::End(BlockId::ENTRY), Synthetic::VNop)
+        })
+    };
+    assert_eq!(
+        at_end("  s_nop 0 /* a\nb */\nx:\n  s_branch x"),
+        "  s_nop 0 /* a\nb */\n  v_nop\nx:\n  s_branch x"
+    );
+    assert_eq!(at_end("x:\n  s_branch x"), "  v_nop\nx:\n  s_branch x");
+}
+
+#[test]
+fn a_clause_ends_before_what_is_inserted_into_it() {
+    let load = "global_load_b32 v0, v1, s[0:1]\n";
+    let text = format!("s_clause 0x2\n{}", load.repeat(3));
+    assert_eq!(
+        with_nops("gfx1100", &text, &[3]),
+        format!("s_clause 0x1\n{load}{load}s_nop 7\n{load}")
+    );
+    assert_eq!(with_nops("gfx1100", &text, &[2]), format!("{load}s_nop 7\n{load}{load}"));
+}
+
+#[test]
+fn a_delay_hint_keeps_pointing_at_its_second_instruction() {
+    let text = "s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_3) | instid1(SALU_CYCLE_1)\n"
+        .to_owned()
+        + &"v_nop\n".repeat(5);
+    let hint =
+        |before: &[u32]| with_nops("gfx1100", &text, before).lines().next().unwrap().to_owned();
+    assert_eq!(
+        hint(&[2]),
+        "s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_4) | instid1(SALU_CYCLE_1)"
+    );
+    assert_eq!(hint(&[2, 5]), "s_delay_alu instid0(VALU_DEP_1)");
+}
+
+#[test]
+fn numeric_branches_keep_their_goals() {
+    let text =
+        "back = -5\ns_cbranch_scc0 2\nv_mov_b32 v0, 1234\ns_cbranch_scc1 65532\ns_branch back";
+    assert_eq!(
+        with_nops("gfx900", text, &[1, 2]),
+        "back = -5\ns_cbranch_scc0 3\ns_nop 7\nv_mov_b32 v0, 1234\ns_nop 7\ns_cbranch_scc1 65530\ns_branch back-2"
+    );
+    let without_nop =
+        edited("gfx900", "s_branch 1\ns_nop 0\ns_endpgm", |draft| draft.remove(InstrId(1)));
+    assert_eq!(without_nop, "s_branch 0\ns_endpgm");
+}
+
+#[test]
+fn offsets_from_the_program_counter_grow_with_the_code() {
+    let text =
+        "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, f@rel32@lo+4\ns_addc_u32 s1, s1, f@rel32@hi+12";
+    assert_eq!(
+        with_nops("gfx1200", text, &[1, 2]),
+        "s_getpc_b64 s[0:1]\ns_nop 7\ns_add_u32 s0, s0, f@rel32@lo+8\ns_nop 7\ns_addc_u32 s1, s1, f@rel32@hi+20"
+    );
+}
+
+#[test]
+fn one_operand_is_rewritten_in_place() {
+    let shifted =
+        edited("gfx90a", "n = 7\nv_lshlrev_b64 v[0:1],  v[n] /* by */, v[2:3]", |draft| {
+            draft.patch(
+                InstrId(0),
+                Patch::Register(Role::Src0, Register::numbered("v", 0, 1).unwrap()),
+            );
+        });
+    assert_eq!(shifted, "n = 7\nv_lshlrev_b64 v[0:1],  v0 /* by */, v[2:3]");
+    let waiting = |text| {
+        edited("gfx1100", text, |draft| draft.patch(InstrId(0), Patch::Field(Role::WaitVdst, 2)))
+    };
+    assert_eq!(
+        waiting("lds_param_load v0, attr0.x wait_vdst:15 ; c"),
+        "lds_param_load v0, attr0.x wait_vdst:2 ; c"
+    );
+    assert_eq!(
+        waiting("lds_param_load v0, attr0.x ; c"),
+        "lds_param_load v0, attr0.x wait_vdst:2 ; c"
+    );
+}
+
+#[test]
+fn an_edit_goes_before_a_macro_but_never_into_it() {
+    let text = ".macro two\nv_nop\nv_nop\n.endm\n two\n";
+    assert_eq!(
+        with_nops("gfx900", text, &[0]),
+        ".macro two\nv_nop\nv_nop\n.endm\n s_nop 7\n two\n"
+    );
+    let refusal = with_nops("gfx900", text, &[1]);
+    assert!(refusal.starts_with("line 5 needs an edit in macro `two` at k.s:3,"), "{refusal}");
+}

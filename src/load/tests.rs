@@ -1,0 +1,413 @@
+//! Text in, and a summary of what was loaded out.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::isa::{Role, Trait, WaveSize};
+use crate::program::{Function, Instruction};
+
+const MACROS: &str = include_str!("../../tests/inputs/macros.s");
+
+fn for_target(target: &str) -> Options {
+    Options { target: Some(target.into()), ..Options::default() }
+}
+
+fn load(target: &str, text: &str) -> Loaded {
+    from_bytes("k.s", text.as_bytes(), &for_target(target)).unwrap()
+}
+
+fn function(target: &str, text: &str) -> Function {
+    load(target, text).program.functions.remove(0)
+}
+
+fn refusal(text: &[u8], options: &Options) -> String {
+    from_bytes("k.s", text, options).unwrap_err().to_string()
+}
+
+/// As `OPCODE written < read`.
+fn summary(instruction: &Instruction) -> String {
+    let (written, read) = (instruction.destinations().join(" "), instruction.sources().join(" "));
+    format!("{} {written} < {read}", instruction.opcode.name).split_whitespace().join(" ")
+}
+
+/// Each function with its blocks and their successors.
+fn flow(loaded: &Loaded) -> String {
+    let block = |function: &Function, id| {
+        let successors = function.cfg.successors(id).map(|to| function.block_name(to)).join(",");
+        format!("{}>{successors}", function.block_name(id))
+    };
+    let blocks = |it: &Function| it.block_ids().map(|id| block(it, id)).join(" ");
+    loaded.program.functions.iter().map(|it| format!("{}: {}", it.name, blocks(it))).join("; ")
+}
+
+#[test]
+fn operands_and_flags_choose_the_opcode() {
+    for (target, text, expected) in [
+        ("gfx900", "v_add_f32 v0, 1.0, v1", "V_ADD_F32_e32 v0 < v1 exec"),
+        ("gfx900", "V_ADD_F32 V0, -|v1|, S2", "V_ADD_F32_e64 v0 < v1 s2 exec"),
+        ("gfx900", "v_mov_b32 v0, v1 row_shr:1", "V_MOV_B32_dpp v0 < v0 v1 exec"),
+        ("gfx900", "ds_write_b32 v0, v1 gds", "DS_WRITE_B32_gfx9 < v0 v1 exec m0"),
+        ("gfx803", "ds_write_b32 v0, v1", "DS_WRITE_B32 < v0 v1 m0 exec"),
+        ("gfx900", "s_mov_b64 [s0, s1], vcc", "S_MOV_B64 s[0:1] < vcc"),
+        (
+            "gfx900",
+            "buffer_atomic_add v0, off, s[0:3], 0",
+            "BUFFER_ATOMIC_ADD_OFFSET < v0 s[0:3] exec",
+        ),
+        (
+            "gfx942",
+            "buffer_atomic_add v0, off, s[0:3], 0 sc0",
+            "BUFFER_ATOMIC_ADD_OFFSET_RTN v0 < v0 s[0:3] exec",
+        ),
+        (
+            "gfx900",
+            "buffer_load_dword off, s[0:3], s4 lds",
+            "BUFFER_LOAD_DWORD_LDS_OFFSET < s[0:3] s4 exec m0",
+        ),
+        ("gfx1030", "v_cmp_eq_u32 vcc_lo, 0, v1", "V_CMP_EQ_U32_e32 vcc_lo < v1 exec"),
+        ("gfx1030", "exp null off, off, off, off done", "EXP_DONE < exec"),
+        ("gfx1100", "v_mov_b16 v1.h, v[2].l", "V_MOV_B16_t16_e32 v1.h < v2.l exec"),
+        (
+            "gfx1030",
+            "image_load v2, [v2, v9], s[8:15] dmask:3 dim:2D a16",
+            "IMAGE_LOAD_V2_nsa_gfx10 v[2:3] < v2 v9 s[8:15] exec",
+        ),
+        ("gfx1100", "v_new_thing v0, s[2:3] fast", "< v0 s[2:3]"),
+    ] {
+        assert_eq!(
+            summary(&function(target, &format!("{text}\ns_endpgm")).instructions[0]),
+            expected
+        );
+    }
+    let dual = function("gfx1100", "v_dual_fmac_f32 v0, v1, v2 :: v_dual_cndmask_b32 v3, s4, v5");
+    assert!(summary(&dual.instructions[0]).ends_with(" v0 v3 < v1 v2 v0 s4 v5 exec vcc_lo"));
+}
+
+/// The constants are what llvm-mc-22 encodes.
+#[test]
+fn every_spelling_of_a_constant_gives_its_encoding() {
+    for (target, text, expected) in [
+        ("gfx900", "s_waitcnt vmcnt(1+2) & lgkmcnt(0)", 0x0073),
+        ("gfx900", "s_waitcnt lgkmcnt(1), vmcnt_sat(99)", 0xc17f),
+        ("gfx1100", "s_waitcnt 0", 0),
+        ("gfx1030", "s_waitcnt_vscnt null, 0x3", 3),
+        ("gfx1200", "s_wait_alu depctr_sa_sdst(0) depctr_va_vdst(2)", 0x2f9e),
+        ("gfx900", "s_getreg_b32 s0, hwreg(HW_REG_TRAPSTS, 2, 4)", 0x1883),
+        ("gfx900", "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 1)", 0x122),
+        ("gfx1100", "s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)", 0x91),
+        ("gfx900", "exp param3 v0, v0, off, off", 35),
+    ] {
+        assert_eq!(function(target, text).instructions[0].immediate(), expected, "{text}");
+    }
+    let interpolation = function("gfx1100", "v_interp_p10_f32 v0, v1, v2, v3");
+    assert_eq!(interpolation.instructions[0].field(Role::WaitExp), Some(0));
+}
+
+#[test]
+fn gfx1250_adds_the_selected_bank_to_each_vgpr() {
+    let code = function("gfx1250", "s_set_vgpr_msb 0x48\nv_add_f32_e32 v1, v2, v3").instructions;
+    assert_eq!(summary(&code[1]), "V_ADD_F32_e32 v257 < v2 v515 exec");
+}
+
+#[test]
+fn lane_masks_show_the_wave_size() {
+    let wave = |text| function("gfx1100", text).target.wave;
+    assert_eq!(wave("s_mov_b32 exec_lo, s0\ns_and_saveexec_b64 s[0:1], vcc"), WaveSize::Wave64);
+    assert_eq!(wave("v_readfirstlane_b32 s0, v0\nv_cmp_eq_u32 s[0:1], 0, v0"), WaveSize::Wave64);
+    assert_eq!(wave("s_mov_b64 s[0:1], 0\nv_cmp_eq_u32 vcc_lo, 0, v0"), WaveSize::Wave32);
+}
+
+#[test]
+fn branches_lead_to_labels_numbers_and_computed_addresses() {
+    let flow = |text| flow(&load("gfx900", text));
+    assert_eq!(
+        flow("1: s_cbranch_scc0 1f\ns_branch 1b\n1: s_endpgm"),
+        "main: entry>1 1>1,line 2 line 2>1 1>"
+    );
+    assert_eq!(
+        flow("s_cbranch_scc0 2\ns_mov_b32 s0, 99\ns_endpgm"),
+        "main: entry>line 3,line 2 line 2>line 3 line 3>"
+    );
+    let long = "k: s_getpc_b64 s[0:1]\n.Lpost: s_add_u32 s0, s0, (far-.Lpost)&4294967295\n\
+                s_setpc_b64 s[0:1]\nfar: s_endpgm";
+    assert_eq!(flow(long), "k: entry>far far>");
+}
+
+#[test]
+fn a_label_that_nothing_reaches_begins_a_function() {
+    let loaded = load(
+        "gfx900",
+        "k: s_branch on\nnever: v_nop\non: s_endpgm\nf: s_setpc_b64 s[30:31]\ng: s_setpc_b64 s[4:5]",
+    );
+    assert_eq!(flow(&loaded), "k: entry>on never>on on>; f: entry>; g: entry>");
+    let kinds = loaded
+        .program
+        .functions
+        .iter()
+        .map(|it| (it.attributes.is_entry, it.instructions[0].is(Trait::Call)));
+    assert_eq!(kinds.collect_vec(), [(true, false), (false, false), (false, true)]);
+}
+
+#[test]
+fn a_descriptor_is_evaluated_once_every_symbol_is_known() {
+    let text = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1030\"\nk: s_endpgm\n.amdhsa_kernel k\n\
+                .amdhsa_next_free_vgpr max(k.vgprs, 1)\n.amdhsa_wavefront_size32 0\n\
+                .end_amdhsa_kernel\n.set k.vgprs, 40";
+    let loaded = load("gfx1100", text);
+    let kernel = &loaded.program.functions[0];
+    assert_eq!(kernel.attributes.get(".amdhsa_next_free_vgpr"), Some("40"));
+    assert_eq!(kernel.target.wave, WaveSize::Wave64);
+    assert_eq!(
+        loaded.notices,
+        ["the file is for gfx1030, but is read as gfx1100, as --target says"]
+    );
+}
+
+#[test]
+fn an_expanded_instruction_has_the_users_line_and_its_chain() {
+    let options = Options { include_folders: vec!["tests/inputs".into()], ..Options::default() };
+    let program = from_bytes("macros.s", MACROS.as_bytes(), &options).unwrap().program;
+    let second_load = &program.functions[0].instructions[4];
+    assert_eq!(summary(second_load), "GLOBAL_LOAD_DWORDX4_SADDR v[8:11] < s[2:3] v1 exec");
+    assert_eq!(second_load.origin.line, 49);
+    assert_eq!(
+        program.listing.expansions_of(second_load.origin),
+        ["in `.rept` at macros.s:9", "in macro `load_tile` at macros.s:8"]
+    );
+}
+
+#[test]
+fn a_fault_names_its_place_and_costs_one_function() {
+    let loaded = load("gfx900", "a: s_endpgm\nb:\n  v_mov_b32 v[n], 0\n  s_endpgm\nc: s_endpgm");
+    assert_eq!(flow(&loaded), "a: entry>; c: entry>");
+    assert_eq!(
+        loaded.problems[0].to_string(),
+        "3:15: `n` has no value here; define it, or pass --defsym n=VALUE"
+    );
+}
+
+#[test]
+fn what_cannot_be_used_is_refused_with_its_cause() {
+    for (text, expected) in [
+        ("s_waitcnt vmcnt(64)", "1:17: vmcnt runs from 0 to 63 on gfx900, so it cannot be 64"),
+        ("s_mov_b32 s200, 0", "1:11: there is no s200; the numbers run from 0 up to 105"),
+        ("s_mov_b32 v0, 0", "1:1: no form of `s_mov_b32` takes these operands"),
+        ("s_branch nowhere", "1:10: the label `nowhere` is not defined"),
+        ("s_branch 9", "1:1: this offset leads to no instruction"),
+        (".if 1\ns_endpgm", "1:1: this `.if` has no `.endif`"),
+        (".include \"gone.inc\"", "1:11: cannot find `gone.inc`"),
+        (".macro m\nm\n.endm\nm", "4:1: macros, repeats and includes may nest 100 deep at most"),
+        (".rept 1 << 40\n.endr", "1:1: macros, repeats and includes may give 5000000 lines"),
+        (
+            ".macro m a\nm \\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\\a\n.endm\nm x",
+            "4:1: macros, repeats and includes may give",
+        ),
+        (" \n", "the file is empty"),
+        ("define amdgpu_kernel void @k() {\n  ret void\n}", "this is LLVM IR"),
+        ("__kernel void k(global int *p) { *p = 1; }", "this is OpenCL source"),
+        ("main:\n\tpushq %rbp\n\tmovq %rsp, %rbp\n\tret", "this is assembly for a CPU"),
+        (
+            "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = V_MOV_B32_e32 0",
+            "4:5: this MIR still has virtual registers",
+        ),
+    ] {
+        let message = refusal(text.as_bytes(), &for_target("gfx900"));
+        assert!(message.starts_with(expected), "{text}: {message}");
+    }
+}
+
+#[test]
+fn mnemonics_narrow_down_an_unnamed_target() {
+    let ambiguous =
+        refusal(b"v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], 0", &Options::default());
+    assert!(ambiguous.ends_with("among gfx942, gfx950"), "{ambiguous}");
+    let certain =
+        from_bytes("k.s", b"v_permlane16_swap_b32 v0, v1\ns_memtime s[0:1]", &Options::default());
+    assert_eq!(certain.unwrap().program.functions[0].target.processor.name, "gfx950");
+}
+
+#[test]
+fn how_a_file_was_saved_makes_no_difference() {
+    let clean = "k: ; \u{b5}s\n  v_mov_b32 v0, v1\n  s_endpgm\n";
+    let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+    let latin1 = clean.chars().map(|character| character as u8).collect_vec();
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes();
+    for bytes in [utf16, latin1, windows] {
+        let program = from_bytes("k.s", &bytes, &for_target("gfx900")).unwrap().program;
+        let code = program.functions[0].instructions.iter();
+        let code = code.map(|it| (it.origin.line, program.listing.text_of(it.origin)));
+        assert_eq!(code.collect_vec(), [(2, "v_mov_b32 v0, v1"), (3, "s_endpgm")]);
+    }
+}
+
+const LISTING: &str = "
+k.o:\tfile format elf64-amdgpu
+
+Disassembly of section .text:
+
+0000000000000100 <k>:
+; k():
+; src/k.cl:7
+\ts_mov_b32 s0, 0x1234      // 000000000100: BE8000FF 00001234
+\t\t0000000000000104:  R_AMDGPU_REL32_LO\tf+0x4
+
+0000000000000108 <again>:
+\ts_cbranch_scc1 65535      // 000000000108: BF85FFFF <again>
+\ts_endpgm                  // 00000000010C: BF810000
+\ts_nop 0                   // 000000000110: BF800000
+\t\t...
+
+0000000000000200 <f(int; float)>:
+\ts_setpc_b64 s[30:31]      // 000000000200: BE801D1E
+";
+
+#[test]
+fn a_listing_has_the_same_functions_with_and_without_addresses() {
+    let bare = LISTING
+        .lines()
+        .map(|line| line.split("//").next().unwrap().trim_start_matches(['0', '1', '2', '8', ' ']));
+    for text in [LISTING.to_owned(), bare.into_iter().join("\n")] {
+        let loaded = load("gfx900", &text);
+        assert_eq!(
+            flow(&loaded),
+            "k: entry>again again>again,line 14 line 14>; f(int; float): entry>"
+        );
+        let code = &loaded.program.functions[0].instructions;
+        assert_eq!(code.len(), 3);
+        assert_eq!(loaded.program.listing.describe(code[0].origin.source.unwrap()), "k.cl:7");
+    }
+}
+
+const LOG: &str = "shader: MESA_SHADER_FRAGMENT
+After RA:
+BB0
+\ts_endpgm
+
+Pixel Shader
+disasm:
+BB0:
+\ts_nop 0                    ; bf800000
+\t(then repeated 2 times)
+a warning from elsewhere
+\ts_cbranch_execz BB3        ; bfa50000
+BB3:
+\ts_endpgm                   ; bfb00000
+
+Compute Shader
+disasm:
+Shader disassembly is not supported in the current configuration, falling back to print_program.
+BB0
+/* logical preds: / linear preds: / kind: uniform, */
+\t v2: %7:v[4-5] = buffer_load_dwordx2 %1:s[12-15], %2:v[3], 0 idxen
+\ts_cbranch_scc0 %9:scc block:BB3
+BB3
+\ts_endpgm
+";
+
+#[test]
+fn each_stage_of_a_mesa_log_is_a_function() {
+    let loaded = load("gfx1100", LOG);
+    assert_eq!(flow(&loaded), "Pixel Shader: entry>BB3 BB3>; Compute Shader: entry>BB3 BB3>");
+    let [pixel, compute] = &loaded.program.functions[..] else { panic!() };
+    assert_eq!((pixel.instructions.len(), pixel.target.wave), (5, WaveSize::Wave64));
+    assert!(summary(&compute.instructions[0]).ends_with(" v[4:5] < v3 s[12:15] exec"));
+}
+
+const DUMP: &str = "# *** IR Dump After SI insert wait instructions (si-insert-waitcnts) ***:
+# Machine code for function k: NoPHIs, NoVRegs
+Function Live Ins: $vgpr0
+
+bb.0 (%ir-block.5):
+  successors: %bb.1(0x80000000); %bb.1(100.00%)
+  $vgpr1 = V_MOV_B32_e32 0, implicit $exec, debug-location !9; k.cl:3:5
+
+bb.1.exit:
+; predecessors: %bb.0
+  S_ENDPGM 0
+
+# End machine code for function k.
+";
+
+#[test]
+fn the_last_dump_of_a_function_is_the_one_that_is_loaded() {
+    let loaded = load("gfx900", &DUMP.repeat(2));
+    assert_eq!(flow(&loaded), "k: bb.0>bb.1 bb.1>");
+    let kernel = &loaded.program.functions[0];
+    assert_eq!((kernel.instructions[0].origin.line, kernel.attributes.is_entry), (20, true));
+}
+
+#[test]
+fn a_function_is_found_by_any_of_its_names() {
+    let wants = |name: &str| {
+        Options { function: Some(name.into()), ..Options::default() }.wants("_ZN2ns4gemmIfEEvPT_")
+    };
+    assert!(
+        ["gemm", "ns::gemm", "gemm<float>", "void ns::gemm<float>(float*)"].map(wants) == [true; 4]
+    );
+    assert!(["gem", "float", "ns"].map(wants) == [false; 3]);
+}
+
+/// Listing a binary runs no disassembler, so any name will do for one.
+fn listing_only() -> Options {
+    Options { disassembler: Some("no-such-objdump".into()), ..Options::default() }
+}
+
+#[test]
+fn fat_binaries_list_their_kernels_for_each_target() {
+    for name in ["plain.o", "compressed.o", "compressed_v2.o"] {
+        let open = |options| Input::open(&Path::new("tests/inputs").join(name), &options);
+        let targets = |input: Input| {
+            input.entries().iter().map(|entry| entry.target.clone()).sorted().join(" ")
+        };
+        assert_eq!(targets(open(listing_only()).unwrap()), "gfx1100 gfx90a");
+        let chosen = |target: &str| open(Options { target: Some(target.into()), ..listing_only() });
+        assert_eq!(targets(chosen("gfx90a:xnack+").unwrap()), "gfx90a");
+        assert!(
+            chosen("gfx942")
+                .err()
+                .unwrap()
+                .to_string()
+                .starts_with("the file has no code for gfx942")
+        );
+        let failure = chosen("gfx90a").unwrap().load(0).unwrap_err().to_string();
+        assert!(failure.starts_with("the disassembler no-such-objdump cannot be run"), "{failure}");
+    }
+}
+
+/// `original` with some of its bytes replaced by pieces from elsewhere in it.
+fn mangled(original: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
+    let edit =
+        (0..original.len(), 0..original.len(), 0..12_usize, 0..12_usize, any::<Option<u8>>());
+    prop::collection::vec(edit, 1..8).prop_map(move |edits| {
+        let mut bytes = original.to_vec();
+        for (to, from, removed, added, byte) in edits {
+            let piece = original[from..].iter().copied().take(added).chain(byte);
+            bytes.splice(to.min(bytes.len())..(to + removed).min(bytes.len()), piece);
+        }
+        bytes
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::with_cases(1000) })]
+
+    #[test]
+    fn a_damaged_input_gives_functions_or_an_error(bytes in prop_oneof![
+        mangled(MACROS.as_bytes()),
+        mangled(LISTING.as_bytes()),
+        mangled(LOG.as_bytes()),
+        mangled(DUMP.as_bytes()),
+        mangled(include_bytes!("../../tests/inputs/plain.o")),
+        mangled(include_bytes!("../../tests/inputs/compressed.o")),
+    ]) {
+        let options = Options { target: Some("gfx90a".into()), ..listing_only() };
+        match Input::from_bytes("tests/inputs/k.s", bytes, &options) {
+            Ok(input) => prop_assert!(!input.entries().is_empty()),
+            Err(error) => prop_assert!(!error.to_string().is_empty()),
+        }
+    }
+}
