@@ -5,6 +5,8 @@ mod emit;
 mod isa;
 mod load;
 mod program;
+mod timeline;
+mod tui;
 pub fn tmp() {
     let a: Vec<String> = std::env::args().collect();
     let get = |k: &str| a.iter().position(|x| x == k).map(|i| a[i + 1].clone());

@@ -133,7 +133,7 @@ impl Input {
 }
 
 /// For a stream, whose size is not known beforehand.
-fn read_all(mut stream: impl Read) -> Result<Vec<u8>, Error> {
+pub(crate) fn read_all(mut stream: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     stream.by_ref().take(64).read_to_end(&mut bytes)?;
     let (kind, limit) = match binary::recognises(&bytes) {

@@ -15,7 +15,7 @@ mod tests;
 use std::path::Path;
 
 pub(crate) use error::{Candidate, Error, Problem};
-pub(crate) use input::{Entry, Input};
+pub(crate) use input::{Entry, Input, read_all};
 pub(crate) use options::Options;
 
 use crate::program::{Listing, Program, TextEncoding};

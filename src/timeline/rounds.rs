@@ -1,0 +1,97 @@
+//! The fixed point, visit by visit: what each one found new, and what it did about that.
+
+use rustc_hash::FxHashMap;
+
+use super::{RowId, State, Timeline};
+use crate::analysis::waits::Visit;
+use crate::analysis::{Draft, Place};
+use crate::isa::{Counter, Register, Wait};
+use crate::program::BlockId;
+
+pub(crate) struct Rounds {
+    /// In the solver's order.
+    pub visits: Vec<Visit>,
+    /// Each block's waits as the file has them.
+    in_file: Vec<Vec<(Place, Wait)>>,
+}
+
+/// A register that a visit finds pending, or more urgent, where the one before did not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Arrival {
+    pub counter: Counter,
+    pub register: Register,
+    /// The count that a use would wait for, and would have.
+    pub count: u32,
+    pub before: Option<u32>,
+    /// The predecessor that brought it.
+    pub from: Option<BlockId>,
+}
+
+/// A wait that a visit added, tightened, weakened or dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Amendment {
+    /// The row that it precedes, or the last of its block.
+    pub row: RowId,
+    pub before: Wait,
+    pub after: Wait,
+}
+
+impl Rounds {
+    /// Runs the pass again, and this time keeps every visit.
+    pub fn new(timeline: &Timeline) -> Self {
+        let unedited = Draft::new(timeline.function());
+        let in_file = timeline.function().block_ids().map(|block| unedited.waits_in(block));
+        Self { visits: timeline.analysis().visits(), in_file: in_file.collect() }
+    }
+
+    /// The latest visit to `block` before visit number `index`.
+    pub fn latest(&self, block: BlockId, index: usize) -> Option<&Visit> {
+        self.visits[..index].iter().rfind(|visit| visit.block == block)
+    }
+
+    pub fn arrivals(&self, timeline: &Timeline, index: usize) -> Vec<Arrival> {
+        let visit = &self.visits[index];
+        let entry = State::new(visit.entry.clone());
+        let earlier = self.latest(visit.block, index).map(|it| State::new(it.entry.clone()));
+        let brought: Vec<_> = (timeline.function().cfg.predecessors(visit.block))
+            .filter_map(|from| Some((from, State::new(self.latest(from, index)?.exit.clone()))))
+            .collect();
+        let arrival = |counter, register| {
+            let count_in = |state: &State| state.count_for(counter, register);
+            let (count, before) = (count_in(&entry)?, earlier.as_ref().and_then(count_in));
+            let strictest =
+                brought.iter().filter_map(|(from, state)| Some((count_in(state)?, *from)));
+            let from = strictest.min().map(|(_, from)| from);
+            (before != Some(count)).then_some(Arrival { counter, register, count, before, from })
+        };
+        let mut arrivals = Vec::new();
+        for counter in Counter::all() {
+            let held = entry.queue(counter).into_iter().flat_map(|pending| pending.registers);
+            arrivals.extend(held.filter_map(|register| arrival(counter, register)));
+        }
+        arrivals
+    }
+
+    /// Against the visit before or, for the first, against the file.
+    pub fn amendments(&self, timeline: &Timeline, index: usize) -> Vec<Amendment> {
+        let visit = &self.visits[index];
+        let before = self
+            .latest(visit.block, index)
+            .map_or(&self.in_file[visit.block.index()], |it| &it.waits);
+        let mut both = FxHashMap::<Place, (Wait, Wait)>::default();
+        before.iter().for_each(|(place, wait)| both.entry(*place).or_default().0 = *wait);
+        visit.waits.iter().for_each(|(place, wait)| both.entry(*place).or_default().1 = *wait);
+        let changed = both.into_iter().filter(|(_, (before, after))| before != after);
+        let mut amendments: Vec<_> = changed
+            .map(|(place, (before, after))| {
+                let row = match place {
+                    Place::Before(id) => timeline.rows.of(id),
+                    Place::End(block) => timeline.rows.last(block),
+                };
+                Amendment { row, before, after }
+            })
+            .collect();
+        amendments.sort_by_key(|amendment| amendment.row);
+        amendments
+    }
+}

@@ -1,0 +1,84 @@
+//! The scoreboard, seen as one queue for each counter.
+
+use std::collections::VecDeque;
+
+use enum_map::EnumMap;
+use itertools::Itertools;
+
+use crate::analysis::Analysis;
+use crate::analysis::waits::Scoreboard;
+use crate::isa::{Counter, Register};
+use crate::program::InstrId;
+
+/// No counter can tell more operations apart than this.
+const LONGEST_QUEUE: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct State {
+    pub board: Scoreboard,
+    /// The newest scores, each with its instruction. The scoreboard itself remembers only those
+    /// that hold a register, which a store does not.
+    issued: EnumMap<Counter, VecDeque<(u32, InstrId)>>,
+}
+
+/// An operation in a counter's queue. After a join, those of several paths can share a score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Pending {
+    pub score: u32,
+    /// `None` if it holds no register and a join has hidden where it came from.
+    pub producer: Option<InstrId>,
+    pub registers: Vec<Register>,
+}
+
+impl State {
+    pub fn new(board: Scoreboard) -> Self {
+        Self { board, issued: EnumMap::default() }
+    }
+
+    pub(super) fn advance(&mut self, analysis: &Analysis<'_>, id: InstrId) {
+        let uppers = EnumMap::<Counter, u32>::from_fn(|each| self.board.brackets[each].upper);
+        analysis.waits.model.replay(&mut self.board, &analysis.draft, id);
+        for (counter, issued) in &mut self.issued {
+            let bracket = &self.board.brackets[counter];
+            if bracket.upper > uppers[counter] && bracket.newest == Some(id) {
+                issued.push_back((bracket.upper, id));
+            }
+            while issued.len() > LONGEST_QUEUE
+                || issued.front().is_some_and(|(score, _)| *score <= bracket.lower)
+            {
+                issued.pop_front();
+            }
+        }
+    }
+
+    /// The score of the newest operation, if it was issued since the last join.
+    pub(super) fn newest_score(&self, counter: Counter) -> Option<u32> {
+        self.issued[counter].back().map(|(score, _)| *score)
+    }
+
+    /// The count that a use of `register` would have to wait for.
+    pub fn count_for(&self, counter: Counter, register: Register) -> Option<u32> {
+        let bracket = &self.board.brackets[counter];
+        let (_, score) = bracket.score_of(register)?;
+        Some(if bracket.is_out_of_order() { 0 } else { bracket.upper - score.value })
+    }
+
+    /// What is pending, oldest first. A run of unknown operations is one entry, at its newest score.
+    pub fn queue(&self, counter: Counter) -> Vec<Pending> {
+        let bracket = &self.board.brackets[counter];
+        let held = bracket.scores.iter().map(|(held, at)| ((at.value, at.producer), Some(held)));
+        let known = held.chain(self.issued[counter].iter().map(|issue| (*issue, None)));
+        let mut queue = Vec::new();
+        let mut reached = bracket.lower;
+        let unknown = |score| Pending { score, producer: None, registers: Vec::new() };
+        for ((score, producer), parts) in &known.sorted().chunk_by(|(issue, _)| *issue) {
+            queue.extend((score > reached + 1).then(|| unknown(score - 1)));
+            let registers = (parts.filter_map(|(_, register)| register))
+                .coalesce(|first, next| first.joined(next).ok_or((first, next)));
+            queue.push(Pending { score, producer: Some(producer), registers: registers.collect() });
+            reached = score;
+        }
+        queue.extend((bracket.upper > reached).then(|| unknown(bracket.upper)));
+        queue
+    }
+}

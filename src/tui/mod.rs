@@ -1,0 +1,121 @@
+//! The debugger.
+//!
+//! An [`App`] holds a `session` (the place in a function, and the marks), a `document` (the
+//! versions of the code), a `layout` of `panes` and a stack of `modes`. Keys and commands are rows
+//! in the tables of `keys` and `commands`. Only this file and `terminal` touch a real terminal.
+
+mod app;
+mod arrows;
+mod commands;
+mod document;
+mod explain;
+mod job;
+mod keys;
+mod launch;
+mod layout;
+mod marks;
+mod modes;
+mod moves;
+mod panes;
+mod screen;
+mod session;
+mod sheet;
+mod sources;
+mod subject;
+mod syntax;
+mod terminal;
+mod theme;
+mod watch;
+mod what_if;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
+
+use self::app::App;
+pub(crate) use self::launch::{Launch, Start};
+use self::modes::picker::{Answer, Picker};
+use self::sheet::Entry;
+use self::terminal::Terminal;
+use self::theme::Ink;
+pub(crate) use self::theme::{Look, Theme};
+use crate::isa::Target;
+use crate::load::{self, Candidate, Input};
+
+/// How long the loop waits for a key before it lets time pass.
+const TICK: Duration = Duration::from_millis(50);
+/// With no wait at all, crossterm would not look at the terminal.
+const GLANCE: Duration = Duration::from_micros(100);
+
+/// Opens a file in the debugger. What is wrong with it is reported before the screen is taken.
+pub(crate) fn run(mut launch: Launch) -> Result<()> {
+    // Standard input can be read only once, and choosing a target takes a second try.
+    let is_piped = launch.path == Path::new("-");
+    let piped = is_piped.then(|| load::read_all(std::io::stdin().lock())).transpose()?;
+    let open = |launch: &Launch| match &piped {
+        Some(bytes) => Input::from_bytes("<stdin>", bytes.clone(), &launch.opening_options()),
+        None => Input::open(&launch.path, &launch.opening_options()),
+    };
+    let input = match open(&launch) {
+        Err(load::Error::NoTarget(candidates)) => {
+            let Some(chosen) = choose_target(candidates, launch.look)? else { return Ok(()) };
+            launch.options.target = Some(chosen.target);
+            launch.options.features.splice(..0, chosen.features);
+            open(&launch)?
+        }
+        opened => opened?,
+    };
+    drop(piped);
+    show(launch.app(input)?)
+}
+
+/// Runs the debugger until the user quits.
+fn show(mut app: App) -> Result<()> {
+    let mut terminal = Terminal::take()?;
+    let mut is_stale = true;
+    while !app.finished {
+        if std::mem::take(&mut is_stale) {
+            terminal.draw(|frame| screen::draw(frame, &mut app))?;
+        }
+        // Keys that have queued up are all handled before the next frame.
+        let mut patience = TICK;
+        while !app.finished && event::poll(patience)? {
+            let event = event::read()?;
+            if !matches!(event, Event::Mouse(MouseEvent { kind: MouseEventKind::Moved, .. })) {
+                app.handle(&event);
+                is_stale = true;
+            }
+            app.requests.drain(..).try_for_each(|request| terminal.serve(request))?;
+            patience = GLANCE;
+        }
+        is_stale |= app.tick();
+    }
+    Ok(())
+}
+
+fn choose_target(mut candidates: Vec<Candidate>, look: Look) -> Result<Option<Candidate>> {
+    if candidates.is_empty() {
+        candidates.extend(Target::all().map(|each| Candidate::named(each.processor.name)));
+    }
+    let entries = candidates.iter().map(|each| Entry::new(format!(" {each}"), Ink::Plain));
+    let mut picker =
+        Picker::new("The file names no target. Which is it for?", entries.collect(), 0);
+    let mut terminal = Terminal::take()?;
+    loop {
+        terminal.draw(|frame| {
+            screen::with_canvas(frame, look, |canvas| {
+                let area = canvas.frame.area();
+                picker.draw(canvas, area);
+                let hints = screen::hints(picker.hints().iter().copied(), area.width.into());
+                canvas.replace(modes::last_line(area), hints);
+            });
+        })?;
+        match event::read()?.as_key_press_event().map(|key| picker.key(key)) {
+            Some(Answer::Chosen(index)) => return Ok(Some(candidates.swap_remove(index))),
+            Some(Answer::Cancelled) => return Ok(None),
+            Some(Answer::Undecided) | None => {}
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The open hazard windows, and each counter as a queue with the wait that retires each entry.
+
+use itertools::Itertools;
+
+use super::{Pane, Scene};
+use crate::isa::Counter;
+use crate::timeline::Pending;
+use crate::tui::sheet::{Entry, Sheet};
+use crate::tui::theme::Ink;
+
+/// The fewest lines that a folded queue gets.
+const SHORTEST: usize = 3;
+
+pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sheet<'a> {
+    let queues = Counter::all()
+        .filter(|counter| counter.exists_on(scene.target))
+        .map(|counter| (counter, queue(scene, counter, width)));
+    let (idle, busy): (Vec<_>, Vec<_>) = queues.partition(|(_, queue)| queue.is_empty());
+    let idle = idle.iter().map(|(counter, _)| counter.name(scene.target)).join(" ");
+    let idle = textwrap::wrap(&format!("idle: {idle}"), width.max(1))
+        .into_iter()
+        .filter(|_| !idle.is_empty())
+        .map(|line| Entry::new(line.into_owned(), Ink::Faint))
+        .collect_vec();
+    let is_focused = scene.app.layout.focus == Pane::Counters;
+    let windows = windows(scene, width, if is_focused { usize::MAX } else { (height / 4).max(2) });
+    let mut entries = Vec::new();
+
+    // Long queues share what the short ones leave, unless the user has come in to read them.
+    let room = height.saturating_sub(windows.len() + 2 * busy.len() + idle.len());
+    let fits =
+        |most: &usize| busy.iter().map(|(_, queue)| queue.len().min(*most)).sum::<usize>() <= room;
+    let most = (SHORTEST..=height).rev().find(fits).unwrap_or(SHORTEST);
+    let most = if is_focused { usize::MAX } else { most };
+    for (counter, mut queue) in busy {
+        entries.extend(heading(scene, counter, width));
+        if queue.len() > most {
+            let hidden = most - 2..queue.len() - 1;
+            queue.splice(hidden.clone(), [folded(hidden.len())]);
+        }
+        entries.extend(queue);
+    }
+    entries.extend(idle.into_iter().chain(windows));
+    Sheet::of(&scene.moment.caption, entries)
+}
+
+fn heading(scene: &Scene<'_>, counter: Counter, width: usize) -> [Entry; 2] {
+    let bracket = &scene.moment.state.board.brackets[counter];
+    let before = scene.moment.previous.as_ref().map(|state| &state.board.brackets[counter]);
+    let has_changed = before.is_some_and(|before| before.pending() != bracket.pending());
+    let mark = if has_changed { Ink::Changed } else { Ink::Plain };
+    let count = Entry::new(format!("{} ", counter.name(scene.target)), Ink::Counter(counter))
+        .marked(Ink::Strong)
+        .with_marked(format!("{} pending", bracket.pending()), Ink::Strong, mark);
+    let bounds = Entry::new(format!(" LB {} UB {}", bracket.lower, bracket.upper), Ink::Faint);
+    let legend = if bracket.pending() > 0 && bracket.is_out_of_order() {
+        Entry::new(" out of order: only 0 counts", Ink::Warning)
+    } else {
+        Entry::new("score holds", Ink::Faint)
+            .against(Entry::new("line  until", Ink::Faint), width - width.min(1))
+    };
+    [count.against(bounds, width), legend]
+}
+
+/// What the last step retired, and then what is pending, oldest first.
+fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Vec<Entry> {
+    let moment = &scene.moment;
+    let now = moment.state.queue(counter);
+    let before = moment.previous.as_ref().map(|state| state.queue(counter));
+    let has =
+        |queue: &[Pending], one: &Pending| queue.iter().any(|each| each.producer == one.producer);
+    let upper = moment.state.board.brackets[counter].upper;
+    let walk = &scene.session.walk;
+    let until = |pending: &Pending| walk.retirement(counter, moment.step?, upper - pending.score);
+    let next_wait = now.iter().filter_map(until).min();
+    let just_ran = moment.step.and_then(|step| scene.row_at(step.checked_sub(1)?).instruction());
+
+    let gone = before.iter().flatten().filter(|old| !has(&now, old)).map(|old| {
+        let tail = Entry::new("   done ", Ink::Plain);
+        operation(scene, counter, old, "−", tail, width).marked(Ink::Faint)
+    });
+    let pending = now.iter().map(|pending| {
+        let is_new = before.as_ref().is_some_and(|before| !has(before, pending))
+            || (just_ran.is_some() && pending.producer == just_ran && pending.score == upper);
+        let tail = match until(pending) {
+            Some(step) if Some(step) == moment.step => Entry::new("    now◄", Ink::Wait),
+            Some(step) => {
+                let line = format!("{:>7}", scene.subject.line_label(walk.row(step)));
+                if Some(step) == next_wait {
+                    Entry::new(line + "◄", Ink::Warning)
+                } else {
+                    Entry::new(line + " ", Ink::Faint)
+                }
+            }
+            None => Entry::new(" ".repeat(8), Ink::Plain),
+        };
+        operation(scene, counter, pending, if is_new { "+" } else { " " }, tail, width)
+    });
+    gone.chain(pending).collect()
+}
+
+fn operation(
+    scene: &Scene<'_>,
+    counter: Counter,
+    pending: &Pending,
+    sign: &'static str,
+    tail: Entry,
+    width: usize,
+) -> Entry {
+    let mark = if sign == "+" { Ink::Changed } else { Ink::Plain };
+    let score = Entry::new(sign, Ink::Accent).with(format!("{:>4} ", pending.score), Ink::Plain);
+    let Some(row) = pending.producer.map(|id| scene.row_of(id)) else {
+        return score.with("from earlier", Ink::Faint).against(tail, width);
+    };
+    let mnemonic = scene.subject.mnemonic(row);
+    let mut entry = score;
+    if pending.registers.is_empty() {
+        entry = entry.with_marked(mnemonic, Ink::Faint, mark);
+    } else {
+        entry = entry.with_marked(pending.registers.iter().join(" "), Ink::Counter(counter), mark);
+        if width >= 48 {
+            let column = entry.width().max(17);
+            entry = entry.fitted(column).with(format!(" {mnemonic}"), Ink::Faint);
+        }
+    }
+    let line = Entry::new(format!(" {}", scene.subject.line_label(row)), Ink::Plain);
+    entry.against(line.then(tail), width).linked(row)
+}
+
+/// The open hazard windows, each with the wait states that have yet to pass. Where
+/// several rules share a producer, the longest stands for all.
+fn windows(scene: &Scene<'_>, width: usize, most: usize) -> Vec<Entry> {
+    let Some(step) = scene.moment.step else { return Vec::new() };
+    let (subject, draft) = (scene.subject, scene.subject.timeline.draft());
+    let place = subject.timeline.rows.place(scene.session.walk.row(step), draft);
+    let open = subject.windows.open_at(draft, place);
+    let open = open.iter().unique_by(|window| window.producer).collect_vec();
+    if open.is_empty() {
+        return Vec::new();
+    }
+    let count = Entry::new("hazards ", Ink::Wait).with(format!("{} open", open.len()), Ink::Strong);
+    let heading = count.against(Entry::new("line   left ", Ink::Faint), width);
+    let shown = if open.len() > most { most - 1 } else { most };
+    let entries = open.iter().take(shown).map(|window| {
+        let row = scene.row_of(window.producer);
+        let subject_of = match window.registers.iter().join(" ") {
+            none if none.is_empty() => subject.mnemonic(row),
+            registers => registers,
+        };
+        let mut entry = Entry::new(format!(" {subject_of}"), Ink::Warning);
+        if width >= 48 {
+            entry = entry.fitted(13).with(format!(" {}", window.rule.name), Ink::Faint);
+        }
+        let left = match window.remaining {
+            Some(left) => format!(" {:>4}{left:>3}", "▪".repeat(left.div_ceil(4).min(4) as usize)),
+            None => "  a cure".into(),
+        };
+        let line = Entry::new(format!(" {}", subject.line_label(row)), Ink::Plain);
+        entry.against(line.with(left, Ink::Wait), width).linked(row)
+    });
+    let more = (open.len() > shown).then(|| folded(open.len() - shown));
+    [heading].into_iter().chain(entries).chain(more).collect()
+}
+
+fn folded(count: usize) -> Entry {
+    Entry::new(format!("      … {count} more"), Ink::Faint)
+}

@@ -1,0 +1,206 @@
+//! One analysed function, with all that the panes look up about its rows.
+
+mod remarks;
+mod row_map;
+mod tally;
+
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use self::remarks::Remarks;
+pub(crate) use self::remarks::{Badge, Link};
+pub(crate) use self::row_map::RowMap;
+pub(crate) use self::tally::Tally;
+use super::arrows::{Arrow, Gutter};
+use super::document::Recipe;
+use super::sheet::Entry;
+use super::sources::Sources;
+use super::syntax;
+use super::theme::Ink;
+use crate::analysis::hazards::{self, Windows};
+use crate::emit;
+use crate::isa::{File, Target, Trait};
+use crate::program::{BlockId, Function, Instruction, SourceLine, demangled};
+use crate::timeline::{Row, RowId, Timeline};
+
+/// It is made beside the interface and never changes, so that a frame only has to look things up.
+pub(crate) struct Subject {
+    pub recipe: Recipe,
+    pub timeline: Timeline,
+    /// Demangled.
+    pub name: String,
+    /// What the user should know about how the file was read.
+    pub notices: Vec<String>,
+    pub tally: Tally,
+    pub windows: Windows,
+    pub sources: Sources,
+    /// The edges that do not fall through, between rows and between blocks.
+    pub branches: Gutter,
+    pub jumps: Gutter,
+    /// The prefix of each register file in use, and how many of its registers are.
+    pub registers_used: Vec<(&'static str, u32)>,
+    remarks: Remarks,
+    tallies: Vec<Tally>,
+    texts: Vec<String>,
+}
+
+impl Subject {
+    pub fn new(recipe: Recipe) -> Result<Self> {
+        let (function, notices) = recipe.load()?;
+        let timeline = Timeline::new(function, recipe.settings);
+        let (function, rows) = (timeline.function(), &timeline.rows);
+        let text = |row| match rows[row] {
+            Row::Label(block) => function.block_name(block),
+            Row::Instruction(id) => {
+                emit::text_of(timeline.draft(), id).split_whitespace().join(" ")
+            }
+        };
+        let edges = function.block_ids().flat_map(|from| {
+            let far = function.cfg.successors(from).filter(move |to| to.0 != from.0 + 1);
+            far.map(move |to| (from, to))
+        });
+        let between_rows = |(from, to)| Arrow { from: rows.last(from).0, to: rows.label(to).0 };
+        let between_blocks =
+            |(from, to): (BlockId, BlockId)| Arrow { from: from.index(), to: to.index() };
+        let mut subject = Self {
+            name: demangled(&function.name).into_owned(),
+            windows: Windows::new(timeline.draft()),
+            sources: Sources::new(&timeline),
+            branches: Gutter::new(edges.clone().map(between_rows), 4),
+            jumps: Gutter::new(edges.map(between_blocks), 5),
+            registers_used: registers_used(function),
+            remarks: Remarks::new(&timeline),
+            texts: rows.ids().map(text).collect(),
+            tally: Tally::default(),
+            tallies: Vec::new(),
+            recipe,
+            notices,
+            timeline,
+        };
+        subject.tallies =
+            subject.function().block_ids().map(|block| Tally::of(&subject, block)).collect();
+        subject.tally = subject.tallies.iter().copied().fold(Tally::default(), Tally::plus);
+        Ok(subject)
+    }
+
+    pub fn function(&self) -> &Function {
+        self.timeline.function()
+    }
+
+    pub fn target(&self) -> &Target {
+        &self.function().target
+    }
+
+    pub fn tally_of(&self, block: BlockId) -> Tally {
+        self.tallies[block.index()]
+    }
+
+    pub fn instruction(&self, row: RowId) -> Option<&Instruction> {
+        Some(&self.timeline.draft()[self.timeline.rows[row].instruction()?])
+    }
+
+    pub fn is_inserted(&self, row: RowId) -> bool {
+        self.timeline.rows[row]
+            .instruction()
+            .is_some_and(|id| self.timeline.draft().is_inserted(id))
+    }
+
+    pub fn is_removed(&self, row: RowId) -> bool {
+        self.timeline.rows[row].instruction().is_some_and(|id| self.timeline.draft().is_removed(id))
+    }
+
+    /// Whether this row is a wait or cures a hazard, whatever else it does.
+    pub fn is_fix(&self, row: RowId) -> bool {
+        self.explanation(row).is_some() || self.is_only_fix(row)
+    }
+
+    /// Whether it has no other purpose.
+    pub fn is_only_fix(&self, row: RowId) -> bool {
+        self.instruction(row)
+            .is_some_and(|each| each.wait_form().is_some() || hazards::is_fix(each))
+    }
+
+    /// For an inserted row, the line that it goes before.
+    pub fn line(&self, row: RowId) -> u32 {
+        self.timeline.rows[row].origin(self.timeline.draft()).line
+    }
+
+    /// The line's number, as `+61` for a row that is inserted before line 61.
+    pub fn line_label(&self, row: RowId) -> String {
+        format!("{}{}", if self.is_inserted(row) { "+" } else { "" }, self.line(row))
+    }
+
+    pub fn lines(&self) -> RangeInclusive<u32> {
+        self.line(RowId(0))..=self.line(RowId(self.timeline.rows.len() - 1))
+    }
+
+    /// The file's own row on this line, or the next one.
+    pub fn row_at_line(&self, line: u32) -> Option<RowId> {
+        let is_written = |row: &RowId| match self.timeline.rows[*row] {
+            Row::Label(block) => self.function()[block].label.is_some(),
+            Row::Instruction(_) => !self.is_inserted(*row),
+        };
+        self.timeline.rows.ids().filter(is_written).find(|row| self.line(*row) >= line)
+    }
+
+    pub fn source_line(&self, row: RowId) -> Option<SourceLine> {
+        self.instruction(row)?.origin.source
+    }
+
+    /// An instruction as it would stand in the output, or a block's name.
+    pub fn text(&self, row: RowId) -> &str {
+        &self.texts[row.0]
+    }
+
+    pub fn coloured(&self, row: RowId) -> Entry {
+        let Some(instruction) = self.instruction(row) else {
+            let is_written = self.function()[self.timeline.rows.block_of(row)].label.is_some();
+            return match is_written {
+                true => Entry::new(format!("{}:", self.text(row)), Ink::Label),
+                false => Entry::new(format!("({})", self.text(row)), Ink::Faint),
+            };
+        };
+        if self.is_removed(row) {
+            return Entry::new(self.text(row).to_owned(), Ink::Removed);
+        }
+        let ink = syntax::mnemonic_ink(instruction, self.target());
+        syntax::code(self.text(row), ink, self.target()).into_iter().collect()
+    }
+
+    pub fn mnemonic(&self, row: RowId) -> String {
+        syntax::mnemonic(self.text(row)).into()
+    }
+
+    /// Case matters only if the pattern has a capital.
+    pub fn matches(&self, row: RowId, pattern: &str) -> bool {
+        let text = self.text(row);
+        let mut parts = text.as_bytes().windows(pattern.len().max(1));
+        match pattern.contains(char::is_uppercase) {
+            true => text.contains(pattern),
+            false => parts.any(|part| part.eq_ignore_ascii_case(pattern.as_bytes())),
+        }
+    }
+
+    pub fn search(&self, pattern: &str) -> Vec<RowId> {
+        self.timeline.rows.ids().filter(|row| self.matches(*row, pattern)).collect()
+    }
+}
+
+fn registers_used(function: &Function) -> Vec<(&'static str, u32)> {
+    /// Higher scalar numbers are VCC, M0 and the like.
+    const SGPRS: u32 = 106;
+    let mut used = [("v", File::Vgpr, 0), ("a", File::Agpr, 0), ("s", File::Scalar, 0)];
+    let code = function.instructions.iter().filter(|each| !each.is(Trait::Meta));
+    for register in code.flat_map(|each| &each.operands).map(|operand| operand.register) {
+        let end = u32::from(register.number()) + register.bits().div_ceil(32);
+        let is_numbered = register.is_vector() || end <= SGPRS;
+        for (.., count) in
+            used.iter_mut().filter(|(_, file, _)| is_numbered && *file == register.file())
+        {
+            *count = end.max(*count);
+        }
+    }
+    used.map(|(prefix, _, count)| (prefix, count)).into()
+}

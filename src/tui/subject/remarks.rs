@@ -1,0 +1,135 @@
+//! The explanations and findings, by the rows that they are about.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Subject;
+use crate::analysis::{Severity, Verdict};
+use crate::isa::Register;
+use crate::program::BlockId;
+use crate::timeline::{RowId, Timeline};
+use crate::tui::explain::{Explainer, Explanation, Finding};
+use crate::tui::theme::Ink;
+
+/// A dependency that a wait or a NOP is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub producer: Option<RowId>,
+    pub wait: RowId,
+    pub consumer: Option<RowId>,
+    pub register: Option<Register>,
+}
+
+impl Link {
+    pub fn rows(self) -> SmallVec<[RowId; 3]> {
+        [self.producer, Some(self.wait), self.consumer].into_iter().flatten().collect()
+    }
+}
+
+/// A row's verdict or its gravest finding, in a word and a glyph.
+pub(crate) struct Badge {
+    pub word: &'static str,
+    pub glyph: &'static str,
+    pub ink: Ink,
+    /// Lower for what deserves a look sooner.
+    pub rank: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Remarks {
+    explanations: FxHashMap<RowId, Explanation>,
+    /// The gravest first.
+    findings: FxHashMap<RowId, Vec<Finding>>,
+    /// A wait's own come first.
+    links: FxHashMap<RowId, Vec<Link>>,
+    /// By the loop's header.
+    flushes: FxHashMap<BlockId, String>,
+}
+
+impl Remarks {
+    pub fn new(timeline: &Timeline) -> Self {
+        let (rows, explainer) = (&timeline.rows, Explainer::new(timeline.analysis()));
+        let mut remarks = Self::default();
+        for row in rows.ids() {
+            let explanation = rows[row].instruction().and_then(|id| explainer.explanation(id));
+            let Some(explanation) = explanation else { continue };
+            for reason in &explanation.reasons {
+                let [producer, consumer] =
+                    [reason.producer, reason.consumer].map(|id| Some(rows.of(id?)));
+                let link = Link { producer, wait: row, consumer, register: reason.register };
+                link.rows()
+                    .into_iter()
+                    .for_each(|each| remarks.links.entry(each).or_default().push(link));
+            }
+            remarks.explanations.insert(row, explanation);
+        }
+        for finding in explainer.findings() {
+            remarks.findings.entry(rows.of(finding.at)).or_default().push(finding);
+        }
+        for decision in timeline.analysis().waits.flushes.values() {
+            remarks.flushes.insert(decision.header, explainer.flush(decision));
+        }
+        remarks
+    }
+}
+
+impl Badge {
+    pub fn of_finding(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self { word: "error", glyph: "✗", ink: Ink::Error, rank: 0 },
+            Severity::Warning => Self { word: "warning", glyph: "!", ink: Ink::Warning, rank: 1 },
+            Severity::Note => Self { word: "note", glyph: "?", ink: Ink::Accent, rank: 3 },
+        }
+    }
+
+    pub fn of_verdict(verdict: Verdict) -> Self {
+        let (ink, rank) = match verdict {
+            Verdict::Strict => (Ink::Warning, 4),
+            Verdict::Idle => (Ink::Warning, 5),
+            Verdict::Cautious | Verdict::Padding => (Ink::Faint, 6),
+            Verdict::Ordering => (Ink::Faint, 7),
+            Verdict::Required => (Ink::Faint, 8),
+        };
+        Self { word: verdict.name(), glyph: " ", ink, rank }
+    }
+}
+
+impl Subject {
+    pub fn explanation(&self, row: RowId) -> Option<&Explanation> {
+        self.remarks.explanations.get(&row)
+    }
+
+    pub fn findings_at(&self, row: RowId) -> &[Finding] {
+        self.remarks.findings.get(&row).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn links_at(&self, row: RowId) -> &[Link] {
+        self.remarks.links.get(&row).map_or(&[], Vec::as_slice)
+    }
+
+    /// Why the loop with this header is flushed before, or is not.
+    pub fn flush(&self, header: BlockId) -> Option<&str> {
+        self.remarks.flushes.get(&header).map(String::as_str)
+    }
+
+    pub fn badge(&self, row: RowId) -> Option<Badge> {
+        let finding = self.findings_at(row).first().map(|each| Badge::of_finding(each.severity));
+        let verdict = self.explanation(row).map(|each| Badge::of_verdict(each.verdict));
+        match (finding, verdict) {
+            _ if self.is_inserted(row) => {
+                Some(Badge { word: "inserted", glyph: "+", ink: Ink::Good, rank: 2 })
+            }
+            _ if self.is_removed(row) => {
+                Some(Badge { word: "removed", glyph: "−", ink: Ink::Faint, rank: 5 })
+            }
+            (Some(finding), Some(verdict)) => Some(Badge { glyph: finding.glyph, ..verdict }),
+            (finding, verdict) => finding.or(verdict),
+        }
+    }
+
+    /// The name of the rule behind a row's finding or its binding reason; empty if there is none.
+    pub fn rule(&self, row: RowId) -> &str {
+        let of_reason = || Some(self.explanation(row)?.reasons.first()?.rule);
+        self.findings_at(row).first().map(|each| each.rule).or_else(of_reason).unwrap_or_default()
+    }
+}

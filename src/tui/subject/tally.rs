@@ -1,0 +1,85 @@
+//! How many waits, NOPs and findings a block or a function has.
+
+use itertools::Itertools;
+
+use super::Subject;
+use crate::analysis::Severity;
+use crate::program::BlockId;
+use crate::timeline::RowId;
+use crate::tui::explain::counted;
+use crate::tui::theme::Ink;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+    pub waits: usize,
+    /// And the other fixes for hazards.
+    pub nops: usize,
+    /// How many of the waits and NOPs are not in the file.
+    pub inserted: usize,
+}
+
+impl Tally {
+    pub(super) fn of(subject: &Subject, block: BlockId) -> Self {
+        let mut tally = Self::default();
+        for row in subject.timeline.rows.span(block).map(RowId) {
+            for finding in subject.findings_at(row) {
+                *match finding.severity {
+                    Severity::Error => &mut tally.errors,
+                    Severity::Warning => &mut tally.warnings,
+                    Severity::Note => &mut tally.notes,
+                } += 1;
+            }
+            if let Some(fix) =
+                subject.instruction(row).filter(|_| subject.is_fix(row) && !subject.is_removed(row))
+            {
+                let is_wait = fix.wait_form().is_some() && fix.depctr().is_none();
+                *if is_wait { &mut tally.waits } else { &mut tally.nops } += 1;
+                tally.inserted += usize::from(subject.is_inserted(row));
+            }
+        }
+        tally
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            errors: self.errors + other.errors,
+            warnings: self.warnings + other.warnings,
+            notes: self.notes + other.notes,
+            waits: self.waits + other.waits,
+            nops: self.nops + other.nops,
+            inserted: self.inserted + other.inserted,
+        }
+    }
+
+    pub fn findings(self) -> [(usize, &'static str); 3] {
+        [(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")]
+    }
+
+    /// What has broken or improved, and an ink that says which.
+    pub fn compared_with(self, old: Self) -> (String, Ink) {
+        let counts = |tally: Self| {
+            tally.findings().into_iter().chain([(tally.waits, "wait"), (tally.nops, "NOP")])
+        };
+        let changes = counts(self).zip(counts(old)).filter(|(now, then)| now != then);
+        let text = changes
+            .map(|((now, noun), (then, _))| format!("{} (was {then})", counted(now, noun)))
+            .join(", ");
+        let ink = match (self.errors, self.warnings).cmp(&(old.errors, old.warnings)) {
+            std::cmp::Ordering::Greater if self.errors > old.errors => Ink::Error,
+            std::cmp::Ordering::Greater => Ink::Warning,
+            std::cmp::Ordering::Less => Ink::Good,
+            std::cmp::Ordering::Equal => Ink::Plain,
+        };
+        (
+            if text.is_empty() {
+                "as many findings, waits and NOPs as before".into()
+            } else {
+                text
+            },
+            ink,
+        )
+    }
+}
