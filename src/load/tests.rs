@@ -338,6 +338,17 @@ fn the_last_dump_of_a_function_is_the_one_that_is_loaded() {
     assert_eq!(flow(&loaded), "k: bb.0>bb.1 bb.1>");
     let kernel = &loaded.program.functions[0];
     assert_eq!((kernel.instructions[0].origin.line, kernel.attributes.is_entry), (20, true));
+    assert_eq!(kernel.listing.describe(kernel.instructions[0].origin.source.unwrap()), "k.cl:3");
+}
+
+#[test]
+fn opcodes_of_llvm_19_keep_their_operands() {
+    let text = "name: f\nbody: |\n  bb.0:\n\
+        \x20   $sgpr0 = V_CMP_EQ_U16_t16_e64 $vgpr1, $vgpr2\n\
+        \x20   $vgpr0 = V_INTERP_P2_F16_F32_inreg 0, $vgpr4, 0, $vgpr0, 0, $vgpr4, 0, 0, 7\n";
+    let code = function("gfx1100", text).instructions;
+    assert_eq!(code[0].register(Role::Src1).unwrap().to_string(), "v2");
+    assert_eq!(code[1].field(Role::WaitExp), Some(7));
 }
 
 #[test]

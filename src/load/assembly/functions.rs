@@ -26,9 +26,17 @@ pub(crate) fn build(
     let listing = Arc::new(listing);
     let mut extents = partition::functions(outline, &listing);
     extents.retain(|extent| options.wants(extent.name.unwrap_or(UNNAMED)));
+    // A function that shows no wave size has that of the kernels that can call it.
+    let usual_wave = match listing.compiler {
+        Compiler::Aco => Some(WaveSize::Wave64),
+        Compiler::Llvm => {
+            let stated = outline.declarations.values().filter_map(|it| stated_wave(&it.stated));
+            stated.max_by_key(|wave| wave.lanes())
+        }
+    };
     let results: Vec<_> = extents
         .into_par_iter()
-        .map(|extent| function(extent, outline, &listing, options))
+        .map(|extent| function(extent, outline, &listing, usual_wave, options))
         .collect();
     let (mut functions, mut problems) = (Vec::new(), Vec::new());
     for result in results {
@@ -49,6 +57,7 @@ fn function(
     extent: Extent<'_>,
     outline: &Outline,
     listing: &Arc<Listing>,
+    usual_wave: Option<WaveSize>,
     options: &Options,
 ) -> Result<Function, Error> {
     let name = extent.name.unwrap_or(UNNAMED);
@@ -67,12 +76,7 @@ fn function(
     reading.set_wave(WaveSize::Wave64)?;
     let mut body = Body::read(&Jumps { outline, listing, within: extent.statements }, reading)?;
     let is_aco = listing.compiler == Compiler::Aco;
-    // A function that shows no wave size has that of the kernels that can call it.
-    let usual_wave = || match is_aco {
-        true => Some(WaveSize::Wave64),
-        false => outline.declarations.values().find_map(|kernel| stated_wave(&kernel.stated)),
-    };
-    let target = settle(body.wave.or_else(usual_wave))?;
+    let target = settle(body.wave.or(usual_wave))?;
     narrow_vcc(&mut body.instructions, &target);
 
     attributes.convention = convention.unwrap_or_else(|| convention_of(&body.instructions, is_aco));

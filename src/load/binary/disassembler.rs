@@ -163,6 +163,7 @@ fn run(program: &Path, arguments: &[OsString]) -> Result<String, String> {
 fn object_around(code: &[u8]) -> Vec<u8> {
     const NAMES: &[u8; 8] = b"\0.text\0\0";
     const HEADER: u64 = 64;
+    const ANY_GCN_PROCESSOR: u64 = 0x2c;
     let (names_at, code_at) = (4 * HEADER, 4 * HEADER + NAMES.len() as u64);
     // Each field with its width: the file's header, then those of three sections.
     let file = [
@@ -172,7 +173,7 @@ fn object_around(code: &[u8]) -> Vec<u8> {
         (0, 8),
         (0, 8),
         (HEADER, 8),
-        (0, 4),
+        (ANY_GCN_PROCESSOR, 4),
         (HEADER, 2),
         (0, 4),
         (HEADER, 2),

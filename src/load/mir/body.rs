@@ -78,10 +78,12 @@ impl Body {
             } else {
                 let (code, opens_bundle) =
                     code.strip_suffix('{').map_or((code, false), |c| (c.trim_end(), true));
-                let origin = Origin { span: Span::locate(code, file), ..origin };
+                let origin = Origin { line, span: Span::locate(code, file), source: None };
                 let mut instruction = reader
                     .read(code, origin)
                     .map_err(|(token, message)| Problem::at(line, text, token, message))?;
+                let source = &mut instruction.origin.source;
+                *source = source.or_else(|| module.commented_source_line(text));
                 if !exit.stated && instruction.is(Trait::Terminator | Trait::Unknown) {
                     exit.references.extend(mentions(code));
                 }

@@ -22,7 +22,7 @@ impl<'a> Reader<'a> {
 
     pub fn read(&mut self, code: &'a str, origin: Origin) -> Result<Instruction, Fault<'a>> {
         let tokens = Tokens::of(code).ok_or((code, "expected an instruction".into()))?;
-        let opcode = Opcode::named(tokens.opcode).unwrap_or_else(Opcode::unknown);
+        let opcode = opcode(&tokens);
         let mut instruction = Instruction::new(opcode, origin);
         let results = split_list(tokens.results).map(|text| (text, true));
         let sources = split_list(tokens.operands).map(|text| (text, false));
@@ -81,6 +81,29 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+}
+
+/// Up to LLVM 19, 16-bit instructions on whole registers had the plain name or the `_t16` one,
+/// which now belongs to twins with other operands.
+fn opcode(tokens: &Tokens<'_>) -> &'static Opcode {
+    let name = tokens.opcode;
+    let on_whole_registers = |name: &str| {
+        let encoding =
+            ["_e32", "_e64", "_dpp", "_sdwa"].iter().filter_map(|it| name.find(it)).min();
+        let (stem, encoding) = name.split_at(encoding.unwrap_or(name.len()));
+        let stem = stem.trim_end_matches("_t16").trim_end_matches("_OP_SEL");
+        Opcode::named(&format!("{stem}_fake16{encoding}"))
+    };
+    let has_halves =
+        || tokens.all_operands().any(|it| it.contains("_lo16") || it.contains("_hi16"));
+    let has_vgprs = || tokens.all_operands().any(|operand| operand.contains("$vgpr"));
+    let found = match Opcode::named(name) {
+        Some(twin) if twin.name.contains("_t16") && has_vgprs() && !has_halves() => {
+            on_whole_registers(name).or(Some(twin))
+        }
+        known => known.or_else(|| on_whole_registers(name)),
+    };
+    found.unwrap_or_else(Opcode::unknown)
 }
 
 fn add_constant(instruction: &mut Instruction, index: usize, text: &str) {

@@ -91,10 +91,14 @@ pub(super) fn load(listing: Listing, options: &Options) -> Result<Loaded, Error>
     let text = listing.text.as_str();
     let (modules, functions): (Vec<_>, Vec<_>) =
         documents(text, "---").partition(|document| is_module(document.text));
-    let module = modules.first().map(|document| Module::parse(document.text)).unwrap_or_default();
+    let is_dump = !has_line(text, "body:");
+    let module = match modules.first() {
+        _ if is_dump => Module::of_dump(text),
+        document => document.map(|document| Module::parse(document.text)).unwrap_or_default(),
+    };
     let candidates = run_lines::candidates(text);
     let file = File { text, module, options, candidates };
-    let results: Vec<_> = if has_line(text, "body:") {
+    let results: Vec<_> = if !is_dump {
         functions.into_par_iter().map(|each| file.function(each)).collect()
     } else {
         // A function is dumped after each pass that was asked for; the last dump is the latest.

@@ -18,6 +18,8 @@ pub(super) struct Module<'a> {
     variables: FxHashMap<&'a str, AddressSpace>,
     /// The `DIFile` nodes, in order.
     files: Vec<u32>,
+    /// The files that the comments of a dump name, which has no module.
+    commented_files: Vec<&'a str>,
 }
 
 pub(super) fn leading_number(text: &str) -> Option<u32> {
@@ -47,6 +49,19 @@ impl<'a> Module<'a> {
             }
         }
         module
+    }
+
+    /// All that a dump of `-print-after` has of a module.
+    pub fn of_dump(text: &'a str) -> Self {
+        let files = text.lines().filter_map(commented_location).map(|(path, _)| path);
+        Self { commented_files: files.unique().collect(), ..Self::default() }
+    }
+
+    pub fn commented_source_line(&self, text: &str) -> Option<SourceLine> {
+        self.commented_files.first()?;
+        let (path, line) = commented_location(text)?;
+        let file = self.commented_files.iter().position(|each| *each == path)?;
+        Some(SourceLine { file: file as u32, line })
     }
 
     fn declare(&mut self, name: &'a str, value: &'a str) {
@@ -124,8 +139,20 @@ impl<'a> Module<'a> {
             let directory = std::path::Path::new(quoted(node, "directory: \"").unwrap_or_default());
             directory.join(quoted(node, "filename: \"").unwrap_or_default()).display().to_string()
         };
-        self.files.iter().map(path).collect()
+        self.files
+            .iter()
+            .map(path)
+            .chain(self.commented_files.iter().map(|it| (*it).into()))
+            .collect()
     }
+}
+
+/// A dump ends a line with `debug-location !9; k.cl:3:5`, or with `k.cl:3:5 @[ caller.cl:8:1 ]`.
+fn commented_location(text: &str) -> Option<(&str, u32)> {
+    let comment = text.split_once("debug-location ")?.1.rsplit_once("; ")?.1;
+    let mut parts = comment.split(" @[").next()?.trim_end().rsplitn(3, ':');
+    let (_, line, path) = parts.next_tuple()?;
+    Some((path, line.parse().ok().filter(|line| *line > 0)?))
 }
 
 fn convention(word: &str) -> Option<Convention> {
