@@ -1,3 +1,3 @@
-fn main() {
-    waitscope::tmp()
+fn main() -> std::process::ExitCode {
+    waitscope::main()
 }

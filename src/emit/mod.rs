@@ -2,11 +2,14 @@
 
 mod assembly;
 mod mir;
+pub(crate) mod report;
+mod save;
 mod spelling;
 
 use std::ops::Range;
 
 pub(crate) use self::assembly::Unwritable;
+pub(crate) use self::save::save;
 pub(crate) use self::spelling::spell;
 use crate::analysis::{Change, Draft, Patch};
 use crate::program::{InstrId, Listing, Span, Syntax};
@@ -43,23 +46,22 @@ pub(crate) fn rewrite<'a>(
 
 /// An instruction of a draft, as it would stand in the output.
 pub(crate) fn text_of(draft: &Draft<'_>, id: InstrId) -> String {
-    let listing = &draft.function.listing;
-    let original = listing.text_of(draft[id].origin);
-    match (draft.change(id), listing.syntax) {
-        (None, _) => original.into(),
-        (Some(Change::Inserted(new) | Change::Replaced(new)), syntax) => {
-            spell(*new, syntax, draft.target())
-        }
-        (Some(Change::Patched(patches)), syntax) => patches
-            .iter()
-            .fold(original.into(), |text, patch| patched(&text, draft, id, *patch, syntax)),
-    }
+    let original = || draft.function.listing.text_of(draft[id].origin).into();
+    draft.change(id).map_or_else(original, |change| text_of_change(draft, id, change))
 }
 
-fn patched(text: &str, draft: &Draft<'_>, id: InstrId, patch: Patch, syntax: Syntax) -> String {
-    match syntax {
-        Syntax::Mir => mir::patched(text, &draft[id], patch),
-        Syntax::Assembly => assembly::patched(text, &draft[id], patch, draft.target()),
+/// What this change to, or before, an instruction would look like.
+pub(crate) fn text_of_change(draft: &Draft<'_>, id: InstrId, change: &Change) -> String {
+    let (listing, target) = (&draft.function.listing, draft.target());
+    let patched = |text: String, patch: &Patch| match listing.syntax {
+        Syntax::Mir => mir::patched(&text, &draft[id], *patch),
+        Syntax::Assembly => assembly::patched(&text, &draft[id], *patch, target),
+    };
+    match change {
+        Change::Inserted(new) | Change::Replaced(new) => spell(*new, listing.syntax, target),
+        Change::Patched(patches) => {
+            patches.iter().fold(listing.text_of(draft[id].origin).into(), patched)
+        }
     }
 }
 

@@ -99,8 +99,8 @@ pub(crate) enum Between {
 pub(crate) enum Measure {
     #[default]
     WaitStates,
-    /// Only such instructions count, one each.
-    Only(Pattern),
+    /// Only such instructions count, one each; with what to call one.
+    Only(String, Pattern),
 }
 
 #[derive(Debug, Deserialize)]
@@ -276,7 +276,7 @@ impl Rule {
         match &self.counting {
             _ if self.distance.is_none() => 0,
             Measure::WaitStates => instruction.wait_states(),
-            Measure::Only(counted) => counted.matches(instruction, target).into(),
+            Measure::Only(_, counted) => counted.matches(instruction, target).into(),
         }
     }
 

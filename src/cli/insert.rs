@@ -1,0 +1,66 @@
+//! `waitscope insert`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use rayon::prelude::*;
+
+use super::options::{Shared, each_listing};
+use super::{Status, output};
+use crate::analysis::{self, Pass, Settings};
+use crate::emit;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Assembly, MIR or a binary; `-` is standard input
+    file: PathBuf,
+    /// Write here instead of to standard output; this may be FILE itself
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The passes to run
+    #[arg(long, value_delimiter = ',', default_value = "waits,hazards")]
+    passes: Vec<Pass>,
+    /// Also weaken or drop the waits and NOPs that are provably too strict
+    #[arg(long)]
+    relax: bool,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
+    let input = args.shared.open(&args.file)?;
+    let is_input = |out: &PathBuf| {
+        out.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out))
+    };
+    ensure!(
+        !(input.is_binary() && args.output.as_ref().is_some_and(is_input)),
+        "the result for a binary is its disassembly, which must not replace {}",
+        args.file.display()
+    );
+    let settings = Settings {
+        passes: args.passes.iter().copied().collect(),
+        relax: args.relax,
+        ..args.shared.settings()
+    };
+    let (texts, problems) = each_listing(&args.file, &input, |loaded| {
+        super::mention_unknown(&loaded.program);
+        let functions = loaded.program.functions.par_iter();
+        let drafts: Vec<_> =
+            functions.map(|function| analysis::insert(function, settings).draft).collect();
+        emit::rewrite(&loaded.program.listing, &drafts)
+    })?;
+    // A function that could not be read would be left without its waits.
+    if !problems.is_empty() {
+        return Ok(output::errors(&problems));
+    }
+    let texts = texts
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()
+        .with_context(|| args.file.display().to_string())?;
+    let text = texts.into_iter().reduce(|mut all, next| {
+        all.extend(next);
+        all
+    });
+    output::bytes(args.output.as_deref(), &text.unwrap_or_default())?;
+    Ok(Status::Done)
+}

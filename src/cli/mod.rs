@@ -1,0 +1,96 @@
+//! The command line. Results go to standard output and everything else to standard error.
+
+mod check;
+mod explain;
+mod insert;
+mod options;
+mod output;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use self::options::{Format, Shared};
+use crate::isa::Trait;
+use crate::program::Program;
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// `check` found an error.
+    Faulty = 1,
+    /// The input or the command line could not be used.
+    Unusable = 2,
+}
+
+/// The terminal debugger for AMD GPU wait states.
+///
+/// Opens assembly, MIR or a binary, and shows why each wait and NOP is there.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    debug: DebugArgs,
+}
+
+#[derive(Args)]
+struct DebugArgs {
+    /// The file to open in the debugger; `-` is standard input
+    file: Option<PathBuf>,
+    /// Start at this line
+    #[arg(long, value_name = "N")]
+    line: Option<u32>,
+    /// The form of the report that is printed when the output is no terminal
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say why each wait and NOP is there
+    Explain(explain::Args),
+    /// Find missing and needless waits and NOPs
+    Check(check::Args),
+    /// Add the missing waits and NOPs
+    Insert(insert::Args),
+}
+
+/// Runs the program on its command line.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => debug(cli.debug),
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Insert(args)) => insert::run(&args),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| output::fail(&error)) as u8)
+}
+
+fn debug(args: DebugArgs) -> anyhow::Result<Status> {
+    let Some(file) = args.file else {
+        Cli::command().print_help()?;
+        return Ok(Status::Done);
+    };
+    explain::run(&explain::Args { file, line: args.line, format: args.format, shared: args.shared })
+}
+
+/// For the commands that have no findings to report an unknown instruction in.
+fn mention_unknown(program: &Program) {
+    let instructions = program.functions.iter().flat_map(|function| &function.instructions);
+    for unknown in instructions.filter(|instruction| instruction.is(Trait::Unknown)) {
+        let (listing, origin) = (&program.listing, unknown.origin);
+        output::notice(&format!(
+            "{}:{}: unknown instruction `{}`",
+            listing.name,
+            origin.line,
+            listing.text_of(origin)
+        ));
+    }
+}

@@ -1,0 +1,146 @@
+//! The options that every command shares, and opening a file by them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::ValueEnum;
+
+use super::output;
+use crate::analysis::{Policy, Settings};
+use crate::isa::{Generation, Target, WaveSize};
+use crate::load::{self, Input, Loaded};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Wave {
+    #[value(name = "32")]
+    Narrow,
+    #[value(name = "64")]
+    Wide,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct Shared {
+    /// The processor, such as gfx90a or gfx90a:xnack+; by default the file's
+    #[arg(long, value_name = "ID", help_heading = "Input")]
+    target: Option<String>,
+    /// Lanes per wave; by default the file's
+    #[arg(long, help_heading = "Input")]
+    wave: Option<Wave>,
+    /// Subtarget features as llc's -mattr spells them, such as +precise-memory,-xnack
+    #[arg(long, value_delimiter = ',', allow_hyphen_values = true, help_heading = "Input")]
+    features: Vec<String>,
+    /// Only the function of this name
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    function: Option<String>,
+    /// A folder for .include to look in
+    #[arg(short = 'I', value_name = "FOLDER", help_heading = "Input")]
+    include: Vec<PathBuf>,
+    /// Define an assembler symbol
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Input")]
+    defsym: Vec<String>,
+    /// Read the text that macros and includes expand to, in place of the file's own
+    #[arg(long, help_heading = "Input")]
+    expand: bool,
+    /// The llvm-objdump to read machine code with
+    #[arg(long, value_name = "PROGRAM", help_heading = "Input")]
+    objdump: Option<PathBuf>,
+
+    /// What to insert
+    #[arg(long, default_value = "safe", help_heading = "Passes")]
+    policy: Policy,
+    /// Keep soft waits whole, as llc -O0 does
+    #[arg(long, help_heading = "Passes")]
+    unoptimised: bool,
+    /// Wait for everything before every instruction, to bisect a race
+    #[arg(long, help_heading = "Passes")]
+    force_zero: bool,
+    /// gfx12's expert scheduling mode, for every function
+    #[arg(long, help_heading = "Passes")]
+    expert_scheduling: bool,
+}
+
+impl Shared {
+    pub fn settings(&self) -> Settings {
+        let Self { policy, unoptimised, force_zero, expert_scheduling, .. } = *self;
+        Settings { policy, unoptimised, force_zero, expert_scheduling, ..Settings::default() }
+    }
+
+    pub fn load_options(&self) -> load::Options {
+        load::Options {
+            target: self.target.clone(),
+            wave: self.wave.map(|wave| match wave {
+                Wave::Narrow => WaveSize::Wave32,
+                Wave::Wide => WaveSize::Wave64,
+            }),
+            features: self.features.clone(),
+            function: self.function.clone(),
+            include_folders: self.include.clone(),
+            definitions: self.defsym.clone(),
+            expand: self.expand,
+            disassembler: self.objdump.clone(),
+        }
+    }
+
+    /// Opens a file, and prints any notices about how it was read.
+    pub fn open(&self, path: &Path) -> anyhow::Result<Input> {
+        let input =
+            Input::open(path, &self.load_options()).map_err(|error| located(path, error))?;
+        for notice in &input.notices {
+            output::notice(&format!("{}: {notice}", path.display()));
+        }
+        let mut targets = input
+            .entries()
+            .iter()
+            .filter(|_| self.policy == Policy::Aco2019)
+            .map(|entry| Target::parse(&entry.target));
+        if let Some(Ok(newer)) = targets
+            .find(|target| target.as_ref().is_ok_and(|each| each.generation() > Generation::Gfx10))
+        {
+            bail!(
+                "{}: --policy aco-2019 knows no target after gfx10.3, and this is {newer}",
+                path.display()
+            );
+        }
+        Ok(input)
+    }
+}
+
+/// Calls `visit` on each listing of an input, with a progress bar if that takes a while. Also
+/// returns a message for each function that could not be loaded.
+pub(super) fn each_listing<T: Send>(
+    path: &Path,
+    input: &Input,
+    visit: impl Fn(&Loaded) -> T + Sync,
+) -> anyhow::Result<(Vec<T>, Vec<String>)> {
+    let bar = input.is_binary().then(|| output::progress(&path.display().to_string()));
+    let visit = |loaded: &Loaded| {
+        let problems = loaded
+            .problems
+            .iter()
+            .map(|problem| format!("{}:{problem}", loaded.program.listing.name));
+        (visit(loaded), problems.collect::<Vec<_>>())
+    };
+    let advance = |done, total| {
+        if let Some(bar) = &bar {
+            bar.set_length(total);
+            bar.set_position(done);
+        }
+    };
+    let (results, problems): (Vec<T>, Vec<_>) =
+        input.map(visit, advance).with_context(|| path.display().to_string())?.into_iter().unzip();
+    Ok((results, problems.concat()))
+}
+
+/// The error with the file's name before it; as `file:line:column:` where it has a place.
+fn located(path: &Path, error: load::Error) -> anyhow::Error {
+    match error {
+        load::Error::Syntax(problem) => anyhow::anyhow!("{}:{problem}", path.display()),
+        other => anyhow::Error::new(other).context(path.display().to_string()),
+    }
+}

@@ -1,0 +1,89 @@
+//! Standard output, standard error and files, as every command writes them.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anstyle::AnsiColor;
+use anyhow::Context;
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
+
+use super::Status;
+use crate::emit::report::printable;
+use crate::emit::save;
+
+/// Draws on standard error, and only if that is a terminal.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// A bar that vanishes when it is dropped.
+pub(super) fn progress(label: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    BARS.add(bar).with_message(printable(label).into_owned())
+}
+
+fn say(label: &str, colour: AnsiColor, message: &str) {
+    let style = colour.on_default().bold();
+    // With standard error gone there is nobody left to tell.
+    BARS.suspend(|| {
+        _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {}", printable(message))
+    });
+}
+
+pub(super) fn notice(message: &str) {
+    say("note", AnsiColor::Cyan, message);
+}
+
+pub(super) fn error(message: &str) {
+    say("error", AnsiColor::Red, message);
+}
+
+/// Prints these errors; any at all make the input unusable.
+pub(super) fn errors(messages: &[String]) -> Status {
+    messages.iter().for_each(|message| error(message));
+    if messages.is_empty() { Status::Done } else { Status::Unusable }
+}
+
+/// An error and its causes on one line. Some causes repeat what they are the cause of.
+pub(super) fn describe(error: &anyhow::Error) -> String {
+    error.chain().map(ToString::to_string).dedup().join(": ")
+}
+
+pub(super) fn fail(failure: &anyhow::Error) -> Status {
+    error(&describe(failure));
+    Status::Unusable
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn finish(written: io::Result<()>) -> anyhow::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}
+
+/// Colour is stripped unless the output is a terminal that wants it.
+pub(super) fn text(text: &impl std::fmt::Display) -> anyhow::Result<()> {
+    let mut out = io::BufWriter::new(anstream::stdout().lock());
+    finish(write!(out, "{text}").and_then(|()| out.flush()))
+}
+
+pub(super) fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    finish(
+        serde_json::to_writer_pretty(&mut out, value)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out))
+            .and_then(|()| out.flush()),
+    )
+}
+
+/// To the file, atomically, or without one or with `-` to standard output.
+pub(super) fn bytes(destination: Option<&Path>, bytes: &[u8]) -> anyhow::Result<()> {
+    match destination.filter(|path| *path != Path::new("-")) {
+        Some(path) => save(path, bytes).with_context(|| format!("cannot write {}", path.display())),
+        None => finish(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())),
+    }
+}

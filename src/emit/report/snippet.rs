@@ -1,0 +1,97 @@
+//! A finding as a compiler would print it, with the user's own lines.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::{FindingReport, printable};
+use crate::analysis::Severity;
+use crate::explain::{Diagnosis, Kind};
+use crate::program::{Function, InstrId, Span};
+
+/// A text's lines by number. Most files have no finding, so they are indexed only on demand.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    starts: OnceLock<Vec<usize>>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, starts: OnceLock::new() }
+    }
+
+    /// The line with this number, from 1, without its ending.
+    pub(super) fn get(&self, number: u32) -> &'a str {
+        let starts = self.starts.get_or_init(|| {
+            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            std::iter::once(0).chain(after_newlines).collect()
+        });
+        let start =
+            starts.get((number as usize).wrapping_sub(1)).copied().unwrap_or(self.text.len());
+        self.text[start..].lines().next().unwrap_or(&self.text[start..])
+    }
+}
+
+/// With colour; the output stream strips that where it is not wanted.
+pub(super) fn render(
+    finding: &FindingReport,
+    diagnosis: &Diagnosis,
+    function: &Function,
+    lines: &Lines<'_>,
+) -> String {
+    let (message, file) = (printable(&finding.message), printable(&finding.file));
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    // One line for each instruction, since the two may be very far apart.
+    let excerpt = |id: InstrId, kind: AnnotationKind, label: &'static str| {
+        let origin = function.instructions.get(id.index())?.origin;
+        let line = lines.get(origin.line);
+        let annotation = kind.span(span_in(line, origin.span, &function.listing.text)).label(label);
+        Some(
+            Snippet::source(line)
+                .path(&*file)
+                .line_start(origin.line as usize)
+                .annotation(annotation),
+        )
+    };
+    let is_missing = matches!(finding.kind, Kind::MissingWait | Kind::MissingNop);
+    let consumer = excerpt(
+        diagnosis.at,
+        AnnotationKind::Primary,
+        if is_missing { "comes too early" } else { "" },
+    );
+    let producer = diagnosis
+        .reason
+        .producer
+        .and_then(|id| excerpt(id, AnnotationKind::Context, "still under way"));
+
+    let fix = crate::explain::words::listed(diagnosis.fix.iter().map(|text| format!("`{text}`")));
+    let advice = match finding.kind {
+        Kind::UnknownInstruction => None,
+        _ if is_missing => Some(format!("add {fix}")),
+        _ if fix.is_empty() => Some("remove it".into()),
+        _ => Some(format!("write {fix}")),
+    };
+    let place = format!("in {} for {}", finding.function, finding.target);
+    let notes =
+        finding.details.iter().chain([&place]).map(|detail| Level::NOTE.message(printable(detail)));
+    let group = (level.primary_title(message).id(finding.rule))
+        .elements(consumer.into_iter().chain(producer))
+        .elements(notes)
+        .elements(advice.as_deref().map(|advice| Level::HELP.message(printable(advice))));
+    Renderer::styled().render(&[group])
+}
+
+/// Where in its line an instruction stands; all of the line if it came out of a macro.
+fn span_in(line: &str, instruction: Span, text: &str) -> Range<usize> {
+    let whole = Span::locate(line, text);
+    if whole.start <= instruction.start && instruction.end <= whole.end {
+        (instruction.start - whole.start) as usize..(instruction.end - whole.start) as usize
+    } else {
+        line.len() - line.trim_start().len()..line.len()
+    }
+}

@@ -1,0 +1,104 @@
+//! Sentences about pipeline hazards and their cures.
+
+use super::words::{capitalised, counted, listed};
+use super::{Explainer, Reason};
+use crate::analysis::hazards::{Asker, Cure, Hazard, Measure};
+use crate::analysis::{Draft, Judgement, Verdict};
+use crate::isa::Trait;
+use crate::program::InstrId;
+
+impl Explainer<'_, '_> {
+    /// Who follows whom too closely, and over which register.
+    pub(super) fn hazard(&self, hazard: &Hazard) -> String {
+        let (draft, user) = (self.draft(), capitalised(&self.named(hazard.consumer)));
+        match (hazard.producer, hazard.register) {
+            (Some(producer), Some(register)) => {
+                let own = match (draft[producer].writes(register), draft[producer].reads(register))
+                {
+                    (false, true) => "reads",
+                    _ => "writes",
+                };
+                let overwrites = own == "reads" && draft[hazard.consumer].writes(register);
+                let access = if overwrites {
+                    format!("overwrites {register}")
+                } else {
+                    self.access(hazard.consumer, register)
+                };
+                format!("{user} {access}, which {} {own}.", self.named(producer))
+            }
+            (Some(producer), None) => format!("{user} follows {}.", self.named(producer)),
+            (None, _) => format!("{user} needs a workaround."),
+        }
+    }
+
+    /// How far apart the two must be, and which instructions of `draft` are between them.
+    pub(super) fn distance(
+        &self,
+        hazard: &Hazard,
+        draft: &Draft<'_>,
+        fix: Option<InstrId>,
+    ) -> Option<String> {
+        let (rule, target) = (hazard.rule, draft.target());
+        rule.distance
+            .as_ref()
+            .filter(|_| hazard.producer.is_some() && !matches!(rule.cure, Cure::Field(_)))?;
+        let unit = match &rule.counting {
+            Measure::WaitStates => "wait state",
+            Measure::Only(unit, _) => unit,
+        };
+        let supplier = |id: InstrId| {
+            let name = if Some(id) == fix { "this".into() } else { self.line(id) };
+            (rule.measure(&draft[id], target) > 0)
+                .then(|| format!("{name} gives {}", rule.measure(&draft[id], target)))
+        };
+        let suppliers = listed(hazard.between(draft).into_iter().filter_map(supplier));
+        let needed = counted(hazard.needed, unit);
+        Some(match suppliers.as_str() {
+            "" => format!("They need {needed} between them, and have none."),
+            _ => format!("They need {needed} between them: {suppliers}."),
+        })
+    }
+
+    pub(super) fn hazard_reason(&self, hazard: &Hazard) -> Reason {
+        Reason {
+            rule: &hazard.rule.name,
+            producer: hazard.producer,
+            consumer: Some(hazard.consumer),
+            register: hazard.register,
+            message: self.hazard(hazard),
+        }
+    }
+
+    /// The sentences about a fix, led by the hazard that needs the most of it.
+    pub(super) fn fix_sentences(&self, id: InstrId, judgement: &Judgement) -> Vec<String> {
+        let (draft, instruction) = (self.draft(), &self.draft()[id]);
+        let is_nop = instruction.is(Trait::Nop);
+        let Some(hazard) = super::binding(&judgement.hazards) else {
+            return match judgement.verdict {
+                Verdict::Padding => vec!["No hazard needs this. It may be there to align what follows, or for operands that only the compiler saw.".into()],
+                Verdict::Idle if judgement.counters.is_empty() => vec!["No hazard needs this wait.".into()],
+                Verdict::Ordering if instruction.depctr().is_some() => vec!["No hazard needs this wait, but before a barrier it may order memory for other waves.".into()],
+                _ => Vec::new(),
+            };
+        };
+        let mut sentences = vec![self.hazard(hazard), hazard.rule.why.clone()];
+        sentences.extend(self.distance(hazard, draft, Some(id)));
+        sentences.extend(self.path(&hazard.path));
+        if is_nop && hazard.producer.is_some() {
+            sentences.push("An instruction is one wait state, and `s_nop N` is N + 1.".into());
+        }
+        if is_nop && judgement.states < instruction.wait_states() {
+            sentences.push(format!("`s_nop {}` would do.", judgement.states - 1));
+        }
+        if judgement.verdict == Verdict::Cautious
+            && hazard.asker != Asker::Hardware
+            && hazard.rule.asked_by.contains(Asker::Hardware)
+        {
+            sentences.push(
+                "The hardware model needs less here than the compiler's way of counting gives."
+                    .into(),
+            );
+        }
+        sentences
+    }
+}

@@ -1,0 +1,153 @@
+//! The phrases that sentences are made of.
+
+use itertools::Itertools;
+
+use super::Explainer;
+use crate::isa::{Counter, Register, Trait};
+use crate::program::{BlockId, InstrId, Instruction};
+
+/// Small numbers read better as words.
+pub(crate) fn number(count: u32) -> String {
+    const WORDS: [&str; 10] =
+        ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    WORDS.get(count as usize).map_or_else(|| count.to_string(), |word| (*word).into())
+}
+
+/// `1 wait state`, `3 wait states`.
+pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    match &items.into_iter().collect_vec()[..] {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        few => few.concat(),
+    }
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// What kind of operation this is, as a noun.
+pub(super) fn noun(instruction: &Instruction) -> &'static str {
+    let is = |wanted| instruction.is(wanted);
+    let has_result = instruction.results().next().is_some();
+    let is_flat = is(Trait::Flat) && !is(Trait::Global) && !is(Trait::Scratch);
+    let kinds = [
+        (is(Trait::LdsDma), "copy into LDS"),
+        (is(Trait::Export), "export"),
+        (is(Trait::LdsDirect), "parameter load"),
+        (is(Trait::Gds), "GDS access"),
+        (is(Trait::Ds) && is(Trait::Load) && !is(Trait::Store), "LDS read"),
+        (is(Trait::Ds) && !has_result, "LDS write"),
+        (is(Trait::Ds), "LDS operation"),
+        (is(Trait::ScalarStore), "scalar store"),
+        (is(Trait::Smem), "scalar load"),
+        (is(Trait::CacheControl), "cache operation"),
+        (is(Trait::AtomicReturn) || is(Trait::AtomicNoReturn), "atomic"),
+        (is(Trait::Bvh), "ray intersection"),
+        (is(Trait::Sampler) && has_result, "sample"),
+        (is(Trait::Sampler), "sample without a result, which counts as a store,"),
+        (is_flat && has_result, "flat load"),
+        (is(Trait::Vmem) && has_result, "load"),
+        (is(Trait::Vmem), "store"),
+        (is(Trait::Message) || is(Trait::MessageReturn), "message"),
+        (is(Trait::Barrier) || is(Trait::BarrierSignal) || is(Trait::BarrierWait), "barrier"),
+        (is(Trait::Call), "call"),
+        (is(Trait::Return), "return"),
+        (is(Trait::Mfma) || is(Trait::Wmma) || is(Trait::Swmmac), "matrix instruction"),
+    ];
+    kinds.into_iter().find_map(|(applies, noun)| applies.then_some(noun)).unwrap_or("instruction")
+}
+
+impl Explainer<'_, '_> {
+    /// `line 57`.
+    pub(super) fn line(&self, id: InstrId) -> String {
+        let prefix =
+            if self.draft().is_inserted(id) { "the instruction inserted before " } else { "" };
+        format!("{prefix}line {}", self.line_number(id))
+    }
+
+    /// `line 57 (gemm.cl:21)`, with the macros that it came from.
+    pub(super) fn located(&self, id: InstrId) -> String {
+        let (listing, origin) = (&self.draft().function.listing, self.draft()[id].origin);
+        let mut details = listing.expansions_of(origin);
+        details.extend(origin.source.map(|source| listing.describe(source)));
+        if details.is_empty() {
+            self.line(id)
+        } else {
+            format!("{} ({})", self.line(id), details.join(", "))
+        }
+    }
+
+    /// `the load on line 57 (gemm.cl:21)`.
+    pub(super) fn operation(&self, id: InstrId) -> String {
+        format!("the {} on {}", noun(&self.draft()[id]), self.located(id))
+    }
+
+    /// `line 57 (v_mul_f32)`.
+    pub(super) fn named(&self, id: InstrId) -> String {
+        let text = crate::emit::text_of(self.draft(), id);
+        let is_mir = self.draft().function.listing.syntax == crate::program::Syntax::Mir;
+        let mnemonic = if is_mir {
+            self.draft()[id].opcode.name
+        } else {
+            text.split_whitespace().next().unwrap_or_default()
+        };
+        match self.located(id).strip_suffix(')') {
+            Some(open) => format!("{open}, `{mnemonic}`)"),
+            None => format!("{} (`{mnemonic}`)", self.line(id)),
+        }
+    }
+
+    /// `reads v[4:7]` or `overwrites v[4:7]`.
+    pub(super) fn access(&self, id: InstrId, register: Register) -> String {
+        let instruction = &self.draft()[id];
+        let verb = if instruction.reads(register) || !instruction.writes(register) {
+            "reads"
+        } else {
+            "overwrites"
+        };
+        let is_named = instruction
+            .operands
+            .iter()
+            .any(|each| each.is_explicit() && each.register.overlaps(register));
+        let is_hidden = !is_named
+            && register.is_vector()
+            && (instruction.reads(register) || instruction.writes(register));
+        format!("{verb} {register}{}", if is_hidden { " through an implicit operand" } else { "" })
+    }
+
+    /// `vmcnt(2)`.
+    pub(super) fn count(&self, counter: Counter, count: u32) -> String {
+        format!("{}({count})", counter.name(self.draft().target()))
+    }
+
+    /// The branches that a path through these blocks takes; `None` if it stays in one.
+    pub(super) fn path(&self, blocks: &[BlockId]) -> Option<String> {
+        const MOST_STEPS: usize = 8;
+        let (draft, function) = (self.draft(), self.draft().function);
+        let step = |(&from, &to): (&BlockId, &BlockId)| {
+            let branch = draft.last(from).filter(|last| draft[*last].is(Trait::Branch))?;
+            let (line, name) = (self.line(branch), function.block_name(to));
+            let is_back_edge = function.cfg.loops().around(from).any(|each| each.header == to);
+            Some(match to.0 == from.0 + 1 {
+                _ if is_back_edge => format!("goes round the loop from {line} to {name}"),
+                true if !draft[branch].is(Trait::NoFallthrough) => {
+                    format!("does not branch on {line}")
+                }
+                _ => format!("branches on {line} to {name}"),
+            })
+        };
+        let mut steps = blocks.iter().tuple_windows().filter_map(step).collect_vec();
+        if steps.len() > MOST_STEPS {
+            let rest = steps.len() - MOST_STEPS;
+            steps.splice(MOST_STEPS.., [format!("passes {rest} more branches")]);
+        }
+        (!steps.is_empty()).then(|| format!("This is on the path that {}.", listed(steps)))
+    }
+}
