@@ -86,6 +86,12 @@ impl Options {
         let Some(wanted) = self.function.as_deref().filter(|wanted| *wanted != function) else {
             return true;
         };
+        // Demangling is slow, and leaves the name proper as it is.
+        let proper =
+            wanted.split(['<', '(']).next().and_then(|name| name.rsplit([' ', ':']).next());
+        if !function.contains(proper.unwrap_or_default()) {
+            return false;
+        }
         let readable = demangled(function).replace("(anonymous namespace)::", "");
         let ends_name =
             |at: usize| readable[at..].chars().next().is_none_or(|it| "<(".contains(it));

@@ -10,7 +10,7 @@ mod doubt {
     pub const OTHER_ENCODING: u32 = 1 << 12;
     /// For each generation between the form's and the target's; the assembler knows old names.
     pub const OTHER_GENERATION: u32 = 1 << 8;
-    pub const OTHER_VARIANT: u32 = 1 << 5;
+    pub const LONGER_ENCODING: u32 = 1;
 }
 
 pub(super) fn choose(mnemonic: Mnemonic, operands: &Operands<'_>, target: &Target) -> Option<Form> {
@@ -24,10 +24,14 @@ pub(super) fn choose(mnemonic: Mnemonic, operands: &Operands<'_>, target: &Targe
     if fitting.peek().is_none() {
         return Some(first.1);
     }
-    let total = |&(doubt, form): &(u32, Form)| {
-        doubt + flag_doubt(form, operands) + target_doubt(form, operands, target) + form.shape.bytes
-    };
-    std::iter::once(first).chain(fitting).min_by_key(total).map(|(_, form)| form)
+    let total =
+        |(doubt, form)| (doubt + flag_doubt(form, operands) + generation_doubt(form, target), form);
+    let variant = |form: Form| (variant_doubt(form, operands, target), form.shape.bytes);
+    let best = std::iter::once(first)
+        .chain(fitting)
+        .map(total)
+        .min_by(|(a, one), (b, other)| a.cmp(b).then_with(|| variant(*one).cmp(&variant(*other))));
+    best.map(|(_, form)| form)
 }
 
 /// Each of the form's positions with its argument. The text may leave out an implied VCC.
@@ -67,7 +71,8 @@ fn encoding_doubt(has: Encoding, wanted: Option<Encoding>, operands: &Operands<'
     let is_bare = || operands.modifiers.is_empty() && !operands.has_source_modifiers;
     match (wanted, has) {
         (Some(wanted), has) if wanted == has => Some(0),
-        (None, Plain | E64) => Some(0),
+        (None, Plain) => Some(0),
+        (None, E64) => Some(doubt::LONGER_ENCODING),
         (None, E32) => Some(if is_bare() { 0 } else { doubt::OTHER_ENCODING }),
         (Some(_), Plain) | (Some(Dpp), E64Dpp) | (Some(E64Dpp), Dpp) | (Some(E32), E64) => {
             Some(doubt::OTHER_ENCODING)
@@ -136,14 +141,16 @@ fn flag_doubt(form: Form, operands: &Operands<'_>) -> u32 {
     mismatches * doubt::OTHER_FLAGS
 }
 
-fn target_doubt(form: Form, operands: &Operands<'_>, target: &Target) -> u32 {
+fn generation_doubt(form: Form, target: &Target) -> u32 {
     let away = |generation: &_| (*generation as u32).abs_diff(target.generation() as u32);
-    let distance = form.shape.generations.iter().map(away).min().unwrap_or(0);
-    // Only their names tell these twins apart.
+    form.shape.generations.iter().map(away).min().unwrap_or(0) * doubt::OTHER_GENERATION
+}
+
+/// For twins that only their names tell apart.
+fn variant_doubt(form: Form, operands: &Operands<'_>, target: &Target) -> u32 {
     let name = form.opcode.name;
-    let is_half = |argument: &Argument<'_>| matches!(argument.item, Item::Register(register) if register.bits() == 16);
-    let variants = u32::from(name.contains("_t16") != operands.arguments.iter().any(is_half))
+    let mut registers = operands.arguments.iter().flat_map(|argument| operands.registers(argument));
+    u32::from(name.contains("_t16") != registers.any(|register| register.bits() == 16))
         + u32::from(name.contains("_gfx1250") != target.has(Feature::Gfx1250Insts))
-        + u32::from(name.contains("_w32_gfx"));
-    distance * doubt::OTHER_GENERATION + variants * doubt::OTHER_VARIANT
+        + u32::from(name.contains("_w32_gfx"))
 }

@@ -82,6 +82,11 @@ impl<'a> Operands<'a> {
         separated: bool,
     ) -> Result<(), Fault<'a>> {
         let start = *cursor;
+        if let Some(register) = plain_register(cursor) {
+            self.arguments
+                .push(Argument { item: Item::Register(register), text: cursor.since(start) });
+            return Ok(());
+        }
         let mut after = start;
         let word = after.word();
         let is_name = word.starts_with(|first: char| !first.is_ascii_digit() && first != '.');
@@ -199,6 +204,35 @@ fn skip_calls<'a>(cursor: &mut Cursor<'a>) -> Result<(), Fault<'a>> {
         while next.eat(b'&') || next.eat(b'|') || next.eat(b',') {}
     }
     Ok(())
+}
+
+/// A short cut for `v1` or `s[2:3]` before a comma, which is what most operands are.
+fn plain_register(cursor: &mut Cursor<'_>) -> Option<Register> {
+    fn digits(bytes: &[u8]) -> Option<(u32, &[u8])> {
+        let value = |digit: &u8| u32::from(digit - b'0');
+        match bytes {
+            [a @ b'1'..=b'9', b @ b'0'..=b'9', c @ b'0'..=b'9', rest @ ..] => {
+                Some((100 * value(a) + 10 * value(b) + value(c), rest))
+            }
+            [a @ b'1'..=b'9', b @ b'0'..=b'9', rest @ ..] => Some((10 * value(a) + value(b), rest)),
+            [a @ b'0'..=b'9', rest @ ..] => Some((value(a), rest)),
+            _ => None,
+        }
+    }
+    let text = cursor.rest();
+    let (first, last, rest) = match text.as_bytes() {
+        [b'v' | b's' | b'a', b'[', rest @ ..] => {
+            let (first, rest) = digits(rest)?;
+            let (last, rest) = digits(rest.strip_prefix(b":")?)?;
+            (first, last, rest.strip_prefix(b"]")?)
+        }
+        [b'v' | b's', rest @ ..] => digits(rest).map(|(number, rest)| (number, number, rest))?,
+        _ => return None,
+    };
+    let found = Register::numbered(&text[..1], first, (last + 1).checked_sub(first)?);
+    found
+        .filter(|_| matches!(rest, [] | [b',', ..]))
+        .inspect(|_| cursor.advance(text.len() - rest.len()))
 }
 
 /// Reads a register if one comes next.

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 
 use itertools::Itertools;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::isa::{Generation, Target};
 use crate::load::assembly::objdump::encoded;
@@ -41,7 +42,12 @@ impl Disassembler {
     }
 
     /// The listing of an object file. Each of `flags` is one whole option with its value.
-    pub fn list(&self, object: &Path, target: &Target, flags: &[String]) -> Result<String, Error> {
+    pub fn list(
+        &self,
+        object: &ObjectFile,
+        target: &Target,
+        flags: &[String],
+    ) -> Result<String, Error> {
         if target.generation() < Generation::Gfx8 {
             return Err(Error::Unsupported(format!(
                 "LLVM cannot disassemble code for {}; compile with -S and open the assembly",
@@ -51,9 +57,9 @@ impl Disassembler {
         let mut arguments =
             vec!["--disassemble".into(), format!("--mcpu={}", target.processor.name).into()];
         arguments.extend(flags.iter().map(OsString::from));
-        arguments.push(std::path::absolute(object)?.into());
+        arguments.push(object.path().into());
         let attempt = |program: &PathBuf| {
-            run(program, &arguments)
+            run(program, &arguments, object)
                 .map_err(|cause| Error::Disassembler(program.display().to_string(), cause))
         };
         attempt(&self.programs[0])
@@ -61,8 +67,8 @@ impl Disassembler {
     }
 
     pub fn decode(&self, code: &[u8], target: &Target) -> Result<Vec<Decoded>, Error> {
-        let object = in_temporary_file(&object_around(code))?;
-        let listing = self.list(object.path(), target, &["--disassemble-zeroes".into()])?;
+        let object = ObjectFile::new(&object_around(code))?;
+        let listing = self.list(&object, target, &["--disassemble-zeroes".into()])?;
         let decoded = listing.lines().filter_map(|line| {
             let (offset, words) = encoded(line)?;
             let bytes = 4 * words.split(' ').take_while(|word| word.len() == 8).count();
@@ -77,10 +83,24 @@ impl Disassembler {
     }
 }
 
-pub(super) fn in_temporary_file(bytes: &[u8]) -> Result<NamedTempFile, Error> {
-    let written = NamedTempFile::with_prefix("waitscope-")
-        .and_then(|mut file| file.write_all(bytes).map(|()| file));
-    written.map_err(Error::Temporary)
+/// A temporary file for the disassembler to read.
+pub(crate) struct ObjectFile {
+    file: File,
+    /// Unix can pass a file that has no name, and so leaves nothing behind if we are killed.
+    name: Option<TempPath>,
+}
+
+impl ObjectFile {
+    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
+        let (mut file, name) = NamedTempFile::new().map_err(Error::Temporary)?.into_parts();
+        let name = cfg!(not(unix)).then_some(name);
+        file.write_all(bytes).and_then(|()| file.rewind()).map_err(Error::Temporary)?;
+        Ok(Self { file, name })
+    }
+
+    fn path(&self) -> &Path {
+        self.name.as_deref().unwrap_or(Path::new("/dev/stdin"))
+    }
 }
 
 /// ROCm's own first, then those on the PATH: the plain name, then the newest version.
@@ -105,12 +125,12 @@ fn installed() -> Vec<PathBuf> {
 }
 
 /// The program's output, or what went wrong.
-fn run(program: &Path, arguments: &[OsString]) -> Result<String, String> {
+fn run(program: &Path, arguments: &[OsString], object: &ObjectFile) -> Result<String, String> {
     let describe = |error: std::io::Error| format!("cannot be run: {error}");
     let mut complaints = tempfile::tempfile().map_err(describe)?;
     let mut child = Command::new(program)
         .args(arguments)
-        .stdin(Stdio::null())
+        .stdin(object.file.try_clone().map_err(describe)?)
         .stdout(Stdio::piped())
         .stderr(complaints.try_clone().map_err(describe)?)
         .spawn()

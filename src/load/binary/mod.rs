@@ -17,6 +17,7 @@ use self::code_object::{Details, Symbol};
 use self::container::Location;
 pub(super) use self::container::recognises;
 pub(super) use self::disassembler::Disassembler;
+use self::disassembler::ObjectFile;
 use super::assembly::objdump::{encoded, header};
 use super::{Entry, Error, Loaded, Options, assembly, refusal};
 use crate::isa::Target;
@@ -42,8 +43,9 @@ pub(super) struct Binary {
 impl Binary {
     pub fn open(name: &str, blob: &Blob, options: &Options) -> Result<Self, Error> {
         let inspect = |object: &Blob, location| {
-            let (target, functions) =
-                (code_object::target_of(object)?, code_object::functions(object)?);
+            let target = code_object::target_of(object)?;
+            let is_wanted = options.contradiction(Some(&target)).is_none();
+            let functions = if is_wanted { code_object::functions(object)? } else { Vec::new() };
             Ok(CodeObject { location, target, functions })
         };
         let mut objects = container::code_objects(blob, &inspect, 0)?;
@@ -53,9 +55,14 @@ impl Binary {
         let targets = objects.iter().map(|object| object.target.clone()).collect_vec();
         let wanted = options.choose_targets(targets.iter().map(String::as_str))?;
         objects.retain(|object| wanted.contains(&&*object.target));
-        objects
-            .par_iter_mut()
-            .for_each(|object| object.functions.retain(|it| options.wants(&it.name)));
+        objects.par_iter_mut().try_for_each(|object| {
+            // A lone target is read even though it is not the one that was asked for.
+            if object.functions.is_empty() {
+                object.functions = code_object::functions(&object.location.open()?)?;
+            }
+            object.functions.retain(|symbol| options.wants(&symbol.name));
+            Ok::<_, Error>(())
+        })?;
         objects.retain(|object| !object.functions.is_empty());
         if objects.is_empty() {
             return Err(options.nothing_found());
@@ -150,7 +157,7 @@ struct Opened<'a> {
     id: &'a str,
     target: Target,
     details: Details,
-    file: tempfile::NamedTempFile,
+    file: ObjectFile,
 }
 
 impl<'a> Opened<'a> {
@@ -161,12 +168,7 @@ impl<'a> Opened<'a> {
         })?;
         let bytes = object.location.open()?.to_vec()?;
         let details = code_object::details(&bytes, &target)?;
-        Ok(Self {
-            id: &object.target,
-            target,
-            details,
-            file: disassembler::in_temporary_file(&bytes)?,
-        })
+        Ok(Self { id: &object.target, target, details, file: ObjectFile::new(&bytes)? })
     }
 
     /// One listing for each of these functions, which form a batch.
@@ -185,7 +187,7 @@ impl<'a> Opened<'a> {
             ),
         ];
         flags.extend(self.details.has_line_table.then(|| "--line-numbers".into()));
-        let output = disassembler.list(self.file.path(), &self.target, &flags)?;
+        let output = disassembler.list(&self.file, &self.target, &flags)?;
 
         let mut listings = symbols.iter().map(|symbol| self.heading(symbol)).collect_vec();
         // Labels and source lines belong to the instruction that follows them.
