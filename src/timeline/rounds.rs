@@ -11,6 +11,8 @@ use crate::program::BlockId;
 pub(crate) struct Rounds {
     /// In the solver's order.
     pub visits: Vec<Visit>,
+    /// The numbers of the visits to each block.
+    by_block: Vec<Vec<usize>>,
     /// Each block's waits as the file has them.
     in_file: Vec<Vec<(Place, Wait)>>,
 }
@@ -41,12 +43,15 @@ impl Rounds {
     pub fn new(timeline: &Timeline) -> Self {
         let unedited = Draft::new(timeline.function());
         let in_file = timeline.function().block_ids().map(|block| unedited.waits_in(block));
-        Self { visits: timeline.analysis().visits(), in_file: in_file.collect() }
+        let visits = timeline.analysis().visits();
+        let mut by_block = vec![Vec::new(); timeline.function().blocks.len()];
+        visits.iter().enumerate().for_each(|(index, visit)| by_block[visit.block.index()].push(index));
+        Self { visits, by_block, in_file: in_file.collect() }
     }
 
     /// The latest visit to `block` before visit number `index`.
     pub fn latest(&self, block: BlockId, index: usize) -> Option<&Visit> {
-        self.visits[..index].iter().rfind(|visit| visit.block == block)
+        self.by_block[block.index()].iter().rfind(|at| **at < index).map(|at| &self.visits[*at])
     }
 
     pub fn arrivals(&self, timeline: &Timeline, index: usize) -> Vec<Arrival> {

@@ -142,7 +142,7 @@ fn draw_panes(canvas: &mut Canvas<'_, '_>, app: &mut App, area: Rect) {
         let mut title = Entry::new(key.map_or("", |binding| binding.keys), Ink::Faint)
             .with(format!(" {pane:?}"), if is_focused { Ink::Accent } else { Ink::Strong });
         if !sheet.subtitle.is_empty() {
-            title = title.with(format!(" {}", sheet.subtitle), Ink::Plain);
+            title = title.with(" · ", Ink::Faint).with(sheet.subtitle.clone(), Ink::Plain);
         }
         canvas.boxed(area, title, is_focused);
         canvas.list(&sheet, viewport, is_focused || pane == Pane::Code);

@@ -90,13 +90,13 @@ impl Session {
         }
     }
 
-    /// Which trip of the innermost loop this is, from 1; `None` outside loops.
-    pub fn trip(&self) -> Option<usize> {
+    /// The innermost loop's header, and which trip of it this is, from 1.
+    pub fn trip(&self) -> Option<(BlockId, usize)> {
         let loops = self.timeline().function().cfg.loops();
         let innermost = loops.around(self.block()).next()?;
         let so_far = self.walk.route().take(self.walk.leg_at(self.step) + 1).rev();
         let inside = so_far.take_while(|block| loops.contains(innermost, *block));
-        Some(inside.filter(|block| *block == innermost.header).count())
+        Some((innermost.header, inside.filter(|block| *block == innermost.header).count()))
     }
 
     pub fn go_to_step(&mut self, step: usize) {

@@ -2,7 +2,6 @@
 
 use super::Scene;
 use crate::program::BlockId;
-use crate::tui::arrows::Arrow;
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::theme::Ink;
 
@@ -12,7 +11,6 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     let (current, selected) = (scene.session.block(), rows.block_of(scene.session.cursor));
     let entry = move |index| {
         let block = BlockId(index as u32);
-        let is_lit = |arrow: Arrow| [arrow.from, arrow.to].contains(&selected.index());
         let innermost = function.cfg.loops().around(block).next();
         let depth = innermost.map_or(0, |each| each.depth.min(4) as usize);
         let is_header = innermost.is_some_and(|each| each.header == block);
@@ -20,7 +18,7 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
             "┊".repeat(depth - usize::from(is_header)) + if is_header { "↻" } else { "" };
         let ink = if scene.session.walk.passes(block) { Ink::Label } else { Ink::Faint };
         let mark = if block == selected { Ink::Changed } else { Ink::Plain };
-        let name = (subject.jumps.entry(index, is_lit))
+        let name = (subject.jumps.entry(index, selected.index()))
             .with(if block == current { "▶" } else { " " }, Ink::Accent)
             .with(nesting, Ink::Warning)
             .with_marked(function.block_name(block), ink, mark);

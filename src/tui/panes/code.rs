@@ -2,7 +2,6 @@
 
 use super::Scene;
 use crate::timeline::{Row, RowId};
-use crate::tui::arrows::Arrow;
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::subject::Link;
 use crate::tui::theme::Ink;
@@ -14,10 +13,9 @@ const CODE_WIDTH: usize = 60;
 
 pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     let session = scene.session;
-    let mut subtitle = scene.subject.function().block_name(session.block());
-    if let Some(trip) = session.trip() {
-        subtitle += &format!(", trip {trip}");
-    }
+    let subtitle = session.trip().map_or(String::new(), |(header, trip)| {
+        format!("trip {trip} of loop {}", scene.subject.function().block_name(header))
+    });
     let link = session.link();
     let entry = move |index| {
         let row = RowId(index);
@@ -30,8 +28,7 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
 
 fn gutter(scene: &Scene<'_>, row: RowId, link: Option<Link>) -> Entry {
     let (session, subject) = (scene.session, scene.subject);
-    let is_lit = |arrow: Arrow| [arrow.from, arrow.to].contains(&session.cursor.0);
-    let mut entry = subject.branches.entry(row.0, is_lit);
+    let mut entry = subject.branches.entry(row.0, session.cursor.0);
 
     let draft = subject.timeline.draft();
     let (number, ink) = match subject.timeline.rows[row] {

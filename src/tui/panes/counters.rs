@@ -12,27 +12,26 @@ use crate::tui::theme::Ink;
 const SHORTEST: usize = 3;
 
 pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sheet<'a> {
-    let queues = Counter::all()
-        .filter(|counter| counter.exists_on(scene.target))
-        .map(|counter| (counter, queue(scene, counter, width)));
-    let (idle, busy): (Vec<_>, Vec<_>) = queues.partition(|(_, queue)| queue.is_empty());
-    let idle = idle.iter().map(|(counter, _)| counter.name(scene.target)).join(" ");
-    let idle = textwrap::wrap(&format!("idle: {idle}"), width.max(1))
-        .into_iter()
-        .filter(|_| !idle.is_empty())
-        .map(|line| Entry::new(line.into_owned(), Ink::Faint))
-        .collect_vec();
-    let is_focused = scene.app.layout.focus == Pane::Counters;
-    let windows = windows(scene, width, if is_focused { usize::MAX } else { (height / 4).max(2) });
-    let mut entries = Vec::new();
+    // Long lists share what room the short ones leave, unless the user has come in to read them.
+    let height = if scene.app.layout.focus == Pane::Counters { usize::MAX } else { height };
+    let counters = Counter::all().filter(|counter| counter.exists_on(scene.target));
+    let queues = counters.map(|counter| (counter, queue(scene, counter, width))).collect_vec();
+    let windows = windows(scene, width, (height / 4).max(2));
+    let needed = |most: usize| {
+        let busy = queues.iter().map(|(_, queue)| queue.len()).filter(|len| *len > 0);
+        windows.len() + busy.map(|len| 2 + len.min(most)).sum::<usize>()
+    };
+    let longest = queues.iter().map(|(_, queue)| queue.len()).max().unwrap_or(0);
+    let most = (SHORTEST..=longest).rev().find(|most| needed(*most) <= height).unwrap_or(SHORTEST);
+    let mut spare = height.saturating_sub(needed(most));
 
-    // Long queues share what the short ones leave, unless the user has come in to read them.
-    let room = height.saturating_sub(windows.len() + 2 * busy.len() + idle.len());
-    let fits =
-        |most: &usize| busy.iter().map(|(_, queue)| queue.len().min(*most)).sum::<usize>() <= room;
-    let most = (SHORTEST..=height).rev().find(fits).unwrap_or(SHORTEST);
-    let most = if is_focused { usize::MAX } else { most };
-    for (counter, mut queue) in busy {
+    let mut entries = Vec::new();
+    for (counter, mut queue) in queues {
+        if queue.is_empty() {
+            entries.extend((spare > 0).then(|| idle(scene, counter, width)));
+            spare = spare.saturating_sub(1);
+            continue;
+        }
         entries.extend(heading(scene, counter, width));
         if queue.len() > most {
             let hidden = most - 2..queue.len() - 1;
@@ -40,8 +39,27 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sh
         }
         entries.extend(queue);
     }
-    entries.extend(idle.into_iter().chain(windows));
+    entries.extend(windows);
     Sheet::of(&scene.moment.caption, entries)
+}
+
+fn idle(scene: &Scene<'_>, counter: Counter, width: usize) -> Entry {
+    let counted = match counter {
+        Counter::Load if Counter::Store.exists_on(scene.target) => "vector loads",
+        Counter::Load => "vector memory",
+        Counter::Ds if Counter::Km.exists_on(scene.target) => "LDS",
+        Counter::Ds => "LDS, scalar loads",
+        Counter::Export => "exports",
+        Counter::Store => "vector stores",
+        Counter::Sample => "image samples",
+        Counter::Bvh => "ray tests",
+        Counter::Km => "scalar loads",
+        Counter::X => "addresses",
+        Counter::VaVdst => "ALU results",
+        Counter::VmVsrc => "sources unread",
+    };
+    let name = Entry::new(format!("{} 0", counter.name(scene.target)), Ink::Faint);
+    name.against(Entry::new(counted, Ink::Faint), width)
 }
 
 fn heading(scene: &Scene<'_>, counter: Counter, width: usize) -> [Entry; 2] {

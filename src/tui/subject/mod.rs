@@ -68,7 +68,7 @@ impl Subject {
             name: demangled(&function.name).into_owned(),
             windows: Windows::new(timeline.draft()),
             sources: Sources::new(&timeline),
-            branches: Gutter::new(edges.clone().map(between_rows), 4),
+            branches: Gutter::new(edges.clone().map(between_rows), 3),
             jumps: Gutter::new(edges.map(between_blocks), 5),
             registers_used: registers_used(function),
             remarks: Remarks::new(&timeline),
