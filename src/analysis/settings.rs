@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::isa::{Generation, Target};
+
 /// What to insert. The hardware model, which says what is needed, is the same under all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Policy {
@@ -18,6 +20,12 @@ pub(crate) enum Policy {
 }
 
 impl Policy {
+    /// Why it cannot be used for this target, if it cannot.
+    pub fn refusal(self, target: &Target) -> Option<String> {
+        (self == Self::Aco2019 && target.generation() > Generation::Gfx10)
+            .then(|| format!("--policy {self} knows no target after gfx10.3, and this is {target}"))
+    }
+
     pub fn corrects_errata(self) -> bool {
         self != Self::Llvm22
     }

@@ -1,17 +1,16 @@
 //! The command line. Results go to standard output and everything else to standard error.
 
 mod check;
+mod debug;
 mod explain;
 mod insert;
 mod options;
 mod output;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-use self::options::{Format, Shared};
 use crate::isa::Trait;
 use crate::program::Program;
 
@@ -34,21 +33,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    debug: DebugArgs,
-}
-
-#[derive(Args)]
-struct DebugArgs {
-    /// The file to open in the debugger; `-` is standard input
-    file: Option<PathBuf>,
-    /// Start at this line
-    #[arg(long, value_name = "N")]
-    line: Option<u32>,
-    /// The form of the report that is printed when the output is no terminal
-    #[arg(long, default_value = "text")]
-    format: Format,
-    #[command(flatten)]
-    shared: Shared,
+    debug: debug::Args,
 }
 
 #[derive(Subcommand)]
@@ -65,20 +50,12 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => debug(cli.debug),
+        None => debug::run(cli.debug),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Insert(args)) => insert::run(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| output::fail(&error)) as u8)
-}
-
-fn debug(args: DebugArgs) -> anyhow::Result<Status> {
-    let Some(file) = args.file else {
-        Cli::command().print_help()?;
-        return Ok(Status::Done);
-    };
-    explain::run(&explain::Args { file, line: args.line, format: args.format, shared: args.shared })
 }
 
 /// For the commands that have no findings to report an unknown instruction in.

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::output;
 use crate::analysis::{Policy, Settings};
-use crate::isa::{Generation, Target, WaveSize};
+use crate::isa::{Target, WaveSize};
 use crate::load::{self, Input, Loaded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -94,18 +94,9 @@ impl Shared {
         for notice in &input.notices {
             output::notice(&format!("{}: {notice}", path.display()));
         }
-        let mut targets = input
-            .entries()
-            .iter()
-            .filter(|_| self.policy == Policy::Aco2019)
-            .map(|entry| Target::parse(&entry.target));
-        if let Some(Ok(newer)) = targets
-            .find(|target| target.as_ref().is_ok_and(|each| each.generation() > Generation::Gfx10))
-        {
-            bail!(
-                "{}: --policy aco-2019 knows no target after gfx10.3, and this is {newer}",
-                path.display()
-            );
+        let mut targets = input.entries().iter().flat_map(|entry| Target::parse(&entry.target));
+        if let Some(refusal) = targets.find_map(|target| self.policy.refusal(&target)) {
+            bail!("{}: {refusal}", path.display());
         }
         Ok(input)
     }
@@ -138,7 +129,7 @@ pub(super) fn each_listing<T: Send>(
 }
 
 /// The error with the file's name before it; as `file:line:column:` where it has a place.
-fn located(path: &Path, error: load::Error) -> anyhow::Error {
+pub(super) fn located(path: &Path, error: load::Error) -> anyhow::Error {
     match error {
         load::Error::Syntax(problem) => anyhow::anyhow!("{}:{problem}", path.display()),
         other => anyhow::Error::new(other).context(path.display().to_string()),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::words::{counted, listed};
 use crate::analysis::Analysis;
 use crate::analysis::waits::Scoreboard;
 use crate::isa::{Counter, Register, Role, Target, Trait};
@@ -22,20 +23,11 @@ pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
     }
 }
 
-/// As in `a, b and c`.
-fn listed(items: impl IntoIterator<Item: ToString>) -> String {
-    match &items.into_iter().map(|item| item.to_string()).collect_vec()[..] {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        few => few.concat(),
-    }
-}
-
 fn waiting(instruction: &Instruction, target: &Target) -> Option<String> {
     if instruction.is(Trait::Nop) {
-        let states = instruction.wait_states();
         return Some(format!(
-            "Does nothing for {states} wait state{}",
-            if states == 1 { "" } else { "s" }
+            "Does nothing for {}",
+            counted(instruction.wait_states(), "wait state")
         ));
     }
     if let Some(depctr) = instruction.depctr() {

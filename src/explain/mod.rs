@@ -5,6 +5,7 @@ mod catalogue;
 mod finding;
 mod flush;
 mod hazard;
+pub(crate) mod instruction;
 mod wait;
 pub(crate) mod words;
 

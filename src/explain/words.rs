@@ -14,14 +14,14 @@ pub(crate) fn number(count: u32) -> String {
 }
 
 /// `1 wait state`, `3 wait states`.
-pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// `a`, `a and b`, `a, b and c`.
-pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
-    match &items.into_iter().collect_vec()[..] {
+pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
+    match &items.into_iter().map(|item| item.to_string()).collect_vec()[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         few => few.concat(),
     }

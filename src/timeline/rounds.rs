@@ -45,7 +45,10 @@ impl Rounds {
         let in_file = timeline.function().block_ids().map(|block| unedited.waits_in(block));
         let visits = timeline.analysis().visits();
         let mut by_block = vec![Vec::new(); timeline.function().blocks.len()];
-        visits.iter().enumerate().for_each(|(index, visit)| by_block[visit.block.index()].push(index));
+        visits
+            .iter()
+            .enumerate()
+            .for_each(|(index, visit)| by_block[visit.block.index()].push(index));
         Self { visits, by_block, in_file: in_file.collect() }
     }
 

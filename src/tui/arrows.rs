@@ -56,13 +56,24 @@ impl Gutter {
         });
         let mut gutter = Self { lanes: vec![Lane::new(); most_lanes], stubs: FxHashMap::default() };
         // Back edges first, so that loops are the last to go without their arrow.
-        let urgency = |each: &Bundle| (each.bottom() == each.to, each.bottom() - each.top(), each.to);
+        let urgency =
+            |each: &Bundle| (each.bottom() == each.to, each.bottom() - each.top(), each.to);
         for bundle in bundles.sorted_by_key(urgency) {
-            let is_free = |lane: &&mut Lane| crossing(lane, bundle.top(), bundle.bottom()).is_none();
+            let is_free =
+                |lane: &&mut Lane| crossing(lane, bundle.top(), bundle.bottom()).is_none();
             match gutter.lanes.iter_mut().find(is_free) {
                 Some(lane) => drop(lane.insert(bundle.top(), bundle)),
                 None => gutter.stubs.extend(bundle.ends.iter().map(|row| {
-                    (*row, if *row == bundle.to { "►" } else if *row < bundle.to { "↓" } else { "↑" })
+                    (
+                        *row,
+                        if *row == bundle.to {
+                            "►"
+                        } else if *row < bundle.to {
+                            "↓"
+                        } else {
+                            "↑"
+                        },
+                    )
                 })),
             }
         }
@@ -81,7 +92,8 @@ impl Gutter {
         for lane in self.lanes.iter().rev() {
             let passing = crossing(lane, row, row);
             let ending = passing.filter(|bundle| bundle.ends_at(row));
-            let glyph = match ending.map(|it| (it.top() < row, it.bottom() > row, turned.is_some())) {
+            let glyph = match ending.map(|it| (it.top() < row, it.bottom() > row, turned.is_some()))
+            {
                 Some((false, false, _)) => "↻",
                 Some((false, true, false)) => "╭",
                 Some((true, false, false)) => "╰",

@@ -8,7 +8,6 @@ mod app;
 mod arrows;
 mod commands;
 mod document;
-mod explain;
 mod job;
 mod keys;
 mod launch;

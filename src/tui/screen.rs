@@ -11,7 +11,7 @@ use super::keys;
 use super::panes::{Pane, Scene};
 use super::sheet::{Entry, Sheet, Viewport};
 use super::theme::{self, Ink, Look};
-use crate::tui::explain::counted;
+use crate::explain::words::counted;
 
 const SMALLEST: Size = Size::new(40, 10);
 

@@ -1,8 +1,6 @@
 //! Changing the code or the options, and saying what that broke or mended.
 
-use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -287,19 +285,10 @@ pub(super) fn write(app: &mut App, name: &str) -> Result<()> {
         if name.is_empty() { own.context("name a file, as in :write out.s")? } else { name.into() };
     confirm::before_replacing(app, path, move |app, path| {
         let listing = &subject.function().listing;
-        write_whole(path, &listing.encoding.encode(listing.text.clone()))?;
+        let saved = emit::save(path, &listing.encoding.encode(listing.text.clone()));
+        saved.with_context(|| format!("cannot write {}", path.display()))?;
         app.document.written = subject.recipe.text.as_ref().map(|text| text.content.clone());
         app.document.has_changed_on_disk();
         app.say(format!("wrote {}", path.display()))
     })
-}
-
-/// Through a temporary file, so that a failure leaves the earlier file as it was.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

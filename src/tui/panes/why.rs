@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::Scene;
+use crate::explain::instruction;
+use crate::explain::words::counted;
 use crate::program::{BlockId, InstrId};
 use crate::timeline::{Row, RowId};
 use crate::tui::app::App;
-use crate::tui::explain::{counted, instruction};
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::subject::{Badge, Link};
 use crate::tui::theme::Ink;
@@ -58,15 +59,16 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
     // A wait's own findings say again what its explanation does.
     for finding in subject.findings_at(row).iter().filter(|_| explanation.is_none()) {
         let badge = Badge::of_finding(finding.severity);
+        let sentences = [&finding.reason.message].into_iter().chain(&finding.details);
         let label = format!("{} {}:", badge.glyph, badge.word);
-        let mut lines = scene.prose(&format!("{label} {}", finding.message), width);
+        let mut lines = scene.prose(&format!("{label} {}", sentences.format(" ")), width);
         lines[0] = Entry::new(label.clone(), badge.ink)
             .then(lines[0].clone().columns(label.chars().count()..usize::MAX));
         entries.extend(lines);
     }
     match explanation {
         Some(explanation) => {
-            entries.extend(scene.prose(&explanation.text(), width));
+            entries.extend(scene.prose(&explanation.sentences.join(" "), width));
             let rules = explanation.reasons.iter().map(|reason| reason.rule);
             let own = subject.links_at(row).iter().filter(|link| link.wait == row);
             for (link, rule) in own.zip(rules) {

@@ -6,7 +6,7 @@ mod tally;
 
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use self::remarks::Remarks;
@@ -49,6 +49,9 @@ pub(crate) struct Subject {
 impl Subject {
     pub fn new(recipe: Recipe) -> Result<Self> {
         let (function, notices) = recipe.load()?;
+        if let Some(refusal) = recipe.settings.policy.refusal(&function.target) {
+            bail!(refusal);
+        }
         let timeline = Timeline::new(function, recipe.settings);
         let (function, rows) = (timeline.function(), &timeline.rows);
         let text = |row| match rows[row] {

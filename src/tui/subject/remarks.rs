@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::Subject;
 use crate::analysis::{Severity, Verdict};
+use crate::explain::{Diagnosis, Explainer, Explanation};
 use crate::isa::Register;
 use crate::program::BlockId;
 use crate::timeline::{RowId, Timeline};
-use crate::tui::explain::{Explainer, Explanation, Finding};
 use crate::tui::theme::Ink;
 
 /// A dependency that a wait or a NOP is there for.
@@ -39,7 +39,7 @@ pub(crate) struct Badge {
 pub(super) struct Remarks {
     explanations: FxHashMap<RowId, Explanation>,
     /// The gravest first.
-    findings: FxHashMap<RowId, Vec<Finding>>,
+    findings: FxHashMap<RowId, Vec<Diagnosis>>,
     /// A wait's own come first.
     links: FxHashMap<RowId, Vec<Link>>,
     /// By the loop's header.
@@ -66,9 +66,9 @@ impl Remarks {
         for finding in explainer.findings() {
             remarks.findings.entry(rows.of(finding.at)).or_default().push(finding);
         }
-        for decision in timeline.analysis().waits.flushes.values() {
-            remarks.flushes.insert(decision.header, explainer.flush(decision));
-        }
+        remarks
+            .flushes
+            .extend(explainer.loops().into_iter().map(|note| (note.header, note.message)));
         remarks
     }
 }
@@ -99,7 +99,7 @@ impl Subject {
         self.remarks.explanations.get(&row)
     }
 
-    pub fn findings_at(&self, row: RowId) -> &[Finding] {
+    pub fn findings_at(&self, row: RowId) -> &[Diagnosis] {
         self.remarks.findings.get(&row).map_or(&[], Vec::as_slice)
     }
 
@@ -130,6 +130,10 @@ impl Subject {
     /// The name of the rule behind a row's finding or its binding reason; empty if there is none.
     pub fn rule(&self, row: RowId) -> &str {
         let of_reason = || Some(self.explanation(row)?.reasons.first()?.rule);
-        self.findings_at(row).first().map(|each| each.rule).or_else(of_reason).unwrap_or_default()
+        self.findings_at(row)
+            .first()
+            .map(|each| each.reason.rule)
+            .or_else(of_reason)
+            .unwrap_or_default()
     }
 }

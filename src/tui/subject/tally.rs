@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::Subject;
 use crate::analysis::Severity;
+use crate::explain::words::counted;
 use crate::program::BlockId;
 use crate::timeline::RowId;
-use crate::tui::explain::counted;
 use crate::tui::theme::Ink;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
