@@ -8,6 +8,8 @@ mod rounds;
 mod route;
 mod rows;
 mod state;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use rustc_hash::FxHashMap;

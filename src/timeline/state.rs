@@ -6,8 +6,8 @@ use enum_map::EnumMap;
 use itertools::Itertools;
 
 use crate::analysis::Analysis;
-use crate::analysis::waits::Scoreboard;
-use crate::isa::{Counter, Register};
+use crate::analysis::waits::{Score, Scoreboard};
+use crate::isa::{Counter, File, Register};
 use crate::program::InstrId;
 
 /// No counter can tell more operations apart than this.
@@ -56,6 +56,21 @@ impl State {
         self.issued[counter].back().map(|(score, _)| *score)
     }
 
+    /// A join remembers one producer for each register. For those that are pending on `path` too,
+    /// this names the path's own instead.
+    pub fn crediting(mut self, path: &Self) -> Self {
+        for (counter, own) in &mut self.board.brackets {
+            for (register, score) in path.board.brackets[counter].scores.iter() {
+                if let Some((_, at)) =
+                    own.score_of(register).filter(|(held, _)| held.contains(register))
+                {
+                    own.scores.insert(register, Score { value: at.value, ..score });
+                }
+            }
+        }
+        self
+    }
+
     /// The count that a use of `register` would have to wait for.
     pub fn count_for(&self, counter: Counter, register: Register) -> Option<u32> {
         let bracket = &self.board.brackets[counter];
@@ -66,15 +81,20 @@ impl State {
     /// What is pending, oldest first. A run of unknown operations is one entry, at its newest score.
     pub fn queue(&self, counter: Counter) -> Vec<Pending> {
         let bracket = &self.board.brackets[counter];
-        let held = bracket.scores.iter().map(|(held, at)| ((at.value, at.producer), Some(held)));
+        let held = bracket.scores.iter().map(|(held, at)| {
+            // A plain LDS write scores the stand-ins for LDS too, but nothing waits for it by them.
+            let is_idle = counter == Counter::Ds && held.file() == File::Lds;
+            ((at.value, at.producer), Some(held).filter(|_| !is_idle))
+        });
         let known = held.chain(self.issued[counter].iter().map(|issue| (*issue, None)));
         let mut queue = Vec::new();
         let mut reached = bracket.lower;
         let unknown = |score| Pending { score, producer: None, registers: Vec::new() };
         for ((score, producer), parts) in &known.sorted().chunk_by(|(issue, _)| *issue) {
             queue.extend((score > reached + 1).then(|| unknown(score - 1)));
-            let registers = (parts.filter_map(|(_, register)| register))
-                .coalesce(|first, next| first.joined(next).ok_or((first, next)));
+            let registers = (parts.filter_map(|(_, register)| register)).coalesce(|first, next| {
+                first.joined(next).filter(|tuple| tuple.file() != File::Lds).ok_or((first, next))
+            });
             queue.push(Pending { score, producer: Some(producer), registers: registers.collect() });
             reached = score;
         }

@@ -108,9 +108,10 @@ impl Walk {
         }
         let newest = EnumMap::<Counter, _>::from_fn(|counter| state.newest_score(counter));
         timeline.advance(state, row);
-        let draft = timeline.draft();
+        let (draft, target) = (timeline.draft(), &timeline.function().target);
         let present = timeline.rows[row].instruction().filter(|id| !draft.is_removed(*id));
-        let wait = present.map(|id| draft[id].built_in_wait(draft.target())).unwrap_or_default();
+        let wait =
+            present.map(|id| draft[id].built_in_wait(target).effective(target)).unwrap_or_default();
         for (counter, alive) in alive {
             let (bracket, traffic) = (&state.board.brackets[counter], &mut self.traffic[counter]);
             let waited = wait.get(counter).filter(|count| bracket.pending() <= *count);

@@ -94,11 +94,10 @@ impl Gutter {
             let ending = passing.filter(|bundle| bundle.ends_at(row));
             let glyph = match ending.map(|it| (it.top() < row, it.bottom() > row, turned.is_some()))
             {
-                Some((false, false, _)) => "↻",
-                Some((false, true, false)) => "╭",
+                Some((false, _, false)) => "╭",
                 Some((true, false, false)) => "╰",
                 Some((true, true, false)) => "├",
-                Some((false, true, true)) => "┬",
+                Some((false, _, true)) => "┬",
                 Some((true, false, true)) => "┴",
                 Some((true, true, true)) => "┼",
                 None if passing.is_some() => "│",

@@ -23,6 +23,8 @@ mod sources;
 mod subject;
 mod syntax;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod watch;
 mod what_if;
@@ -43,8 +45,10 @@ pub(crate) use self::theme::{Look, Theme};
 use crate::isa::Target;
 use crate::load::{self, Candidate, Input};
 
-/// How long the loop waits for a key before it lets time pass.
-const TICK: Duration = Duration::from_millis(50);
+/// How long the loop waits for a key before it lets time pass: while a job or a mode may have
+/// something to show, and otherwise.
+const BUSY_TICK: Duration = Duration::from_millis(25);
+const IDLE_TICK: Duration = Duration::from_millis(250);
 /// With no wait at all, crossterm would not look at the terminal.
 const GLANCE: Duration = Duration::from_micros(100);
 
@@ -79,7 +83,8 @@ fn show(mut app: App) -> Result<()> {
             terminal.draw(|frame| screen::draw(frame, &mut app))?;
         }
         // Keys that have queued up are all handled before the next frame.
-        let mut patience = TICK;
+        let is_busy = app.job.is_some() || !app.modes.is_empty();
+        let mut patience = if is_busy { BUSY_TICK } else { IDLE_TICK };
         while !app.finished && event::poll(patience)? {
             let event = event::read()?;
             if !matches!(event, Event::Mouse(MouseEvent { kind: MouseEventKind::Moved, .. })) {

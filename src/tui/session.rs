@@ -84,9 +84,10 @@ impl Session {
     }
 
     pub fn state_before(&self, step: usize) -> State {
+        let path = self.walk.state_before(self.timeline(), step);
         match self.lens {
-            Lens::Merged => self.timeline().merged_before(self.walk.row(step)),
-            Lens::Path => self.walk.state_before(self.timeline(), step),
+            Lens::Merged => self.timeline().merged_before(self.walk.row(step)).crediting(&path),
+            Lens::Path => path,
         }
     }
 
@@ -102,6 +103,7 @@ impl Session {
     pub fn go_to_step(&mut self, step: usize) {
         self.step = step.min(self.walk.len() - 1);
         self.cursor = self.row();
+        self.followed = None;
     }
 
     /// Goes to the nearest visit of `row`, for choice in this direction. If the walk does not
@@ -156,22 +158,32 @@ impl Session {
     /// Goes to the producer (back) or to the consumer (forward) of the cursor's dependency. From
     /// either of those, it goes to the wait between them.
     pub fn follow_link(&mut self, direction: Direction) -> Result<()> {
-        let links = || self.link().into_iter().chain(self.subject.links_at(self.cursor).to_vec());
+        let cursor = self.cursor;
         let onward = |link: Link| {
             let (behind, ahead) = match direction {
                 Direction::Forward => (link.producer, link.consumer),
                 Direction::Back => (link.consumer, link.producer),
             };
-            let next = if self.cursor == link.wait { ahead } else { Some(link.wait) };
-            let applies = self.cursor == link.wait || behind == Some(self.cursor);
-            Some((link, next.filter(|next| applies && *next != self.cursor)?))
+            let next = if cursor == link.wait { ahead } else { Some(link.wait) };
+            let applies = cursor == link.wait || behind == Some(cursor);
+            Some((link, next.filter(|next| applies && *next != cursor)?))
         };
-        let (link, row) = links().find_map(onward).context(match direction {
+        let links = self.link().into_iter().chain(self.subject.links_at(cursor).iter().copied());
+        let ways = links.filter_map(onward).collect_vec();
+        let first = *ways.first().context(match direction {
             Direction::Forward => "nothing waits for this line",
             Direction::Back => "this line waits for nothing",
         })?;
         self.remember_place();
-        self.go_to_row(self.cursor, None);
+        self.go_to_row(cursor, None);
+        // Where a register has a producer on each of several paths, it is the one on this walk.
+        let rivals = ways.iter().filter(|(link, _)| link.register == first.0.register);
+        let latest =
+            |row| self.walk.visits(self.timeline(), row).filter(|at| *at < self.step).last();
+        let on_walk =
+            rivals.filter_map(|way| Some((latest(way.1)?, *way))).max_by_key(|(at, _)| *at);
+        let (link, row) =
+            on_walk.filter(|_| direction == Direction::Back).map_or(first, |(_, way)| way);
         self.go_to_row(row, Some(direction));
         self.followed = Some(link);
         Ok(())

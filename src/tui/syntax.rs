@@ -1,5 +1,7 @@
 //! Syntax colour, for assembly and MIR alike, and for the registers in a sentence.
 
+use itertools::Itertools;
+
 use super::theme::Ink;
 use crate::isa::{Counter, Register, Target, Trait};
 use crate::program::{Instruction, Span};
@@ -37,6 +39,26 @@ pub(crate) fn mnemonic_ink(instruction: &Instruction, target: &Target) -> Ink {
     }
 }
 
+/// An instruction as the screen shows it. MIR loses the flags that no rule reads, and has its
+/// registers spelt as the explanations spell them.
+pub(crate) fn readable(text: &str) -> String {
+    let shortened = |word: &str| {
+        let part = |name: &str| {
+            let (file, number) = name.split_once("gpr")?;
+            Register::numbered(file, number.parse().ok()?, 1)
+        };
+        let mut parts = word.strip_prefix('$')?.split('_').map(part);
+        let first = parts.next()??;
+        parts.try_fold(first, |tuple, next| tuple.joined(next?)).map(|tuple| tuple.to_string())
+    };
+    let kept =
+        text.split_whitespace().filter(|word| !matches!(*word, "renamable" | "killed")).join(" ");
+    if !kept.contains('$') {
+        return kept;
+    }
+    words(&kept).map(|word| shortened(word).unwrap_or_else(|| word.into())).collect()
+}
+
 /// MIR puts the results and some flags before it.
 pub(crate) fn mnemonic(text: &str) -> &str {
     let operation = text.split_once(" = ").map_or(text, |(_, operation)| operation);
@@ -72,10 +94,9 @@ pub(crate) fn prose<'a>(text: &'a str, target: &Target) -> Vec<(&'a str, Ink)> {
 
 /// MIR's words about an operand or an instruction, which no rule reads.
 fn is_flag(word: &str) -> bool {
-    matches!(
-        word,
-        "renamable" | "killed" | "undef" | "dead" | "implicit" | "def" | "internal" | "nofpexcept"
-    ) || matches!(word, "nuw" | "nsw" | "contract" | "disjoint" | "exact" | "nnan" | "nsz")
+    const FLAGS: &str = "undef dead implicit def internal early-clobber frame-setup frame-destroy \
+                         nofpexcept nuw nsw exact disjoint contract nnan ninf nsz arcp afn reassoc";
+    FLAGS.split(' ').any(|flag| flag == word)
 }
 
 fn name_ink(word: &str, target: &Target) -> Option<Ink> {
@@ -130,6 +151,16 @@ mod tests {
                 ("OP", Ink::Wait),
                 ("$exec", Ink::Scalar)
             ]
+        );
+    }
+
+    #[test]
+    fn mir_is_shown_with_short_registers() {
+        assert_eq!(
+            readable(
+                "renamable $vgpr4_vgpr5 = OP killed $sgpr0,\t$vgpr1_lo16, $vgpr1_vgpr3, implicit $exec"
+            ),
+            "v[4:5] = OP s0, $vgpr1_lo16, $vgpr1_vgpr3, implicit $exec"
         );
     }
 

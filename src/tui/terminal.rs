@@ -40,6 +40,8 @@ impl Terminal {
         crossterm::style::force_color_output(true);
         let mut terminal = Self { screen: blank_screen()?, mouse: true };
         terminal.enter()?;
+        // crossterm hears of resizes only from its first poll on.
+        crossterm::event::poll(std::time::Duration::ZERO)?;
         Ok(terminal)
     }
 
@@ -125,4 +127,39 @@ fn install_hooks() -> io::Result<()> {
         });
     }
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// Nothing that a user can do is known to panic, so the test runs itself as the victim.
+    #[test]
+    fn a_panic_is_reported_on_the_shells_screen() {
+        const VICTIM: &str = "WAITSCOPE_TEST_VICTIM";
+        if std::env::var_os(VICTIM).is_some() {
+            // Without its guard, only the hook can give the terminal back.
+            std::mem::forget(super::Terminal::take().unwrap());
+            panic!("on purpose");
+        }
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_is_reported_on_the_shells_screen", "--nocapture"]);
+        command.env(VICTIM, "1");
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes = pair.master.get_termios();
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = Vec::new();
+        pair.master.try_clone_reader().unwrap().read_to_end(&mut output).unwrap();
+        assert!(!child.wait().unwrap().success());
+
+        let side = 200.try_into().unwrap();
+        let mut parser = vt100::Parser::new(side, side, 0);
+        parser.process(&output);
+        assert!(!parser.screen().alternate_screen());
+        assert!(parser.screen().contents().contains("on purpose"));
+        assert_eq!(pair.master.get_termios(), modes);
+    }
 }

@@ -150,8 +150,10 @@ pub(super) fn apply(app: &mut App) -> Result<()> {
 }
 
 pub(super) fn offer_edit(app: &mut App) -> Result<()> {
-    locate(&app.session.subject, app.session.cursor)?;
-    prompt::command(app, &format!("edit {}", app.session.subject.text(app.session.cursor)))
+    let subject = &app.session.subject;
+    let (id, _) = locate(subject, app.session.cursor)?;
+    let text = emit::text_of(subject.timeline.draft(), id).split_whitespace().join(" ");
+    prompt::command(app, &format!("edit {text}"))
 }
 
 pub(super) fn edit(app: &mut App, text: &str) -> Result<()> {

@@ -49,6 +49,8 @@ impl WaitPass<'_, '_> {
         };
         match filed.iter_mut().find(same) {
             Some(earlier) if earlier.count > need.count => *earlier = need,
+            // The bounds move from round to round, and the last ones are those that are shown.
+            Some(earlier) if earlier.count == need.count => earlier.basis = need.basis,
             Some(_) => {}
             None => filed.push(need),
         }

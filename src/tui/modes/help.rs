@@ -24,6 +24,7 @@ pub(crate) const LEGEND: &[(&str, &str)] = &[
     ("● ◆", "a breakpoint, a bookmark"),
     ("↻", "a loop's first block, or its back edge"),
     ("LB UB", "bounds: scores above LB, up to UB, are pending"),
+    ("unordered", "may finish in any order: only a wait for 0 helps"),
     ("◄", "what the next wait on this counter retires"),
 ];
 

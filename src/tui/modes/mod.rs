@@ -66,6 +66,8 @@ pub(crate) trait Mode {
 /// A box of at most this size in the middle of the screen, clear of the header and the footer.
 fn popup(screen: Rect, width: u16, height: u16) -> Rect {
     let between = Rect { y: screen.y + 1, height: screen.height.saturating_sub(2), ..screen };
+    // A sliver of the panes on either side would be only noise.
+    let width = if screen.width.saturating_sub(width) < 20 { screen.width } else { width };
     between.centered(Constraint::Max(width), Constraint::Max(height))
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
 use super::{Mode, Reply};
-use crate::isa::{Target, Wait};
+use crate::isa::Target;
 use crate::timeline::{Amendment, Arrival, Direction, Rounds, State};
 use crate::tui::app::App;
 use crate::tui::keys;
@@ -32,10 +32,6 @@ pub(crate) fn open(app: &mut App) -> Result<()> {
     let mut stepper = Stepper { rounds, index, viewport: Viewport::default() };
     stepper.go_to(app, index);
     app.open(stepper)
-}
-
-fn spelled(wait: Wait, target: &Target) -> String {
-    wait.iter().map(|(counter, count)| format!("{}({count})", counter.name(target))).join(" ")
 }
 
 impl Stepper {
@@ -101,7 +97,7 @@ impl Stepper {
         let amendments = self.rounds.amendments(&subject.timeline, self.index);
         sentences.extend(amendments.iter().map(|Amendment { row, before, after }| {
             let line = subject.line(*row);
-            match (spelled(*before, target), spelled(*after, target)) {
+            match (subject.spelled(*before), subject.spelled(*after)) {
                 (old, new) if old.is_empty() => {
                     format!("A wait appears before line {line}: {new}.")
                 }

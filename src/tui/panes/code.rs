@@ -13,9 +13,12 @@ const CODE_WIDTH: usize = 60;
 
 pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     let session = scene.session;
-    let subtitle = session.trip().map_or(String::new(), |(header, trip)| {
-        format!("trip {trip} of loop {}", scene.subject.function().block_name(header))
-    });
+    let subtitle = session.trip().filter(|_| scene.moment.step.is_some()).map_or(
+        String::new(),
+        |(header, trip)| {
+            format!("trip {trip} of loop {}", scene.subject.function().block_name(header))
+        },
+    );
     let link = session.link();
     let entry = move |index| {
         let row = RowId(index);
@@ -83,15 +86,14 @@ fn body(scene: &Scene<'_>, row: RowId, room: usize) -> Entry {
     if !scene.app.search.is_empty() && subject.matches(row, &scene.app.search) {
         code = code.marked(Ink::Changed);
     }
-    let margin = margin(scene, row, room);
+    let margin = margin(scene, row, room, room.saturating_sub(code.width() + 1));
     code.against(margin, room)
 }
 
-/// What stands to the right of a row.
-fn margin(scene: &Scene<'_>, row: RowId, room: usize) -> Entry {
+/// What stands to the right of a row. Of all its `room`, the code leaves `spare` columns.
+fn margin(scene: &Scene<'_>, row: RowId, room: usize, spare: usize) -> Entry {
     let subject = scene.subject;
     let note = scene.session.bookmarks.get(&row).filter(|note| !note.is_empty());
-    let spare = room.saturating_sub(subject.text(row).len() + 2);
     let remark = match (subject.badge(row), note) {
         (_, Some(note)) if spare > 8 => {
             Entry::new(format!(" {note} "), Ink::Accent).columns(0..spare)

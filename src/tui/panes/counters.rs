@@ -11,6 +11,30 @@ use crate::tui::theme::Ink;
 /// The fewest lines that a folded queue gets.
 const SHORTEST: usize = 3;
 
+struct Queue {
+    entries: Vec<Entry>,
+    /// Where things happen: the newest entry that a wait retires, or one that was just issued.
+    pivot: usize,
+}
+
+impl Queue {
+    /// In at most `most` lines, which is at least [`SHORTEST`].
+    fn folded(mut self, most: usize) -> Vec<Entry> {
+        let len = self.entries.len();
+        if len <= most {
+            return self.entries;
+        }
+        let kept = match self.pivot.saturating_sub((most - 3) / 2) {
+            ..=1 => 0..most - 1,
+            first if first + most > len => len + 1 - most..len,
+            first => first..first + most - 2,
+        };
+        let newer = (kept.end < len).then(|| folded(len - kept.end, "newer"));
+        let older = (kept.start > 0).then(|| folded(kept.start, "older"));
+        older.into_iter().chain(self.entries.drain(kept)).chain(newer).collect()
+    }
+}
+
 pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sheet<'a> {
     // Long lists share what room the short ones leave, unless the user has come in to read them.
     let height = if scene.app.layout.focus == Pane::Counters { usize::MAX } else { height };
@@ -18,26 +42,25 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sh
     let queues = counters.map(|counter| (counter, queue(scene, counter, width))).collect_vec();
     let windows = windows(scene, width, (height / 4).max(2));
     let needed = |most: usize| {
-        let busy = queues.iter().map(|(_, queue)| queue.len()).filter(|len| *len > 0);
-        windows.len() + busy.map(|len| 2 + len.min(most)).sum::<usize>()
+        let busy = queues.iter().map(|(_, queue)| queue.entries.len()).filter(|len| *len > 0);
+        windows.len() + 1 + busy.map(|len| 1 + len.min(most)).sum::<usize>()
     };
-    let longest = queues.iter().map(|(_, queue)| queue.len()).max().unwrap_or(0);
+    let longest = queues.iter().map(|(_, queue)| queue.entries.len()).max().unwrap_or(0);
     let most = (SHORTEST..=longest).rev().find(|most| needed(*most) <= height).unwrap_or(SHORTEST);
     let mut spare = height.saturating_sub(needed(most));
 
+    let columns = Entry::new("line  until ", Ink::Faint);
+    let mut legend = Some(Entry::new("score holds", Ink::Faint).against(columns, width));
     let mut entries = Vec::new();
-    for (counter, mut queue) in queues {
-        if queue.is_empty() {
+    for (counter, queue) in queues {
+        if queue.entries.is_empty() {
             entries.extend((spare > 0).then(|| idle(scene, counter, width)));
             spare = spare.saturating_sub(1);
             continue;
         }
-        entries.extend(heading(scene, counter, width));
-        if queue.len() > most {
-            let hidden = most - 2..queue.len() - 1;
-            queue.splice(hidden.clone(), [folded(hidden.len())]);
-        }
-        entries.extend(queue);
+        entries.push(heading(scene, counter, width));
+        entries.extend(legend.take());
+        entries.extend(queue.folded(most));
     }
     entries.extend(windows);
     Sheet::of(&scene.moment.caption, entries)
@@ -62,7 +85,7 @@ fn idle(scene: &Scene<'_>, counter: Counter, width: usize) -> Entry {
     name.against(Entry::new(counted, Ink::Faint), width)
 }
 
-fn heading(scene: &Scene<'_>, counter: Counter, width: usize) -> [Entry; 2] {
+fn heading(scene: &Scene<'_>, counter: Counter, width: usize) -> Entry {
     let bracket = &scene.moment.state.board.brackets[counter];
     let before = scene.moment.previous.as_ref().map(|state| &state.board.brackets[counter]);
     let has_changed = before.is_some_and(|before| before.pending() != bracket.pending());
@@ -71,17 +94,16 @@ fn heading(scene: &Scene<'_>, counter: Counter, width: usize) -> [Entry; 2] {
         .marked(Ink::Strong)
         .with_marked(format!("{} pending", bracket.pending()), Ink::Strong, mark);
     let bounds = Entry::new(format!(" LB {} UB {}", bracket.lower, bracket.upper), Ink::Faint);
-    let legend = if bracket.pending() > 0 && bracket.is_out_of_order() {
-        Entry::new(" out of order: only 0 counts", Ink::Warning)
-    } else {
-        Entry::new("score holds", Ink::Faint)
-            .against(Entry::new("line  until", Ink::Faint), width - width.min(1))
-    };
-    [count.against(bounds, width), legend]
+    if bracket.pending() == 0 || !bracket.is_out_of_order() {
+        return count.against(bounds, width);
+    }
+    // Then the bounds decide nothing, since only a count of zero proves anything.
+    let count = count.with(" unordered", Ink::Warning);
+    if count.width() + bounds.width() <= width { count.against(bounds, width) } else { count }
 }
 
 /// What the last step retired, and then what is pending, oldest first.
-fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Vec<Entry> {
+fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Queue {
     let moment = &scene.moment;
     let now = moment.state.queue(counter);
     let before = moment.previous.as_ref().map(|state| state.queue(counter));
@@ -93,28 +115,33 @@ fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Vec<Entry> {
     let next_wait = now.iter().filter_map(until).min();
     let just_ran = moment.step.and_then(|step| scene.row_at(step.checked_sub(1)?).instruction());
 
+    let is_new = |pending: &Pending| {
+        before.as_ref().is_some_and(|before| !has(before, pending))
+            || (just_ran.is_some() && pending.producer == just_ran && pending.score == upper)
+    };
+
     let gone = before.iter().flatten().filter(|old| !has(&now, old)).map(|old| {
         let tail = Entry::new("   done ", Ink::Plain);
         operation(scene, counter, old, "−", tail, width).marked(Ink::Faint)
     });
-    let pending = now.iter().map(|pending| {
-        let is_new = before.as_ref().is_some_and(|before| !has(before, pending))
-            || (just_ran.is_some() && pending.producer == just_ran && pending.score == upper);
+    let mut entries = gone.collect_vec();
+    let retired_next = now.iter().rposition(|each| next_wait.is_some() && until(each) == next_wait);
+    let pivot = match (retired_next, now.iter().rposition(is_new)) {
+        (Some(at), _) if next_wait == moment.step => entries.len() + at,
+        _ if !entries.is_empty() => entries.len() - 1,
+        (retired_next, newest) => newest.or(retired_next).unwrap_or(0),
+    };
+    entries.extend(now.iter().map(|pending| {
+        let line = |step| format!("{:>7}", scene.subject.line_label(walk.row(step)));
         let tail = match until(pending) {
             Some(step) if Some(step) == moment.step => Entry::new("    now◄", Ink::Wait),
-            Some(step) => {
-                let line = format!("{:>7}", scene.subject.line_label(walk.row(step)));
-                if Some(step) == next_wait {
-                    Entry::new(line + "◄", Ink::Warning)
-                } else {
-                    Entry::new(line + " ", Ink::Faint)
-                }
-            }
+            Some(step) if Some(step) == next_wait => Entry::new(line(step) + "◄", Ink::Warning),
+            Some(step) => Entry::new(line(step) + " ", Ink::Faint),
             None => Entry::new(" ".repeat(8), Ink::Plain),
         };
-        operation(scene, counter, pending, if is_new { "+" } else { " " }, tail, width)
-    });
-    gone.chain(pending).collect()
+        operation(scene, counter, pending, if is_new(pending) { "+" } else { " " }, tail, width)
+    }));
+    Queue { entries, pivot }
 }
 
 fn operation(
@@ -128,7 +155,7 @@ fn operation(
     let mark = if sign == "+" { Ink::Changed } else { Ink::Plain };
     let score = Entry::new(sign, Ink::Accent).with(format!("{:>4} ", pending.score), Ink::Plain);
     let Some(row) = pending.producer.map(|id| scene.row_of(id)) else {
-        return score.with("from earlier", Ink::Faint).against(tail, width);
+        return score.with("(before a join)", Ink::Faint).against(tail, width);
     };
     let mnemonic = scene.subject.mnemonic(row);
     let mut entry = score;
@@ -171,15 +198,15 @@ fn windows(scene: &Scene<'_>, width: usize, most: usize) -> Vec<Entry> {
         }
         let left = match window.remaining {
             Some(left) => format!(" {:>4}{left:>3}", "▪".repeat(left.div_ceil(4).min(4) as usize)),
-            None => "  a cure".into(),
+            None => "  no end".into(),
         };
         let line = Entry::new(format!(" {}", subject.line_label(row)), Ink::Plain);
         entry.against(line.with(left, Ink::Wait), width).linked(row)
     });
-    let more = (open.len() > shown).then(|| folded(open.len() - shown));
+    let more = (open.len() > shown).then(|| folded(open.len() - shown, "more"));
     [heading].into_iter().chain(entries).chain(more).collect()
 }
 
-fn folded(count: usize) -> Entry {
-    Entry::new(format!("      … {count} more"), Ink::Faint)
+fn folded(count: usize, kind: &str) -> Entry {
+    Entry::new(format!("      … {count} {kind}"), Ink::Faint)
 }

@@ -38,7 +38,7 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sh
     if entries.is_empty() {
         entries.push(Entry::new("no register is pending", Ink::Faint));
     }
-    Sheet::of(if shows_all { "scores" } else { "scores, busy rows" }, entries)
+    Sheet::of(if shows_all { "scores" } else { "busy rows" }, entries)
 }
 
 /// The first counter on which any of `register` is pending, its score there and its producer.

@@ -60,6 +60,9 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
     for finding in subject.findings_at(row).iter().filter(|_| explanation.is_none()) {
         let badge = Badge::of_finding(finding.severity);
         let sentences = [&finding.reason.message].into_iter().chain(&finding.details);
+        let fix = Some(finding.fix.join(" and ")).filter(|fix| !fix.is_empty());
+        let fix = fix.map(|fix| format!("The fix is {fix}."));
+        let sentences = sentences.chain(&fix);
         let label = format!("{} {}:", badge.glyph, badge.word);
         let mut lines = scene.prose(&format!("{label} {}", sentences.format(" ")), width);
         lines[0] = Entry::new(label.clone(), badge.ink)
@@ -71,9 +74,8 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
             entries.extend(scene.prose(&explanation.sentences.join(" "), width));
             let rules = explanation.reasons.iter().map(|reason| reason.rule);
             let own = subject.links_at(row).iter().filter(|link| link.wait == row);
-            for (link, rule) in own.zip(rules) {
-                entries.extend(ends(scene, *link, rule, width));
-            }
+            let ends = own.zip(rules).flat_map(|(link, rule)| ends(scene, *link, rule, width));
+            entries.extend(ends.unique_by(|entry| (entry.link, entry.pieces[0].text.clone())));
             entries.extend(inked(deed, Ink::Faint));
         }
         None => {

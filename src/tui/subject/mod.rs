@@ -21,7 +21,7 @@ use super::syntax;
 use super::theme::Ink;
 use crate::analysis::hazards::{self, Windows};
 use crate::emit;
-use crate::isa::{File, Target, Trait};
+use crate::isa::{File, Target, Trait, Wait, WaitForm};
 use crate::program::{BlockId, Function, Instruction, SourceLine, demangled};
 use crate::timeline::{Row, RowId, Timeline};
 
@@ -56,9 +56,7 @@ impl Subject {
         let (function, rows) = (timeline.function(), &timeline.rows);
         let text = |row| match rows[row] {
             Row::Label(block) => function.block_name(block),
-            Row::Instruction(id) => {
-                emit::text_of(timeline.draft(), id).split_whitespace().join(" ")
-            }
+            Row::Instruction(id) => syntax::readable(&emit::text_of(timeline.draft(), id)),
         };
         let edges = function.block_ids().flat_map(|from| {
             let far = function.cfg.successors(from).filter(move |to| to.0 != from.0 + 1);
@@ -72,7 +70,7 @@ impl Subject {
             windows: Windows::new(timeline.draft()),
             sources: Sources::new(&timeline),
             branches: Gutter::new(edges.clone().map(between_rows), 3),
-            jumps: Gutter::new(edges.map(between_blocks), 5),
+            jumps: Gutter::new(edges.filter(|(from, to)| from != to).map(between_blocks), 5),
             registers_used: registers_used(function),
             remarks: Remarks::new(&timeline),
             texts: rows.ids().map(text).collect(),
@@ -152,7 +150,7 @@ impl Subject {
         self.instruction(row)?.origin.source
     }
 
-    /// An instruction as it would stand in the output, or a block's name.
+    /// An instruction as the screen shows it, or a block's name.
     pub fn text(&self, row: RowId) -> &str {
         &self.texts[row.0]
     }
@@ -169,7 +167,21 @@ impl Subject {
             return Entry::new(self.text(row).to_owned(), Ink::Removed);
         }
         let ink = syntax::mnemonic_ink(instruction, self.target());
-        syntax::code(self.text(row), ink, self.target()).into_iter().collect()
+        let code: Entry = syntax::code(self.text(row), ink, self.target()).into_iter().collect();
+        // A wait that is written as a bare constant gets its counts beside it.
+        let packed = |form| matches!(form, WaitForm::Packed | WaitForm::WithDs(_));
+        let is_opaque =
+            instruction.wait_form().is_some_and(packed) && !self.text(row).contains('(');
+        match instruction.wait(self.target()).filter(|_| is_opaque) {
+            Some(wait) => code.with(format!("  {}", self.spelled(wait)), Ink::Faint),
+            None => code,
+        }
+    }
+
+    /// As in `vmcnt(1) lgkmcnt(0)`.
+    pub fn spelled(&self, wait: Wait) -> String {
+        let counts = wait.effective(self.target()).iter();
+        counts.map(|(counter, count)| format!("{}({count})", counter.name(self.target()))).join(" ")
     }
 
     pub fn mnemonic(&self, row: RowId) -> String {

@@ -1,0 +1,134 @@
+//! The real binary on a pseudo-terminal, started from a shell as a user would.
+#![cfg(unix)]
+
+mod pty;
+
+use anyhow::Result;
+use portable_pty::{CommandBuilder, PtySize};
+use vt100::{Color, MouseProtocolMode};
+
+use self::pty::Pty;
+
+const DOT: &str = "$W tests/debugger/dot.s --function dot";
+
+/// An interactive shell that has been given this command, in which `$W` is waitscope.
+fn shell(line: &str) -> Result<Pty> {
+    let mut command = CommandBuilder::new("sh");
+    command.arg("-i");
+    command.env("W", env!("CARGO_BIN_EXE_waitscope"));
+    command.env("PS1", "ready> ");
+    command.env_remove("ENV");
+    let mut pty = Pty::start(command, (80, 24))?;
+    pty.see("ready>")?;
+    pty.send(&format!("modes=$(stty -g); {line}\n"))?;
+    Ok(pty)
+}
+
+/// Checks that the shell has its terminal back as it was, and returns the last exit status.
+fn restored(pty: &mut Pty) -> Result<String> {
+    pty.until(|screen| {
+        !screen.alternate_screen() && screen.contents().trim_end().ends_with("ready>")
+    })?;
+    let screen = pty.parser.screen();
+    assert!(!screen.hide_cursor());
+    assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
+    pty.send(
+        "s=$?; [ $modes = $(stty -g) ] && m=same || m=other; printf '\\033[H\\033[J%s %s.' $s $m\n",
+    )?;
+    pty.until(|screen| screen.contents().contains(".ready>"))?;
+    let text = pty.parser.screen().contents();
+    let (status, modes) = text.split_once(' ').unwrap_or_default();
+    assert!(modes.starts_with("same."), "{text}");
+    pty.send("printf '\\033[H\\033[J'\n")?;
+    pty.until(|screen| screen.contents().trim() == "ready>")?;
+    Ok(status.into())
+}
+
+#[test]
+fn steps_explains_and_quits() -> Result<()> {
+    let mut pty = shell(DOT)?;
+    pty.see("step 1/")?;
+    assert!(pty.parser.screen().alternate_screen());
+    pty.send("ww")?;
+    pty.see("line 24 · required")?;
+    pty.send("W")?;
+    pty.see("line 13 · required")?;
+    pty.send("q")?;
+    assert_eq!(restored(&mut pty)?, "0");
+    Ok(())
+}
+
+#[test]
+fn a_signal_gives_the_terminal_back_and_is_still_fatal() -> Result<()> {
+    for (signal, status) in [("TERM", "143"), ("INT", "130")] {
+        let mut pty = shell(DOT)?;
+        pty.see("step 1/")?;
+        let debugger =
+            pty.master.process_group_leader().map(|id| id.to_string()).unwrap_or_default();
+        let kill = ["-c", "kill -s $0 $1", signal, &debugger];
+        assert!(std::process::Command::new("sh").args(kill).status()?.success());
+        assert_eq!(restored(&mut pty)?, status);
+    }
+    Ok(())
+}
+
+#[test]
+fn suspending_gives_the_terminal_back_and_resuming_redraws() -> Result<()> {
+    let mut pty = shell(&format!("{DOT} --line 24"))?;
+    pty.see("line 24 · required")?;
+    pty.send("\x1a")?;
+    restored(&mut pty)?;
+    pty.send("fg\n")?;
+    pty.see("line 24 · required")?;
+    pty.send("w")?;
+    pty.see("line 26 · required")?;
+    pty.send("\x03")?;
+    assert_eq!(restored(&mut pty)?, "0");
+    Ok(())
+}
+
+#[test]
+fn code_from_a_pipe_leaves_the_keys_to_the_terminal_and_a_missing_target_is_asked_for() -> Result<()>
+{
+    let mut pty = shell("printf 'ds_read_b32 v1, v0\\nv_mov_b32 v2, v1\\n' | $W -")?;
+    pty.see("names no target")?;
+    pty.send("gfx90a\r")?;
+    pty.see("gfx90a · safe · 1 error")?;
+    pty.send("q")?;
+    assert_eq!(restored(&mut pty)?, "0");
+    Ok(())
+}
+
+#[test]
+fn a_bad_start_is_reported_before_the_screen_is_taken() -> Result<()> {
+    let mut pty = shell(&format!("{DOT} --source dot.cl:99"))?;
+    pty.see("no instruction was compiled from dot.cl:99")?;
+    assert_eq!(restored(&mut pty)?, "2");
+    Ok(())
+}
+
+#[test]
+fn a_resize_brings_more_panes() -> Result<()> {
+    let mut pty = shell(DOT)?;
+    pty.see("q quit")?;
+    assert!(!pty.parser.screen().contents().contains("Timeline"));
+    pty.parser.set_size(50.try_into()?, 200.try_into()?);
+    pty.master.resize(PtySize { rows: 50, cols: 200, ..PtySize::default() })?;
+    pty.see("Timeline")
+}
+
+#[test]
+fn without_colour_the_cursor_still_shows() -> Result<()> {
+    let mut pty = shell(&format!("NO_COLOR=1 {DOT} --line 24"))?;
+    pty.see("q quit")?;
+    let screen = pty.parser.screen();
+    let cells =
+        || (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
+    assert!(
+        cells().all(|cell| (cell.fgcolor(), cell.bgcolor()) == (Color::Default, Color::Default))
+    );
+    let selected: String =
+        cells().filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect();
+    assert!(selected.contains("vmcnt(1)"), "{selected}");
+    Ok(())
+}
