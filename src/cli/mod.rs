@@ -4,6 +4,7 @@ mod check;
 mod debug;
 mod explain;
 mod insert;
+mod occupancy;
 mod options;
 mod output;
 
@@ -44,6 +45,8 @@ enum Command {
     Check(check::Args),
     /// Add the missing waits and NOPs
     Insert(insert::Args),
+    /// Say how many waves fit on a SIMD, and what limits them
+    Occupancy(occupancy::Args),
 }
 
 /// Runs the program on its command line.
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Insert(args)) => insert::run(&args),
+        Some(Command::Occupancy(args)) => occupancy::run(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| output::fail(&error)) as u8)
 }

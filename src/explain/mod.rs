@@ -6,6 +6,7 @@ mod finding;
 mod flush;
 mod hazard;
 pub(crate) mod instruction;
+pub(crate) mod occupancy;
 mod wait;
 pub(crate) mod words;
 

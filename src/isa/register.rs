@@ -43,8 +43,8 @@ const NAMED: &[(&str, Register)] = &[
     ("mode", Register::whole(STATUS_BASE + 1, 1)),
     ("m0", Register::M0),
     ("null", Register::NULL),
-    ("flat_scratch", Register::scalar(128, 2)),
-    ("flat_scr", Register::scalar(128, 2)),
+    ("flat_scratch", Register::FLAT_SCRATCH),
+    ("flat_scr", Register::FLAT_SCRATCH),
     ("xnack_mask", Register::scalar(130, 2)),
     ("tba", Register::scalar(132, 2)),
     ("tma", Register::scalar(134, 2)),
@@ -66,6 +66,7 @@ impl Register {
     pub const M0: Self = Self::scalar(124, 1);
     pub const NULL: Self = Self::scalar(125, 1);
     pub const EXEC: Self = Self::scalar(126, 2);
+    pub const FLAT_SCRATCH: Self = Self::scalar(128, 2);
     pub const FLAT_SCRATCH_BASE: Self = Self::scalar(144, 2);
     pub const VCCZ: Self = Self::scalar(147, 1);
     pub const EXECZ: Self = Self::scalar(148, 1);

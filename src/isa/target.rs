@@ -78,6 +78,16 @@ pub(crate) struct VgprFile {
     pub granule: u32,
 }
 
+/// What the waves of a workgroup must share: a compute unit, or from gfx10 on a pair of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub(crate) struct ComputeUnit {
+    pub simds: u32,
+    /// In bytes.
+    pub lds: u32,
+    /// Each workgroup of more than one wave takes one.
+    pub barriers: u32,
+}
+
 #[derive(Debug, PartialEq, Eq, Hash, Deserialize)]
 pub(crate) struct Processor {
     pub name: &'static str,
@@ -86,6 +96,10 @@ pub(crate) struct Processor {
     pub max_waves: u32,
     vgprs_wave32: VgprFile,
     vgprs_wave64: VgprFile,
+    unit: ComputeUnit,
+    unit_in_cu_mode: ComputeUnit,
+    /// Pairs of a number of SGPRs and the waves that fit from that number on, the highest first.
+    pub sgpr_steps: Vec<(u32, u32)>,
     features: EnumSet<Feature>,
 }
 
@@ -210,6 +224,10 @@ impl Target {
             WaveSize::Wave32 => self.processor.vgprs_wave32,
             WaveSize::Wave64 => self.processor.vgprs_wave64,
         }
+    }
+
+    pub fn compute_unit(&self) -> ComputeUnit {
+        if self.has(Feature::Cumode) { self.processor.unit_in_cu_mode } else { self.processor.unit }
     }
 
     /// The part of VCC that holds a lane mask.

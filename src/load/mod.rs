@@ -11,6 +11,7 @@ mod options;
 mod refusal;
 #[cfg(test)]
 mod tests;
+pub(crate) mod triton;
 
 use std::path::Path;
 

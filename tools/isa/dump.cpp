@@ -21,6 +21,13 @@ extern "C" void LLVMInitializeAMDGPUTargetInfo();
 extern "C" void LLVMInitializeAMDGPUTargetMC();
 
 // llvm-22-dev ships no header for these; only its static archives export them.
+namespace llvm {
+struct AMDGPUSubtarget {
+  // gfx6 is 5, and each later generation one more.
+  enum Generation : unsigned;
+};
+} // namespace llvm
+
 namespace llvm::AMDGPU {
 enum class OpName : uint8_t;
 enum class FPType { None, FP4, FP8 };
@@ -41,6 +48,11 @@ FPType getFPDstSelType(unsigned);
 std::pair<const OpName *, const OpName *> getVGPRLoweringOperandTables(const MCInstrDesc &);
 namespace IsaInfo {
 unsigned getMaxWavesPerEU(const MCSubtargetInfo *);
+unsigned getEUsPerCU(const MCSubtargetInfo *);
+unsigned getLocalMemorySize(const MCSubtargetInfo *);
+unsigned getMaxWorkGroupsPerCU(const MCSubtargetInfo *, unsigned);
+unsigned getWavefrontSize(const MCSubtargetInfo *);
+unsigned getOccupancyWithNumSGPRs(unsigned, unsigned, AMDGPUSubtarget::Generation);
 unsigned getTotalNumVGPRs(const MCSubtargetInfo *);
 unsigned getVGPRAllocGranule(const MCSubtargetInfo *, unsigned, std::optional<bool>);
 } // namespace IsaInfo
@@ -80,7 +92,20 @@ json::Object describeProcessor(Backend &B, StringRef Name) {
     Vgprs[Wave] = json::Array{AMDGPU::IsaInfo::getTotalNumVGPRs(Sized),
                               AMDGPU::IsaInfo::getVGPRAllocGranule(Sized, 0, std::nullopt)};
   }
+  json::Array Units, SgprWaves;
+  for (StringRef Mode : {"", "+cumode"}) {
+    using namespace AMDGPU::IsaInfo;
+    const auto *Unit = &B.subtarget(Name, Mode);
+    Units.push_back(json::Array{getEUsPerCU(Unit), getLocalMemorySize(Unit),
+                                getMaxWorkGroupsPerCU(Unit, 2 * getWavefrontSize(Unit))});
+  }
+  auto Generation = AMDGPUSubtarget::Generation(AMDGPU::getIsaVersion(Name).Major - 1);
+  for (unsigned Sgprs = 0; Sgprs <= 128; ++Sgprs)
+    SgprWaves.push_back(AMDGPU::IsaInfo::getOccupancyWithNumSGPRs(
+        Sgprs, AMDGPU::IsaInfo::getMaxWavesPerEU(&B.subtarget(Name)), Generation));
   return json::Object{{"processor", Name},
+                      {"units", std::move(Units)},
+                      {"sgpr_waves", std::move(SgprWaves)},
                       {"canonical", AMDGPU::getArchNameAMDGCN(AMDGPU::parseArchAMDGCN(Name))},
                       {"major", AMDGPU::getIsaVersion(Name).Major},
                       {"features", std::move(Features)},

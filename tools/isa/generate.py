@@ -60,10 +60,15 @@ def targets_table(dump: llvm.Dump) -> str:
         ]
         files = {wave: f"(size: {n}, granule: {step})" for wave, (n, step) in each.vgprs.items()}
         features = listed(camel(name) for name in each.features if name in FEATURES)
+        unit, cu_mode = (f"(simds: {n}, lds: {lds}, barriers: {b})" for n, lds, b in each.units)
+        fewest = {waves: sgprs for sgprs, waves in reversed(list(enumerate(each.sgpr_waves)))}
+        steps = listed(f"({n}, {waves})" for waves, n in fewest.items() if waves < each.max_waves)
         rows.append(
             f'    (name: "{each.processor}", aliases: {listed(aliases)}, '
             f"generation: Gfx{each.major}, max_waves: {each.max_waves},\n"
             f"     vgprs_wave32: {files['32']}, vgprs_wave64: {files['64']},\n"
+            f"     unit: {unit}, unit_in_cu_mode: {cu_mode},\n"
+            f"     sgpr_steps: {steps},\n"
             f"     features: {features}),\n"
         )
     names = "".join(f'    "{name}": {camel(name)},\n' for name in FEATURES)

@@ -41,6 +41,10 @@ class Processor:
     features: list[str]
     vgprs: dict[str, list[int]]
     max_waves: int
+    # SIMDs, bytes of LDS and barriers, by default and in CU mode.
+    units: list[list[int]]
+    # The waves that fit for each number of SGPRs.
+    sgpr_waves: list[int]
 
 
 @dataclass(frozen=True)

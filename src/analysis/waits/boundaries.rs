@@ -128,15 +128,7 @@ impl WaitPass<'_, '_> {
         if target.generation() < Generation::Gfx11 || self.ends_with_stores.is_empty() {
             return;
         }
-        let registers = function
-            .instructions
-            .iter()
-            .flat_map(|each| &each.operands)
-            .map(|operand| operand.register);
-        let vgprs = registers
-            .filter(|register| register.file() == File::Vgpr)
-            .filter_map(|register| register.dwords().next_back());
-        let used = vgprs.map(|last| u32::from(last.number()) + 1).max().unwrap_or(0);
+        let used = occupancy::registers_named(function, File::Vgpr);
         if function.attributes.has_calls
             || occupancy::waves_by_vgprs(used, target) < target.processor.max_waves
         {

@@ -128,7 +128,7 @@ impl ExplainReport {
     }
 }
 
-fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+pub(super) fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     let indent = " ".repeat(9);
     let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
     writeln!(

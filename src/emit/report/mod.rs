@@ -3,6 +3,7 @@
 
 mod check;
 mod explain;
+mod occupancy;
 mod sarif;
 mod snippet;
 
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 
 pub(crate) use self::check::{CheckReport, FindingReport};
 pub(crate) use self::explain::ExplainReport;
+pub(crate) use self::occupancy::OccupancyReport;
 pub(crate) use self::sarif::sarif;
 pub(crate) use self::snippet::Lines;
 

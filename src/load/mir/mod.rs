@@ -66,6 +66,8 @@ struct FunctionInfo {
     is_entry_function: bool,
     #[serde(rename = "dynamicVGPRBlockSize")]
     dynamic_vgpr_block_size: u32,
+    lds_size: Option<u32>,
+    explicit_kern_arg_size: Option<u32>,
 }
 
 /// What begins a function in the output of `-print-after`.
@@ -191,6 +193,11 @@ impl File<'_> {
         attributes.has_calls = header.frame_info.has_calls;
         attributes.dynamic_vgprs = header.machine_function_info.dynamic_vgpr_block_size > 0
             || attributes.get("amdgpu-dynamic-vgpr-block-size").is_some_and(|size| size != "0");
+        let FunctionInfo { lds_size, explicit_kern_arg_size, .. } = header.machine_function_info;
+        for (key, size) in [("ldsSize", lds_size), ("explicitKernArgSize", explicit_kern_arg_size)]
+        {
+            attributes.stated.extend(size.map(|size| (key.into(), size.to_string())));
+        }
         self.complete(header.name, attributes, body)
     }
 
