@@ -1,6 +1,8 @@
 //! The engine. It reads a function and returns edits, each with its reason, and never changes its
 //! input. It knows nothing of text, files or the terminal.
 
+pub(crate) mod advice;
+pub(crate) mod compare;
 mod draft;
 mod finding;
 pub(crate) mod hardware;
@@ -10,6 +12,8 @@ mod register_map;
 mod relax;
 mod settings;
 mod solver;
+pub(crate) mod stalls;
+mod tight;
 mod verdict;
 mod wait_rule;
 pub(crate) mod waits;
@@ -64,7 +68,11 @@ pub(crate) fn insert(function: &Function, settings: Settings) -> Insertion<'_> {
 }
 
 pub(crate) fn analyse(function: &Function, settings: Settings) -> Analysis<'_> {
-    let draft = Draft::new(function);
+    analyse_draft(Draft::new(function), settings)
+}
+
+fn analyse_draft(draft: Draft<'_>, settings: Settings) -> Analysis<'_> {
+    let function = draft.function;
     let as_written = Hardware::solve(&draft);
     let mut findings = finding::missing_waits(&draft, &as_written, settings);
     let Insertion { draft, waits, hazards } = run(draft, settings, &findings);
@@ -108,7 +116,15 @@ fn mode_for<'a>(function: &Function, allowed: &'a FxHashSet<InstrId>) -> Mode<'a
     }
 }
 
-fn run<'f>(mut draft: Draft<'f>, settings: Settings, missing: &[Finding]) -> Insertion<'f> {
+/// Fewer waits are not always faster, so `tight` gives way to `safe` where the estimate says so.
+fn run<'f>(draft: Draft<'f>, settings: Settings, missing: &[Finding]) -> Insertion<'f> {
+    let safe = (settings.policy == Policy::Tight)
+        .then(|| run_passes(draft.clone(), Settings { policy: Policy::Safe, ..settings }, missing));
+    let own = run_passes(draft, settings, missing);
+    safe.filter(|safe| stalls::cycles(&safe.draft) < stalls::cycles(&own.draft)).unwrap_or(own)
+}
+
+fn run_passes<'f>(mut draft: Draft<'f>, settings: Settings, missing: &[Finding]) -> Insertion<'f> {
     let mut waits = place_waits(&mut draft, settings, missing);
     let mut hazards = cure_hazards(&mut draft, settings);
     if settings.relax {
@@ -128,6 +144,11 @@ fn place_waits<'f>(
     let allowed = finding::actionable(missing);
     match mode_for(draft.function, &allowed) {
         _ if !settings.passes.contains(Pass::Waits) => observe_waits(draft, settings),
+        Mode::Compile if settings.policy == Policy::Tight => {
+            let first = waits::insert(draft, settings, Mode::Compile, None);
+            tight::complete(draft);
+            WaitRecord { additions: first.additions, ..observe_waits(draft, settings) }
+        }
         Mode::Compile => waits::insert(draft, settings, Mode::Compile, None),
         amend if allowed.is_empty() => waits::insert(draft, settings, amend, None),
         amend => {
@@ -142,7 +163,9 @@ fn place_waits<'f>(
 
 /// Adds whatever the policy's rules still miss, and records the outcome.
 fn complete_waits<'f>(draft: &mut Draft<'f>, settings: Settings) -> WaitRecord<'f> {
-    if settings.policy.corrects_errata() {
+    if settings.policy == Policy::Tight {
+        tight::complete(draft);
+    } else if settings.policy.corrects_errata() {
         hardware::repair(draft);
     }
     if follows_llvm(draft.function, settings) {
@@ -163,8 +186,7 @@ fn observe_waits<'f>(draft: &mut Draft<'f>, settings: Settings) -> WaitRecord<'f
 
 /// ACO's code is right by ACO's rules, so only the hardware's are held against it.
 fn follows_llvm(function: &Function, settings: Settings) -> bool {
-    settings.policy != Policy::Tight
-        && (function.listing.compiler == Compiler::Llvm || settings.policy == Policy::Llvm22)
+    function.listing.compiler == Compiler::Llvm || settings.policy == Policy::Llvm22
 }
 
 fn cure_hazards(draft: &mut Draft<'_>, settings: Settings) -> HazardRecord {

@@ -12,6 +12,8 @@ pub(crate) enum Policy {
     /// llvm22 with its known bugs corrected
     #[default]
     Safe,
+    /// safe, also draining before a loop that leaves one of its own loads unread
+    FlushUnused,
     /// The waits of safe, with the NOP rules of ACO's 2019 pass (up to gfx10.3)
     #[value(name = "aco-2019")]
     Aco2019,

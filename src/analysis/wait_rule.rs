@@ -96,6 +96,19 @@ impl WaitRule {
         if access == Access::Read { read } else { overwrite }
     }
 
+    /// Whether the hardware model finds every wait that this rule stands for.
+    pub fn is_modelled(self) -> bool {
+        matches!(
+            self,
+            Self::VmemRead
+                | Self::VmemOverwrite
+                | Self::LdsRead
+                | Self::LdsOverwrite
+                | Self::SmemRead
+                | Self::SmemOverwrite
+        )
+    }
+
     /// Whether the rule asks for its wait even when nothing is known to be pending.
     pub fn holds_regardless(self) -> bool {
         matches!(self, Self::FunctionEntry | Self::ForceZero)

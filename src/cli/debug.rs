@@ -64,7 +64,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         if source.is_some() {
             output::notice("--source places the debugger, and does not narrow this report");
         }
-        return explain::run(&explain::Args { file, line, format, shared });
+        return explain::run(&explain::Args { file, line, costs: false, format, shared });
     };
     let start = source.or(line.map(Start::Line)).unwrap_or_default();
     let (options, settings) = (shared.load_options(), shared.settings());

@@ -33,8 +33,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         out.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out))
     };
     ensure!(
-        !(input.is_binary() && args.output.as_ref().is_some_and(is_input)),
-        "the result for a binary is its disassembly, which must not replace {}",
+        !(input.is_derived() && args.output.as_ref().is_some_and(is_input)),
+        "the result for a binary or a thread trace is its disassembly, which must not replace {}",
         args.file.display()
     );
     let settings = Settings {

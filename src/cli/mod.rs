@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output and everything else to standard error.
 
 mod check;
+mod compare;
 mod debug;
 mod explain;
 mod insert;
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Args),
     /// Add the missing waits and NOPs
     Insert(insert::Args),
+    /// Put the policies side by side; --policy is the one that the others are held against
+    Compare(compare::Args),
     /// Say how many waves fit on a SIMD, and what limits them
     Occupancy(occupancy::Args),
 }
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Insert(args)) => insert::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Occupancy(args)) => occupancy::run(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| output::fail(&error)) as u8)

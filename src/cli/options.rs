@@ -9,6 +9,7 @@ use super::output;
 use crate::analysis::{Policy, Settings};
 use crate::isa::{Target, WaveSize};
 use crate::load::{self, Input, Loaded};
+use crate::program::{TripCount, TripCounts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -50,6 +51,9 @@ pub(super) struct Shared {
     /// The llvm-objdump to read machine code with
     #[arg(long, value_name = "PROGRAM", help_heading = "Input")]
     objdump: Option<PathBuf>,
+    /// A loop's trips for the estimate, by its label or line, or those of all loops [default: 16]
+    #[arg(long, value_name = "[LOOP=]N", value_delimiter = ',', help_heading = "Input")]
+    trips: Vec<TripCount>,
 
     /// What to insert
     #[arg(long, default_value = "safe", help_heading = "Passes")]
@@ -84,6 +88,7 @@ impl Shared {
             definitions: self.defsym.clone(),
             expand: self.expand,
             disassembler: self.objdump.clone(),
+            trips: TripCounts(self.trips.clone()),
         }
     }
 

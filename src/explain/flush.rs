@@ -18,10 +18,18 @@ impl Explainer<'_, '_> {
         let note = |(&preheader, decision): (&BlockId, &FlushDecision)| {
             let lds = decision.lds.filter(|lds| *lds != Err(Refusal::NothingPending));
             let outcomes = [("loads", Some(decision.loads)), ("LDS reads", lds)];
-            let sentences: Vec<_> = outcomes
+            let mut sentences: Vec<_> = outcomes
                 .iter()
                 .filter_map(|(what, outcome)| Some(self.flush(what, (*outcome)?)))
                 .collect();
+            if let (Ok(outside), Some((load, register))) = (decision.loads, decision.unused) {
+                sentences[0] = format!(
+                    "flush-unused drains the loads before this loop, where LLVM does not: {} reads {} from before it, and it never reads {register}, which {} loads.",
+                    self.line(outside.reader),
+                    outside.register,
+                    self.line(load)
+                );
+            }
             let is_flushed = decision.loads.is_ok() || lds.is_some_and(|lds| lds.is_ok());
             LoopNote {
                 preheader,

@@ -2,6 +2,8 @@
 //! module only words them, and does not know where they are shown.
 
 mod catalogue;
+pub(crate) mod comparison;
+pub(crate) mod cost;
 mod finding;
 mod flush;
 mod hazard;

@@ -92,6 +92,8 @@ pub(crate) enum Error {
     /// What it is, and what to do about that.
     #[error("{0}")]
     Unsupported(String),
+    #[error("{0}")]
+    ThreadTrace(String),
     #[error("the file is damaged: {0}")]
     Damaged(String),
     /// With the targets that suit it, if anything is known of those.

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::binary::{self, Binary, Blob};
-use super::{Error, Loaded, Options, from_text, limits, refusal};
+use super::{Error, Loaded, Options, from_text, limits, refusal, thread_trace};
 use crate::program::Program;
 
 /// A function that an input offers.
@@ -39,6 +39,9 @@ impl Input {
     pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
         if path == Path::new("-") {
             return Self::from_bytes("<stdin>", read_all(std::io::stdin().lock())?, options);
+        }
+        if path.is_dir() {
+            return Self::open(&thread_trace::code_in(path)?, options);
         }
         let (name, file) = (path.to_string_lossy(), File::open(path)?);
         match file.metadata()? {
@@ -89,6 +92,14 @@ impl Input {
     /// Whether each function has a listing of its own, whose lines count from its start.
     pub fn is_binary(&self) -> bool {
         matches!(self.content, Content::Binary(_))
+    }
+
+    /// Whether its listing was made from it, and so must never be written over it.
+    pub fn is_derived(&self) -> bool {
+        match &self.content {
+            Content::Binary(_) => true,
+            Content::Text(Loaded { program, .. }) => thread_trace::is_origin_of(&program.listing),
+        }
     }
 
     /// The entry at this index, as the first function. In a binary, subroutines that lie within

@@ -11,6 +11,7 @@ mod options;
 mod refusal;
 #[cfg(test)]
 mod tests;
+pub(crate) mod thread_trace;
 pub(crate) mod triton;
 
 use std::path::Path;
@@ -44,12 +45,21 @@ fn from_text(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Loaded, Er
     if text.len() as u64 > limits::TEXT_SIZE {
         return Err(Error::TooLarge("a text", limits::TEXT_SIZE));
     }
-    let listing = Listing { encoding, ..Listing::new(name, text) };
-    let loaded = if mir::recognises(&listing.text) {
+    let listing = match thread_trace::recognises(&text) {
+        true => Listing::new(name, thread_trace::listing(&text)?),
+        false => Listing { encoding, ..Listing::new(name, text) },
+    };
+    let listing = Listing { trips: options.trips.clone(), ..listing };
+    let mut loaded = if mir::recognises(&listing.text) {
         mir::load(listing, options)?
     } else {
         assembly::load(listing, options)?
     };
+    for count in &options.trips.0 {
+        let mut headers = loaded.program.functions.iter().flat_map(|each| each.loop_headers());
+        let stray = count.place.as_ref().filter(|_| !headers.any(|header| count.names(header)));
+        loaded.notices.extend(stray.map(|place| format!("--trips: no loop starts at {place}")));
+    }
     options.require_functions(loaded)
 }
 

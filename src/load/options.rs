@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Error, Loaded};
 use crate::isa::{Feature, Target, WaveSize};
-use crate::program::demangled;
+use crate::program::{TripCounts, demangled};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -25,6 +25,7 @@ pub(crate) struct Options {
     pub expand: bool,
     /// The llvm-objdump to use.
     pub disassembler: Option<PathBuf>,
+    pub trips: TripCounts,
 }
 
 impl Options {

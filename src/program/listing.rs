@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Expanded, TextEncoding};
+use super::{Expanded, TextEncoding, TripCounts};
 
 /// What a text can show decides what the passes may conclude from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,7 @@ pub(crate) struct Listing {
     pub source_files: Vec<String>,
     pub encoding: TextEncoding,
     pub expanded: Expanded,
+    pub trips: TripCounts,
 }
 
 impl Listing {
@@ -45,6 +46,7 @@ impl Listing {
             source_files: Vec::new(),
             encoding: TextEncoding::default(),
             expanded: Expanded::after(&text),
+            trips: TripCounts::default(),
             text,
         }
     }

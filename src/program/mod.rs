@@ -9,6 +9,7 @@ mod instruction;
 mod listing;
 mod loops;
 mod memory;
+mod profile;
 mod synthetic;
 
 pub(crate) use cfg::Cfg;
@@ -19,6 +20,7 @@ pub(crate) use instruction::{Access, Instruction, Operand, Presence};
 pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax};
 pub(crate) use loops::Loop;
 pub(crate) use memory::{AddressSpace, AliasInfo, MemoryAccess, Pointer, Scope};
+pub(crate) use profile::{Measured, TripCount, TripCounts};
 pub(crate) use synthetic::Synthetic;
 
 use std::sync::Arc;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::app::App;
 use super::terminal::Request;
 use super::theme::Theme;
-use super::{marks, what_if};
+use super::{costs, marks, what_if};
 use crate::analysis::Policy;
 use crate::isa::{Counter, Target};
 
@@ -48,6 +48,9 @@ pub(crate) const COMMANDS: &[Command] = &[
         .completing(|_| names::<Policy>()),
     command("target NAME", "switch the target", what_if::set_target)
         .completing(|_| Target::all().map(|each| each.processor.name.into()).collect()),
+    command("trips N", "set this loop's trips for the estimate", costs::set_trips),
+    command("wave [NAME]", "follow a wave of the thread trace", costs::replay)
+        .completing(costs::wave_names),
     command("theme NAME", "terminal, dark, light or none", set_theme)
         .completing(|_| names::<Theme>()),
     command("ascii", "draw with ASCII only, or stop doing so", toggle_ascii),

@@ -7,7 +7,7 @@ use super::app::App;
 use super::modes::{help, lists, prompt, rounds};
 use super::panes::Pane;
 use super::terminal::Request;
-use super::{marks, moves, what_if};
+use super::{costs, marks, moves, what_if};
 use crate::timeline::Direction;
 
 pub(crate) struct Binding {
@@ -65,6 +65,7 @@ const STEPPING: &[Binding] = &[
     pair("w", "W", "next, previous wait or NOP", moves::to_wait).hinted("wait"),
     pair("b", "B", "next, previous block", moves::to_block),
     pair("f", "F", "next, previous finding", moves::to_finding),
+    pair(">", "<", "the worst stall, then the next worst; back", costs::to_worst),
     pair("c", "C", "run on, back to a breakpoint or watch", moves::to_stop),
     pair("r", "R", "this line on the loop's next, previous trip", |app, way| {
         app.session.go_round(way)
@@ -102,6 +103,10 @@ const PANES: &[Binding] = &[
     pane("6", "timeline: each operation's life as a bar", Pane::Timeline),
     pane("7", "join: what each predecessor brings", Pane::Join),
     pane("8", "the source that was compiled", Pane::Source),
+    pane("9", "costs: the stalls, the worst first", Pane::Costs),
+    pane("a", "advice: what would make them cheaper", Pane::Advice),
+    pane("P", "the policies side by side", Pane::Compare),
+    pane("O", "occupancy: the waves that hide a stall", Pane::Occupancy),
     pair("Tab", "Shift-Tab", "focus the next, previous pane", moves::focus),
     key("z", "zoom the focused pane", moves::zoom),
 ];

@@ -7,6 +7,7 @@
 mod app;
 mod arrows;
 mod commands;
+mod costs;
 mod document;
 mod job;
 mod keys;

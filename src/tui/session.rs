@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use super::costs::Recording;
 use super::subject::{Link, RowMap, Subject};
 use super::watch::Watch;
 use crate::isa::Trait;
@@ -35,6 +36,9 @@ pub(crate) struct Session {
     pub watches: Vec<Watch>,
     /// Each with its note, which may be empty.
     pub bookmarks: BTreeMap<RowId, String>,
+    /// The rank of the stall that was last gone to.
+    pub worst: Option<usize>,
+    pub recording: Option<Recording>,
     /// The dependency that the last jump followed.
     followed: Option<Link>,
     /// The step, its row and the cursor before each jump.
@@ -52,6 +56,8 @@ impl Session {
             breakpoints: BTreeSet::new(),
             watches: Vec::new(),
             bookmarks: BTreeMap::new(),
+            worst: None,
+            recording: None,
             followed: None,
             jumps: Vec::new(),
         }

@@ -69,7 +69,7 @@ pub(crate) fn collect(app: &mut App, patience: Duration) -> Result<()> {
 }
 
 /// The current version, made from its text, which `content` replaces if given.
-fn from_text(subject: &Subject, content: Option<Vec<u8>>) -> Recipe {
+pub(super) fn from_text(subject: &Subject, content: Option<Vec<u8>>) -> Recipe {
     let (mut recipe, listing) = (subject.recipe.clone(), &subject.function().listing);
     if recipe.input.is_binary() && recipe.text.is_none() {
         // A disassembly does not say these itself.
@@ -85,7 +85,7 @@ fn from_text(subject: &Subject, content: Option<Vec<u8>>) -> Recipe {
     recipe
 }
 
-fn change(app: &mut App, deed: String, recipe: Recipe) -> Result<()> {
+pub(super) fn change(app: &mut App, deed: String, recipe: Recipe) -> Result<()> {
     revise(app, Cause::Change, deed, || Ok(recipe))
 }
 
@@ -282,7 +282,7 @@ pub(super) fn follow_disk(app: &mut App) -> bool {
 /// Writes the text as edited, without what the passes would insert.
 pub(super) fn write(app: &mut App, name: &str) -> Result<()> {
     let subject = app.session.subject.clone();
-    let own = app.document.path.clone().filter(|_| !subject.recipe.input.is_binary());
+    let own = app.document.path.clone().filter(|_| !subject.recipe.input.is_derived());
     let path =
         if name.is_empty() { own.context("name a file, as in :write out.s")? } else { name.into() };
     confirm::before_replacing(app, path, move |app, path| {

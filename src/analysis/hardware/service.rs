@@ -85,7 +85,8 @@ impl Hardware {
         all
     }
 
-    fn retirements(&self, draft: &Draft<'_>) -> BTreeMap<InstrId, Vec<Duty>> {
+    /// The same, without looking for who needs what is retired.
+    pub fn retirements(&self, draft: &Draft<'_>) -> BTreeMap<InstrId, Vec<Duty>> {
         let mut all = BTreeMap::new();
         for block in draft.function.block_ids() {
             let mut state = self.at_entry(block);

@@ -5,8 +5,8 @@
 
 use super::Model;
 use super::scoreboard::Scoreboard;
-use crate::analysis::Draft;
 use crate::analysis::register_map::RegisterMap;
+use crate::analysis::{Draft, Policy};
 use crate::isa::{Counter, Feature, Register, Trait};
 use crate::program::{BlockId, InstrId, Loop};
 
@@ -38,7 +38,10 @@ pub(crate) struct FlushDecision {
     pub header: BlockId,
     /// For the vector load counters: the read that a flush serves, or why there is none.
     pub loads: Result<LoadedRead, Refusal>,
-    /// The same for the LDS counter, which is flushed from gfx12 on only.
+    /// Under `flush-unused`: the load, and its register that the loop never reads, on account of
+    /// which the loop may read its other loads.
+    pub unused: Option<(InstrId, Register)>,
+    /// As `loads`, for the LDS counter, which is flushed from gfx12 on only.
     pub lds: Option<Result<LoadedRead, Refusal>>,
 }
 
@@ -75,6 +78,15 @@ struct Survey {
     unfenced_lds_write: Option<InstrId>,
 }
 
+impl Survey {
+    /// A read anywhere in the loop counts, since one before the load sees it on the next trip.
+    fn unused_load(&self) -> Option<(InstrId, Register)> {
+        self.vector.loaded.iter().find_map(|(result, load)| {
+            Some((load, result.dwords().find(|dword| !self.read.touches(*dword))?))
+        })
+    }
+}
+
 impl Model<'_> {
     /// Decides for a loop, given the scoreboard at the end of its preheader.
     pub(super) fn decide_flush(
@@ -90,6 +102,9 @@ impl Model<'_> {
                 self.survey_block(board, draft, block, &mut survey);
             }
         }
+        let is_eased = self.settings.policy == Policy::FlushUnused && survey.vector.own.is_some();
+        let unused = survey.unused_load().filter(|_| is_eased);
+        survey.vector.own.take_if(|_| unused.is_some());
         let loads = survey.vector.first_conditions().and_then(|read| match survey {
             Survey { has_load: true, .. } if self.target.has(Feature::VmemWriteVgprInOrder) => {
                 Ok(read)
@@ -106,6 +121,7 @@ impl Model<'_> {
         FlushDecision {
             header: the_loop.header,
             loads,
+            unused,
             lds: self.target.has_split_counters().then_some(lds),
         }
     }

@@ -27,7 +27,7 @@ pub(crate) use self::need::{Basis, Need, wait_for};
 pub(crate) use self::scoreboard::{Bracket, Score, Scoreboard};
 use self::vccz::Vccz;
 use super::solver::{self, Reach, Solution};
-use super::{Draft, Place, Settings, WaitRule};
+use super::{Draft, Place, Policy, Settings, WaitRule};
 use crate::isa::{Counter, Target, Trait, Wait, WaitForm};
 use crate::program::{BlockId, Function, InstrId, Instruction, Syntax, Synthetic};
 
@@ -115,6 +115,9 @@ impl<'f> Model<'f> {
         let instruction = &draft[id];
         let mut needs = Needs::new(self.target, id, round);
         self.needs_before(board, draft, scalar_loads, &mut needs);
+        if self.settings.policy == Policy::Tight {
+            needs.list.retain(|need| !need.rule.is_modelled());
+        }
         if !needs.list.is_empty() {
             let mut open = board.simplify(wait_for(&needs.list), Wait::default());
             if instruction.is(Trait::Valu) {
@@ -338,8 +341,8 @@ impl WaitPass<'_, '_> {
     fn flush_needs(&mut self, board: &Scoreboard, block: BlockId) -> Vec<Need> {
         let cfg = &self.model.function.cfg;
         let entered = cfg.successors(block).next().and_then(|next| cfg.loops().around(next).next());
-        let Some(the_loop) =
-            entered.filter(|each| each.preheader == Some(block) && !self.model.lenient)
+        let may_flush = !self.model.lenient && self.model.settings.policy != Policy::Tight;
+        let Some(the_loop) = entered.filter(|each| each.preheader == Some(block) && may_flush)
         else {
             return Vec::new();
         };

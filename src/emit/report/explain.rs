@@ -6,9 +6,11 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::costs::MeasuredReport;
 use super::printable;
+use crate::analysis::stalls::Estimate;
 use crate::analysis::{Analysis, Verdict};
-use crate::explain::{Explainer, Explanation, Status};
+use crate::explain::{Explainer, Explanation, Status, cost};
 use crate::program::demangled;
 
 const WIDTH: usize = 100;
@@ -43,6 +45,10 @@ struct WaitReport {
     counters: Vec<CounterReport>,
     message: String,
     reasons: Vec<ReasonReport>,
+    estimated_cycles: u64,
+    measured: Option<MeasuredReport>,
+    #[serde(skip)]
+    cost: String,
 }
 
 #[derive(Debug, Serialize)]
@@ -65,7 +71,11 @@ impl ExplainReport {
         let (explainer, function) = (Explainer::new(analysis), analysis.draft.function);
         let name = demangled(&function.name).to_string();
         let line_of = |id| explainer.line_number(id);
+        let estimate = Estimate::of(&analysis.draft);
         let wait = |explanation: Explanation| WaitReport {
+            estimated_cycles: cost::whole(estimate[explanation.id].cycles),
+            measured: MeasuredReport::of(&analysis.draft, explanation.id),
+            cost: explainer.cost_sentences(explanation.id, &estimate).join(" "),
             function: name.clone(),
             target: function.target.to_string(),
             line: explanation.line,
@@ -171,6 +181,9 @@ impl fmt::Display for ExplainReport {
                     wait.line
                 )?;
                 paragraph(out, &wait.message)?;
+                if !wait.cost.is_empty() {
+                    paragraph(out, &wait.cost)?;
+                }
                 writeln!(out)?;
             }
         }

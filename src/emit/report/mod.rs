@@ -2,6 +2,8 @@
 //! own, and the text forms are made from the same values.
 
 mod check;
+mod compare;
+mod costs;
 mod explain;
 mod occupancy;
 mod sarif;
@@ -10,6 +12,8 @@ mod snippet;
 use std::borrow::Cow;
 
 pub(crate) use self::check::{CheckReport, FindingReport};
+pub(crate) use self::compare::CompareReport;
+pub(crate) use self::costs::CostReport;
 pub(crate) use self::explain::ExplainReport;
 pub(crate) use self::occupancy::OccupancyReport;
 pub(crate) use self::sarif::sarif;

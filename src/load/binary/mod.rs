@@ -129,7 +129,9 @@ impl Binary {
     }
 
     fn read(&self, text: String) -> Result<Loaded, Error> {
-        let loaded = assembly::load(Listing::new(&self.name, text), &self.options)?;
+        let listing =
+            Listing { trips: self.options.trips.clone(), ..Listing::new(&self.name, text) };
+        let loaded = assembly::load(listing, &self.options)?;
         Ok(Loaded { notices: Vec::new(), ..loaded })
     }
 }

@@ -86,8 +86,8 @@ fn body(scene: &Scene<'_>, row: RowId, room: usize) -> Entry {
     if !scene.app.search.is_empty() && subject.matches(row, &scene.app.search) {
         code = code.marked(Ink::Changed);
     }
-    let margin = margin(scene, row, room, room.saturating_sub(code.width() + 1));
-    code.against(margin, room)
+    let margin = margin(scene, row, room, room.saturating_sub(code.width() + 2));
+    code.against(margin.then(super::costs::heat(scene, row)), room)
 }
 
 /// What stands to the right of a row. Of all its `room`, the code leaves `spare` columns.

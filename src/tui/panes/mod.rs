@@ -1,10 +1,14 @@
 //! The panes, one to a file. Each turns the [`Scene`] into a [`Sheet`]; borders, scrolling, focus
 //! and the mouse are the same for all, and none of their business.
 
+mod advice;
 mod blocks;
 mod code;
+mod compare;
+mod costs;
 mod counters;
 mod join;
+mod occupancy;
 mod registers;
 mod source;
 mod timeline;
@@ -31,6 +35,10 @@ pub(crate) enum Pane {
     Timeline,
     Join,
     Source,
+    Costs,
+    Advice,
+    Compare,
+    Occupancy,
 }
 
 /// The part of the screen that a pane appears in.
@@ -50,6 +58,7 @@ impl Pane {
             Self::Blocks => Home::Left,
             Self::Counters | Self::Registers => Home::Side,
             Self::Why | Self::Timeline | Self::Join | Self::Source => Home::Bottom,
+            Self::Costs | Self::Advice | Self::Compare | Self::Occupancy => Home::Bottom,
         }
     }
 
@@ -64,6 +73,10 @@ impl Pane {
             Self::Timeline => timeline::sheet(scene, width),
             Self::Join => join::sheet(scene, width),
             Self::Source => source::sheet(scene, width),
+            Self::Costs => costs::sheet(scene, width),
+            Self::Advice => advice::sheet(scene, width),
+            Self::Compare => compare::sheet(scene, width),
+            Self::Occupancy => occupancy::sheet(scene, width),
         }
     }
 }

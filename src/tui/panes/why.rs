@@ -72,6 +72,7 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
     match explanation {
         Some(explanation) => {
             entries.extend(scene.prose(&explanation.sentences.join(" "), width));
+            entries.extend(super::costs::about(scene, row, id, width));
             let rules = explanation.reasons.iter().map(|reason| reason.rule);
             let own = subject.links_at(row).iter().filter(|link| link.wait == row);
             let ends = own.zip(rules).flat_map(|(link, rule)| ends(scene, *link, rule, width));
@@ -80,6 +81,7 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
         }
         None => {
             entries.extend(deed);
+            entries.extend(super::costs::about(scene, row, id, width));
             entries.extend(part_played(scene, row, width));
         }
     }

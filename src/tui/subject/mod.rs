@@ -1,5 +1,6 @@
 //! One analysed function, with all that the panes look up about its rows.
 
+mod costs;
 mod remarks;
 mod row_map;
 mod tally;
@@ -9,6 +10,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
+use self::costs::Costs;
 use self::remarks::Remarks;
 pub(crate) use self::remarks::{Badge, Link};
 pub(crate) use self::row_map::RowMap;
@@ -34,6 +36,7 @@ pub(crate) struct Subject {
     /// What the user should know about how the file was read.
     pub notices: Vec<String>,
     pub tally: Tally,
+    pub costs: Costs,
     pub windows: Windows,
     pub sources: Sources,
     /// The edges that do not fall through, between rows and between blocks.
@@ -67,6 +70,7 @@ impl Subject {
             |(from, to): (BlockId, BlockId)| Arrow { from: from.index(), to: to.index() };
         let mut subject = Self {
             name: demangled(&function.name).into_owned(),
+            costs: Costs::new(&timeline),
             windows: Windows::new(timeline.draft()),
             sources: Sources::new(&timeline),
             branches: Gutter::new(edges.clone().map(between_rows), 3),

@@ -1,0 +1,129 @@
+//! What a wait costs, and what would make it cheaper.
+
+use super::Explainer;
+use super::words::{capitalised, counted};
+use crate::analysis::advice::{Advice, Remedy};
+use crate::analysis::stalls::{Estimate, LoopCost, Time, TripSource};
+use crate::program::InstrId;
+
+/// To the nearest cycle.
+pub(crate) fn whole(cycles: f64) -> u64 {
+    cycles.round() as u64
+}
+
+/// `12%`, or `<1%` for a part that is small but there.
+pub(crate) fn share(part: f64, total: f64) -> String {
+    match 100.0 * part / total.max(1.0) {
+        percent if percent > 0.0 && percent < 1.0 => "<1%".into(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// `an estimated 5120 cycles, 61% of them in waits and NOPs`.
+pub(crate) fn time(Time { cycles, waiting }: Time) -> String {
+    let all = counted(whole(cycles), "cycle");
+    format!("an estimated {all}, {} of them in waits and NOPs", share(waiting, cycles))
+}
+
+/// `16 trips (assumed), each taking …`.
+pub(crate) fn trips(cost: &LoopCost) -> String {
+    let source = match cost.source {
+        TripSource::Given => "as given",
+        TripSource::Measured => "measured",
+        TripSource::Assumed => "assumed",
+    };
+    format!("{} ({source}), each taking {}", counted(cost.trips, "trip"), time(cost.each_trip))
+}
+
+impl Remedy {
+    /// Stable: scripts use it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::EarlierLoad { .. } => "earlier-load",
+            Self::LaterUse { .. } => "later-use",
+            Self::OtherRegister { .. } => "reused-register",
+            Self::ScalarLoad { .. } => "scalar-load",
+            Self::GlobalAccesses => "flat-access",
+            Self::Flush { .. } => "first-trip",
+            Self::SeparateLds { .. } => "lds-dma-alias",
+            Self::FillNop { .. } => "fill-nop",
+        }
+    }
+}
+
+impl Explainer<'_, '_> {
+    /// What an instruction was measured to lose, and what it is estimated to.
+    pub fn cost_sentences(&self, id: InstrId, estimate: &Estimate) -> Vec<String> {
+        let (cost, total) = (estimate[id], estimate.total().cycles);
+        let measured = self.draft().function.measured(id);
+        let measured = measured.map(|each| match each.hits {
+            0 => "Measured: no traced wave came here.".into(),
+            hits => format!(
+                "Measured: a mean stall of {} in {}.",
+                counted(whole(each.each_hit()), "cycle"),
+                counted(hits, "run")
+            ),
+        });
+        let estimated = (cost.cycles > 0.0).then(|| {
+            let all = counted(whole(cost.cycles), "cycle");
+            let runs = match whole(cost.runs) {
+                ..=1 => String::new(),
+                runs => format!(" in {runs} runs"),
+            };
+            let cause = cost.cause.map(|id| format!(", waiting for {}", self.operation(id)));
+            let (part, cause) = (share(cost.cycles, total), cause.unwrap_or_default());
+            format!("Estimate: {all}{runs}, {part} of the function{cause}.")
+        });
+        measured.into_iter().chain(estimated).collect()
+    }
+
+    /// What to change, and what that usually means in the source.
+    pub fn advice(&self, advice: &Advice) -> String {
+        match advice.remedy {
+            Remedy::EarlierLoad { load, before } => format!(
+                "Issue {} before {}; nothing in between depends on it. In the source, load the \
+                 value sooner, or one trip ahead. It then holds its registers for longer.",
+                self.operation(load),
+                self.line(before)
+            ),
+            Remedy::LaterUse { user, after } => format!(
+                "Move {} to after {}, so that the work in between runs while it waits.",
+                self.named(user),
+                self.line(after)
+            ),
+            Remedy::OtherRegister { load, writer, register } => format!(
+                "{} overwrites {register} while {} is still loading it. Give it another \
+                 register. In the source, load only what is used, or ease the register limit.",
+                capitalised(&self.located(writer)),
+                self.operation(load)
+            ),
+            Remedy::ScalarLoad { read } => format!(
+                "A scalar load is pending, so LLVM waits for zero where a count would do for {}. \
+                 In the source, read arguments and constants before the LDS accesses, outside any \
+                 loop; or use --policy tight.",
+                self.operation(read)
+            ),
+            Remedy::GlobalAccesses => "A flat access may go to LDS, so it takes two counters and \
+                forces waits for zero. If this function's pointers are global, say so: \
+                `__global`, address space 1, or a pointer straight from a kernel argument."
+                .into(),
+            Remedy::Flush { header, load } => format!(
+                "Only the first trip needs this wait, for {}; later trips wait for the loop's own \
+                 accesses instead. Wait before {}. In the source, use the value once before the \
+                 loop.",
+                self.operation(load),
+                self.draft().function.block_name(header)
+            ),
+            Remedy::SeparateLds { copy, access } => format!(
+                "{} waits in case it touches what {} writes. If it never does, keep the two in \
+                 separate LDS arrays or behind `__restrict` pointers, so that LLVM can tell.",
+                capitalised(&self.located(access)),
+                self.operation(copy)
+            ),
+            Remedy::FillNop { filler } => format!(
+                "{} depends on nothing in between, and could stand in place of a wait state here.",
+                capitalised(&self.named(filler))
+            ),
+        }
+    }
+}
