@@ -15,6 +15,8 @@ mod solver;
 pub(crate) mod stalls;
 mod tight;
 mod verdict;
+#[cfg(test)]
+mod verify;
 mod wait_rule;
 pub(crate) mod waits;
 
