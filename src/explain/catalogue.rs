@@ -14,3 +14,121 @@ pub(crate) fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub(crate) fn rule_description(name: &str) -> Option<&'static str> {
     rules().find(|(known, _)| *known == name).map(|(_, description)| description)
 }
+
+/// docs/rules.md is made here, from the records, and this test fails if the file is behind.
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::analysis::hazards::{Asker, Cure, Distance, Measure};
+    use crate::isa::Target;
+
+    const INTRODUCTION: &str = "# Rules
+
+Generated from `assets/rules/`; `UPDATE_EXPECT=1 cargo test catalogue` writes it again.
+
+Every finding and every reason names one of these rules. The names are stable, and
+`check --allow NAME` takes them. The rules come from reading compilers and manuals and from
+comparing with `llc-22`. None was tried on a GPU.
+";
+
+    /// Runs of neighbouring processors, such as `gfx908 to gfx950`.
+    fn targets(rule: &Rule) -> String {
+        let numbered = Target::all().filter(|each| !each.processor.name.contains("generic"));
+        let sorted =
+            numbered.sorted_by_key(|each| (each.processor.name.len(), each.processor.name));
+        let wave = rule.targets.wave;
+        let runs = sorted.chunk_by(|target| {
+            let mut sized = *target;
+            wave.is_none_or(|wave| sized.set_wave(wave).is_ok()) && rule.targets.include(&sized)
+        });
+        let named = runs.into_iter().filter(|(applies, _)| *applies).map(|(_, run)| {
+            match run.map(|target| target.processor.name).collect_vec()[..] {
+                [first, .., last] => format!("{first} to {last}"),
+                ref one => one.concat(),
+            }
+        });
+        named.chain(wave.map(|wave| format!("in wave{}", wave.lanes()))).join(", ")
+    }
+
+    fn distance(rule: &Rule) -> String {
+        let unit = match &rule.counting {
+            Measure::WaitStates => "wait state",
+            Measure::Only(unit, _) => unit,
+        };
+        match (
+            &rule.distance,
+            rule.reach().map(|reach| crate::explain::words::counted(reach, unit)),
+        ) {
+            (Some(Distance::Cases(_)), Some(reach)) => format!("up to {reach}"),
+            (_, reach) => reach.unwrap_or_default(),
+        }
+    }
+
+    fn cure(rule: &Rule) -> String {
+        match &rule.cure {
+            Cure::Nop => "`s_nop`".into(),
+            Cure::VNop => "`v_nop`".into(),
+            Cure::Depctr(fields) => {
+                fields.iter().map(|field| format!("`{}(0)`", field.name())).join(" ")
+            }
+            Cure::Idle => "every ALU counter at 0".into(),
+            Cure::SourceWait => "`vm_vsrc(0)`".into(),
+            Cure::SourceWaitAround => "`vm_vsrc(0)` on both sides".into(),
+            Cure::StoreWait => "`vscnt` at 0".into(),
+            Cure::ScalarNop => "`s_mov_b32 null, 0`".into(),
+            Cure::MoveFirstSource => "a `v_mov_b32`".into(),
+            Cure::Field(_) => "its own wait field".into(),
+            Cure::Rewrite => "as described".into(),
+        }
+    }
+
+    fn page() -> String {
+        let waits = WaitRule::all().map(WaitRule::text).map(|rule| {
+            format!("| `{}` | {} | {} | {} |\n", rule.name, rule.targets, rule.why, rule.known)
+        });
+        let hazards = Rule::all().iter().map(|rule| {
+            let severity = match rule.asked_by {
+                askers if askers.contains(Asker::Hardware) => "error",
+                askers if askers == Asker::Aco2019 => "none",
+                _ => "warning",
+            };
+            let cells = [
+                targets(rule),
+                distance(rule),
+                cure(rule),
+                severity.into(),
+                rule.why.clone(),
+                rule.known.clone(),
+            ];
+            format!("| `{}` | {} |\n", rule.name, cells.join(" | "))
+        });
+        let remarks = REMARK_RULES.iter().map(|(name, text)| format!("| `{name}` | {text} |\n"));
+        format!(
+            "{INTRODUCTION}\n## Counters\n\n| rule | targets | why | known from |\n|---|---|---|---|\n{}\n\
+             ## Pipeline hazards\n\n\
+             Where no distance is given, none is enough. The finding is the gravest that `check` gives;\n\
+             rules with none act only under `--policy aco-2019`.\n\n\
+             | rule | targets | distance | cure | finding | why | known from |\n|---|---|---|---|---|---|---|\n{}\n\
+             ## Other findings\n\n| rule | meaning |\n|---|---|\n{}",
+            waits.format(""),
+            hazards.format(""),
+            remarks.format(""),
+        )
+    }
+
+    #[test]
+    fn the_page_of_rules_is_current() {
+        expect_test::expect_file!["../../docs/rules.md"].assert_eq(&page());
+    }
+
+    #[test]
+    fn names_are_distinct_and_errata_cite_their_fix() {
+        assert!(rules().map(|(name, _)| name).all_unique());
+        let waits = WaitRule::all().map(|rule| (&rule.text().name, &rule.text().known));
+        for (name, known) in waits.chain(Rule::all().iter().map(|rule| (&rule.name, &rule.known))) {
+            assert_eq!(name.starts_with("errata."), known.contains("pull request"), "{name}");
+        }
+    }
+}
