@@ -121,6 +121,12 @@ impl<'f> Draft<'f> {
         std::iter::successors(self.neighbours(place).1, |id| self.next(*id))
     }
 
+    /// From `place` to the end of the function, in layout order.
+    pub fn onwards(&self, place: Place) -> impl Iterator<Item = InstrId> {
+        let later_blocks = (self.block_at(place).0 + 1..self.ends.len() as u32).map(BlockId);
+        self.following(place).chain(later_blocks.flat_map(|block| self.block(block)))
+    }
+
     /// From `place` back to the start of its block.
     pub fn preceding(&self, place: Place) -> impl Iterator<Item = InstrId> + Clone {
         std::iter::successors(self.neighbours(place).0, |id| self.previous(*id))

@@ -173,9 +173,18 @@ pub(super) fn remarks(
         cause: Cause::Unknown,
         fix: Vec::new(),
     });
-    let excess = judgements
-        .iter()
-        .filter(|(id, each)| each.verdict.is_excess() && draft.change(**id).is_none());
+    // A wait is not too strict on account of one that the file does not have yet.
+    let leans_on_edit = |judgement: &Judgement| {
+        let mut backups = judgement
+            .counters
+            .iter()
+            .flat_map(|each| &each.duty.credits)
+            .filter_map(|credit| credit.backup);
+        backups.any(|backup| draft.change(backup).is_some())
+    };
+    let excess = judgements.iter().filter(|(id, each)| {
+        each.verdict.is_excess() && draft.change(**id).is_none() && !leans_on_edit(each)
+    });
     let excess = excess.map(|(&at, judgement)| {
         let fix = relax::weaker(draft, at, judgement).into_iter().collect();
         Finding { at, severity: Severity::Note, cause: Cause::Excess, fix }

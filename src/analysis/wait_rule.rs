@@ -50,6 +50,7 @@ pub(crate) enum WaitRule {
     ExpertMode,
     ForceZero,
     LdsDmaNotOnLgkmcnt,
+    WritebackUncounted,
 }
 
 /// A rule as the manual describes it.

@@ -11,7 +11,30 @@ impl Explainer<'_, '_> {
     /// Who follows whom too closely, and over which register.
     pub(super) fn hazard(&self, hazard: &Hazard) -> String {
         let (draft, user) = (self.draft(), capitalised(&self.named(hazard.consumer)));
+        let touches =
+            |id: InstrId, register| draft[id].reads(register) || draft[id].writes(register);
+        let is_replayed = |id: InstrId| {
+            draft[id].is(Trait::Smem | Trait::Vmem)
+                && draft[hazard.consumer].is(Trait::Smem | Trait::Vmem)
+        };
         match (hazard.producer, hazard.register) {
+            // In a clause, the clash need not be between these two.
+            (Some(producer), Some(register))
+                if is_replayed(producer) && !touches(producer, register) =>
+            {
+                format!(
+                    "{user} overwrites {register}, which it also reads, in one run with {}.",
+                    self.named(producer)
+                )
+            }
+            (Some(producer), Some(register))
+                if is_replayed(producer) && !touches(hazard.consumer, register) =>
+            {
+                format!(
+                    "{user} would continue a run in which {} overwrites the source {register}.",
+                    self.named(producer)
+                )
+            }
             (Some(producer), Some(register)) => {
                 let own = match (draft[producer].writes(register), draft[producer].reads(register))
                 {
@@ -84,7 +107,7 @@ impl Explainer<'_, '_> {
         let mut sentences = vec![self.hazard(hazard), hazard.rule.why.clone()];
         sentences.extend(self.distance(hazard, draft, Some(id)));
         sentences.extend(self.path(&hazard.path));
-        if is_nop && hazard.producer.is_some() {
+        if is_nop && hazard.needed > 1 {
             sentences.push("An instruction is one wait state, and `s_nop N` is N + 1.".into());
         }
         if is_nop && judgement.states < instruction.wait_states() {

@@ -23,7 +23,7 @@ use crate::analysis::hazards::{Asker, Hazard};
 use crate::analysis::{self, Analysis, Change, Draft, Place, Policy, Settings, Verdict, WaitRule};
 use crate::emit;
 use crate::isa::{Counter, Register};
-use crate::program::{BlockId, InstrId};
+use crate::program::InstrId;
 
 /// One dependency or hazard.
 #[derive(Clone, Debug)]
@@ -86,12 +86,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
     /// The line that stands for an instruction: its own, or that of the next one in the file.
     pub fn line_number(&self, id: InstrId) -> u32 {
         let draft = self.draft();
-        let later_blocks = (draft.block_of(id).0 + 1..draft.function.blocks.len() as u32)
-            .flat_map(|block| draft.block(BlockId(block)));
-        let in_file = draft
-            .following(Place::Before(id))
-            .chain(later_blocks)
-            .find(|each| !draft.is_inserted(*each));
+        let in_file = draft.onwards(Place::Before(id)).find(|each| !draft.is_inserted(*each));
         draft[in_file.unwrap_or(id)].origin.line
     }
 

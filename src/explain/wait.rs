@@ -25,6 +25,7 @@ impl Explainer<'_, '_> {
                 self.access(consumer, register)
             ),
             (Hold::LdsDma, None) => format!("{user} uses LDS, which {producer} is still writing."),
+            (Hold::Writeback, None) => format!("{user} stores, and {producer} has yet to finish."),
             (_, None) => format!("{user} is a barrier, and {producer} has yet to land."),
         }
     }
@@ -128,7 +129,12 @@ impl Explainer<'_, '_> {
                 sentences.extend(self.hardware_alone(judged));
             }
             (Verdict::Ordering, _, need) => {
-                sentences.push(need.filter(|need| need.count <= duty.count).map_or_else(|| self.ordering(judged), |need| self.need(need)));
+                let asked = need.filter(|need| need.count <= duty.count);
+                let is_owed = asked.is_some_and(|need| !matches!(need.rule, WaitRule::BarrierDrain | WaitRule::CacheInvalidate));
+                sentences.extend((!is_owed).then(|| self.ordering(judged)));
+                sentences.extend(asked.map(|need| if is_owed { self.need(need) } else { need.rule.text().why.clone() }));
+                let writeback = duty.retired.iter().find(|operation| operation.hold == Hold::Writeback);
+                sentences.extend(writeback.map(|_| WaitRule::WritebackUncounted.text().why.clone()));
                 sentences.extend(self.hardware_alone(judged).filter(|_| duty.needed().is_some()));
             }
             _ => sentences.extend(self.excess(judged)),
@@ -161,7 +167,15 @@ impl Explainer<'_, '_> {
             .operands
             .iter()
             .any(|each| each.register.bits() == 16 && Some(each.register) == dependency.register);
+        let loops = draft.function.cfg.loops();
+        let shares_loop = loops
+            .around(draft.block_of(dependency.consumer))
+            .any(|each| loops.contains(each, draft.block_of(operation.producer)));
         let remarks = [
+            (
+                shares_loop && operation.producer >= dependency.consumer,
+                "It was issued on the previous trip round the loop.",
+            ),
             (
                 operation.counter == Counter::Sample && !has_sampler,
                 "On gfx12, and only there, a multisample load counts as a sample.",
@@ -252,9 +266,9 @@ impl Explainer<'_, '_> {
             let (producer, consumer) =
                 (self.operation(dependency.operation.producer), self.line(dependency.consumer));
             sentences.push(format!(
-                "{} is first used on {consumer}, and the wait on {} covers it.",
+                "{} is first used on {consumer}, and the wait {} covers it.",
                 capitalised(&producer),
-                self.line(*backup)
+                self.whereabouts(*backup)
             ));
         }
         sentences

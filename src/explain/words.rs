@@ -72,6 +72,12 @@ impl Explainer<'_, '_> {
         format!("{prefix}line {}", self.line_number(id))
     }
 
+    /// `on line 57`, or `inserted before line 57`.
+    pub(super) fn whereabouts(&self, id: InstrId) -> String {
+        let preposition = if self.draft().is_inserted(id) { "inserted before" } else { "on" };
+        format!("{preposition} line {}", self.line_number(id))
+    }
+
     /// `line 57 (gemm.cl:21)`, with the macros that it came from.
     pub(super) fn located(&self, id: InstrId) -> String {
         let (listing, origin) = (&self.draft().function.listing, self.draft()[id].origin);

@@ -58,6 +58,7 @@ pub(crate) enum Trait {
     CacheInvalidate,
     GlobalInvalidate,
     GlobalWriteback,
+    L2Writeback,
     DcacheWriteback,
 
     // Vector ALU.

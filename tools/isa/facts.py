@@ -71,6 +71,7 @@ NAME_TRAITS = {
     "GlobalInvalidate": r"GLOBAL_INV",
     "GlobalWriteback": r"GLOBAL_WB(INV)?",
     "InlineAsm": r"INLINEASM(_BR)?",
+    "L2Writeback": r"BUFFER_WBL2",
     "LdsToMemory": r"BUFFER_STORE_LDS_DWORD",
     "MaskReader": r"V_((ADDC|SUBB|SUBBREV)_U32|CNDMASK_B(32|16_\w+16))_(e32|e64|dpp|e64_dpp)"
     r"|V_DIV_FMAS_F(32|64)_e64",

@@ -48,6 +48,8 @@ pub(crate) enum Hold {
     LdsWrite,
     /// It copies memory into LDS.
     LdsDma,
+    /// It writes a cache back, which a later store may announce to others.
+    Writeback,
     Nothing,
 }
 
@@ -187,6 +189,8 @@ impl Operation {
         holds.dedup();
         if instruction.writes_lds_by_dma() {
             holds.push(Hold::LdsDma);
+        } else if instruction.is(Trait::L2Writeback) {
+            holds.push(Hold::Writeback);
         } else if slot.queue == Queue::Lds
             && instruction.is(Trait::Ds)
             && instruction.is(Trait::Store)
@@ -202,7 +206,9 @@ impl Operation {
             counter: slot.counter,
             hold,
             queue: slot.queue,
-            certainty: if is_guess || matches!(hold, Hold::LdsWrite | Hold::LdsDma) {
+            certainty: if is_guess
+                || matches!(hold, Hold::LdsWrite | Hold::LdsDma | Hold::Writeback)
+            {
                 Certainty::Unshown
             } else {
                 Certainty::Certain
@@ -286,6 +292,10 @@ impl Operation {
     ) -> Option<(WaitRule, Option<Register>)> {
         let (held, only_writes) = match self.hold {
             Hold::Nothing => return None,
+            Hold::Writeback => {
+                let announces = consumer.is(Trait::Vmem) && consumer.is(Trait::Store);
+                return announces.then_some((WaitRule::WritebackUncounted, None));
+            }
             Hold::LdsWrite => {
                 return consumer
                     .is(Trait::Barrier | Trait::BarrierSignal)

@@ -303,7 +303,8 @@ impl Watches {
                     .filter(|field| draft[id].depctr().is_some_and(|each| each.get(*field) == 0))
                 {
                     let writes = watch.writes(field).clone();
-                    let mut later = draft.following(draft.after(id));
+                    let mut later =
+                        draft.following(draft.after(id)).take_while(|_| !writes.is_empty());
                     let read = later.find_map(|reader| {
                         let register = scalars(&draft[reader], false)
                             .into_iter()

@@ -8,7 +8,7 @@ use super::walk::{Paths, Step, walk_back};
 use super::{Hazard, Search};
 use crate::analysis::Place;
 use crate::isa::{File, Register, Role, Trait};
-use crate::program::{InstrId, Instruction};
+use crate::program::{InstrId, Instruction, Operand, Presence};
 
 /// How many vector instructions back a parameter load can still collide with one.
 pub(super) const PARAMETER_LOAD_REACH: u32 = 15;
@@ -160,8 +160,12 @@ impl Search<'_, '_> {
         }
 
         let (draft, target) = (self.draft, self.draft.target());
-        let explicit =
-            draft[consumer].operands.iter().filter(|each| each.is_explicit() && !each.is_write());
+        // LLVM also counts the part of a destination that is merely kept; ACO does not.
+        let is_kept = |each: &Operand| each.presence == Presence::Tied && each.role == Role::Other;
+        let is_source = |each: &&Operand| {
+            each.is_explicit() && !each.is_write() && (self.as_llvm() || !is_kept(each))
+        };
+        let explicit = draft[consumer].operands.iter().filter(is_source);
         let vgprs =
             explicit.map(|each| each.register).filter(|register| register.file() == File::Vgpr);
         let sources: SmallVec<[Register; 4]> = vgprs.sorted().dedup().collect();

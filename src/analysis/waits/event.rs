@@ -170,7 +170,11 @@ impl Model<'_> {
         instruction: &Instruction,
         events: &mut SmallVec<[Event; 4]>,
     ) {
-        let counted = self.reaches_memory(instruction) && !instruction.is(Trait::Uncounted);
+        // LLVM 22 leaves a write-back of L2 uncounted, and so drops the fence's wait after it.
+        let is_corrected =
+            instruction.is(Trait::L2Writeback) && self.settings.policy.corrects_errata();
+        let counted =
+            self.reaches_memory(instruction) && (is_corrected || !instruction.is(Trait::Uncounted));
         if counted {
             events.push(self.vector_memory_event(instruction));
         }

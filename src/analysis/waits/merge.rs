@@ -33,6 +33,9 @@ impl WaitPass<'_, '_> {
         };
         standing.extend(self.draft.add_wait(place, unmet));
         board.apply(unmet);
+        if self.model.lenient {
+            board.release_sources_of_finished_stores();
+        }
         let reasons = inherited.into_iter().chain(needs);
         reasons.for_each(|need| self.credit(&standing, need));
     }

@@ -323,18 +323,15 @@ impl WaitPass<'_, '_> {
         }
         let place = self.draft.after(id);
         self.settle(board, &Run::new(), place, &needs.list);
-        let later_blocks =
-            self.model.function.block_ids().skip(self.draft.block_of(id).index() + 1);
-        let next = (self
-            .draft
-            .following(place)
-            .chain(later_blocks.flat_map(|block| self.draft.block(block))))
-        .find(|next| !self.draft[*next].is(Trait::Meta));
-        let ends_next = next.is_some_and(|next| self.draft[next].is(Trait::EndProgram));
-        if ends_next && self.draft[id].is(Trait::AlwaysGds) {
+        if self.draft[id].is(Trait::AlwaysGds) && self.ends_program(place) {
             self.add_other(place, Synthetic::Nop(1), WaitRule::GdsComplete, Some(id));
         }
         Vec::new()
+    }
+
+    fn ends_program(&self, place: Place) -> bool {
+        let next = self.draft.onwards(place).find(|next| !self.draft[*next].is(Trait::Meta));
+        next.is_some_and(|next| self.draft[next].is(Trait::EndProgram))
     }
 
     /// The needs at the end of `block`, if it leads into a loop that is better entered drained.

@@ -172,6 +172,15 @@ impl Scoreboard {
         }
     }
 
+    /// A store that has finished has read its data. LLVM does not conclude this, but in assembly
+    /// it is as good a cure as a wait on expcnt.
+    pub(super) fn release_sources_of_finished_stores(&mut self) {
+        let only_stores = self.brackets[Counter::Export].events == Event::StoreSources;
+        if only_stores && self.brackets[Counter::Load].events.is_empty() {
+            self.retire(Counter::Export, 0);
+        }
+    }
+
     /// An access that has finished has had its address translated.
     fn translation_implied_by(&self, counter: Counter, count: u32) -> Option<Event> {
         let translated = match counter {
