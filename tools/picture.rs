@@ -12,9 +12,9 @@ use itertools::Itertools;
 use portable_pty::CommandBuilder;
 use vt100::{Cell, Color, Screen};
 
-const ARGUMENTS: [&str; 3] = ["samples/gemm.s", "--theme", "dark"];
-const KEYS: &str = "wwwww";
-const SIZE: (u16, u16) = (140, 36);
+const ARGUMENTS: [&str; 3] = ["samples/mfma_gemm.s", "--theme", "dark"];
+const KEYS: &str = "wwwwwwww";
+const SIZE: (u16, u16) = (160, 40);
 /// Of a character, in pixels.
 const CELL: (usize, usize) = (9, 19);
 const BACKGROUND: &str = "#1c1e24";

@@ -2,6 +2,7 @@
 //! read. No distance is known to be enough, so this is a forward analysis and not a search.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::rule::{Asker, Cure, Rule, Special};
@@ -216,6 +217,8 @@ impl Watch {
 pub(super) struct Watches {
     options: Options,
     at_entry: Vec<Watch>,
+    /// The state before some instructions.
+    checkpoints: FxHashMap<InstrId, Watch>,
 }
 
 impl Watches {
@@ -267,7 +270,22 @@ impl Watches {
             }
             at_exit[block.index()] = watch;
         }
-        Some(Self { options, at_entry })
+        Some(Self { options, at_entry, checkpoints: FxHashMap::default() })
+    }
+
+    /// Also keeps states inside long blocks, so that [`Self::pending`] is quick at any place.
+    pub fn with_checkpoints(mut self, draft: &Draft<'_>) -> Self {
+        const SPACING: usize = 128;
+        for block in draft.function.block_ids() {
+            let mut watch = self.at_entry[block.index()].clone();
+            for (index, id) in draft.block(block).enumerate() {
+                if index % SPACING == SPACING - 1 {
+                    self.checkpoints.insert(id, watch.clone());
+                }
+                watch.step(draft, id, &self.options);
+            }
+        }
+        self
     }
 
     /// The writes that are pending just before `place`, as hazards without a consumer yet.
@@ -276,11 +294,13 @@ impl Watches {
         draft: &Draft<'_>,
         place: Place,
     ) -> Vec<(&'static Rule, InstrId, Register)> {
+        let kept = draft
+            .preceding(place)
+            .find_map(|id| Some((Place::Before(id), self.checkpoints.get(&id)?)));
         let block = draft.block_at(place);
-        let mut watch = self.at_entry[block.index()].clone();
-        draft
-            .block(block)
-            .take_while(|id| Place::Before(*id) != place)
+        let (start, watch) = kept.unwrap_or((draft.start(block), &self.at_entry[block.index()]));
+        let mut watch = watch.clone();
+        (draft.following(start).take_while(|id| Place::Before(*id) != place))
             .for_each(|id| _ = watch.step(draft, id, &self.options));
         let all = Watch::FIELDS.map(|field| {
             watch

@@ -27,7 +27,7 @@ impl Windows {
     const LOOK_BACK: u32 = 32;
 
     pub fn new(draft: &Draft<'_>) -> Self {
-        Self { watches: Watches::solve(draft) }
+        Self { watches: Watches::solve(draft).map(|watches| watches.with_checkpoints(draft)) }
     }
 
     /// The hardware's windows just before `place`, the longest first.

@@ -1,12 +1,14 @@
 //! Asking "what if", and what becomes of files.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crossterm::event::{Event, KeyCode};
 use tempfile::TempDir;
 
 use super::{Driver, LARGE, SMALL};
+use crate::tui::job::Job;
 
 const DOT: &str = include_str!("../../../tests/debugger/dot.s");
 
@@ -19,7 +21,7 @@ fn on_copy(content: &str) -> (Driver, PathBuf, TempDir) {
 }
 
 /// Replaces the file, with a time that no file system rounds to the old one.
-fn replace(driver: &mut Driver, path: &PathBuf, content: &str) {
+fn replace(driver: &mut Driver, path: &Path, content: &str) {
     fs::write(path, content).unwrap();
     let later = path.metadata().unwrap().modified().unwrap().max(SystemTime::now())
         + Duration::from_secs(60);
@@ -131,4 +133,32 @@ fn control_characters_in_a_file_stay_off_the_screen() {
     let (mut driver, ..) = on_copy(&DOT.replace("dot.cl", "\x1b]0;a\x07\u{9b}.cl"));
     let screen = driver.press("w8").shows("]0;a.cl").screen();
     assert!(!screen.replace('\n', "").contains(char::is_control));
+}
+
+#[test]
+fn a_slow_analysis_leaves_the_keys_working_and_can_be_abandoned() {
+    let (mut driver, (_hold, gate)) = (Driver::dot(), std::sync::mpsc::channel::<()>());
+    let app = &mut driver.app;
+    app.job = Some(Job::start("analysing", move || Err(gate.recv().unwrap_err().into())));
+    let mut press = |code: KeyCode| {
+        app.handle(&Event::Key(code.into()));
+        app.message.clone().map(|(text, _)| text).unwrap_or_default()
+    };
+    assert_eq!(press(KeyCode::Char('w')), "");
+    assert!(press(KeyCode::Char('d')).contains("still running"));
+    assert_eq!(press(KeyCode::Esc), "cancelled");
+    driver.is_at("13").press("d").shows("1 error");
+}
+
+#[test]
+fn a_window_that_only_a_cure_closes_stays_open_through_a_long_block() {
+    let filler = "v_mov_b32 v9, v8\n".repeat(300);
+    let code =
+        ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1200\"\ndot:\nv_mov_b32 v1, s4\ns_mov_b32 s4, 0\n";
+    let (mut driver, ..) = on_copy(&format!("{code}{filler}s_endpgm\n"));
+    let window = |driver: &mut Driver, line: &str| {
+        let screen = driver.press(&format!(":{line}<Enter>")).screen();
+        screen.lines().any(|row| row.contains("│ s4 ") && row.contains("no end"))
+    };
+    assert_eq!(["4", "5", "300"].map(|line| window(&mut driver, line)), [false, true, true]);
 }
