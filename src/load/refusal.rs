@@ -63,7 +63,7 @@ const BY_CONTENT: [(&[&str], &str); 10] = [
          shaders.log` and open the log",
     ),
     (
-        &["__global__", "__device__", "#include", "int main("],
+        &["__global__", "__device__", "__attribute__((", "#include", "int main("],
         "this is source code; `hipcc --offload-arch=gfx90a --offload-device-only -S FILE` gives \
          assembly",
     ),

@@ -138,6 +138,29 @@ fn branches_lead_to_labels_numbers_and_computed_addresses() {
 }
 
 #[test]
+fn sizes_are_those_that_the_assembler_encodes() {
+    for (target, code, words) in [
+        ("gfx900", "v_mul_f32 v0, 0.5, v1", 1),
+        ("gfx900", "v_mul_f32 v0, 0.25, v1", 2),
+        ("gfx1100", "global_load_b32 v0, v1, s[0:1]", 2),
+        ("gfx1200", "global_load_b32 v0, v1, s[0:1]", 3),
+        ("gfx1250", "v_mov_b64_e32 v[2:3], 0x7149f2ca7149f2ca", 3),
+        ("gfx1250", "v_dual_mul_f32 v4, v5, v5 :: v_dual_sub_f32 v5, v6, v2", 2),
+        ("gfx1250", "v_dual_mul_f32 v4, v5, v5 :: v_dual_sub_f32 v8, v6, v2", 3),
+    ] {
+        let loaded = load(target, &format!("s_branch {words}\n{code}\nbody:\ns_endpgm"));
+        assert_eq!(flow(&loaded), "main: entry>body line 2>body body>", "{code}");
+    }
+}
+
+#[test]
+fn a_descriptor_may_leave_the_counting_of_registers_to_the_assembler() {
+    let text = "k: v_mov_b32 v6, vcc_lo\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr .amdgcn.next_free_vgpr\n\
+                .amdhsa_next_free_sgpr .amdgcn.next_free_sgpr\n.end_amdhsa_kernel";
+    assert_eq!(function("gfx900", text).attributes.stated.values().join(" "), "0 7");
+}
+
+#[test]
 fn a_label_that_nothing_reaches_begins_a_function() {
     let loaded = load(
         "gfx900",

@@ -102,14 +102,15 @@ def opcodes_table(facts: dict[str, Facts]) -> str:
 
 
 def distinct_forms(dump: llvm.Dump, facts: dict[str, Facts]) -> list[syntax.Form]:
-    """One form for each way of writing a mnemonic that makes a difference to its facts."""
+    """One form for each way of writing a mnemonic that makes a difference to its facts or size."""
     forms = sorted(syntax.forms(dump.opcodes), key=lambda form: (len(form.opcode), form.opcode))
     # DPP8 opcodes have no pseudo and so no reliable facts; their DPP16 twins stand in for them.
     twinned = {(form.mnemonic, form.encoding) for form in forms if "dpp8" not in form.opcode}
     alike: dict[object, list[syntax.Form]] = defaultdict(list)
     for form in forms:
         if "dpp8" not in form.opcode or (form.mnemonic, form.encoding) not in twinned:
-            alike[form.mnemonic, form.encoding, form.positions, facts[form.opcode]].append(form)
+            key = form.mnemonic, form.encoding, form.size, form.positions, facts[form.opcode]
+            alike[key].append(form)
     return [
         replace(
             first,

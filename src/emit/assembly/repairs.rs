@@ -159,10 +159,8 @@ impl Repairer<'_> {
                 ((old + bytes / WORD) as u16).to_string()
             }
             Item::Number(Ok(old)) => (old + bytes / WORD).to_string(),
-            // A name that the loader gave no value is a label, and the assembler sees to those.
-            _ if is_long
-                || self.draft[id].immediate() == 0 && self.draft.function[goal].label.is_some() =>
-            {
+            // The assembler sees to labels.
+            _ if is_long || self.names_block(&offset, goal) => {
                 return;
             }
             _ => with_added(offset.text, bytes / WORD),

@@ -80,6 +80,7 @@ fn function(
     narrow_vcc(&mut body.instructions, &target);
 
     attributes.convention = convention.unwrap_or_else(|| convention_of(&body.instructions, is_aco));
+    count_registers(&mut attributes, &body.instructions);
     attributes.is_entry = attributes.convention.is_entry();
     attributes.has_calls =
         body.instructions.iter().any(|each| each.is(Trait::Call) && !each.is(Trait::Return));
@@ -111,6 +112,23 @@ fn stated_modes(attributes: &Attributes) -> impl Iterator<Item = &'static str> {
     ];
     let holds = |(key, value, _): &&(&str, &str, &str)| attributes.get(key) == Some(value);
     MODES.iter().filter(holds).map(|(.., feature)| *feature)
+}
+
+/// Hand-written descriptors often leave the counting to the assembler, by naming these symbols.
+fn count_registers(attributes: &mut Attributes, code: &[Instruction]) {
+    for value in attributes.stated.values_mut() {
+        let prefix = match value.as_str() {
+            ".amdgcn.next_free_vgpr" => "v",
+            ".amdgcn.next_free_sgpr" => "s",
+            _ => continue,
+        };
+        let registers = code.iter().flat_map(|each| &each.operands).map(|operand| operand.register);
+        let is_counted =
+            |it: &Register| Register::numbered(prefix, it.number().into(), 1) == Some(*it);
+        let highest =
+            registers.flat_map(Register::dwords).filter(is_counted).map(Register::number).max();
+        *value = highest.map_or(0, |number| number + 1).to_string();
+    }
 }
 
 fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {

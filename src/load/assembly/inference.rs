@@ -5,10 +5,26 @@ use rustc_hash::FxHashMap;
 
 use super::outline::{Encoded, Outline};
 use crate::isa::{Generation, Mnemonic, Repertoire, Target};
+use crate::load::{Candidate, Error};
+
+/// The names of the candidates, of which there is at least one, if they are all analysed alike.
+pub(super) fn certain(
+    outline: &Outline,
+    printed: Option<Encoded>,
+) -> Result<Vec<&'static str>, Error> {
+    let candidates = candidates(outline, printed);
+    let names = candidates.iter().map(|target| target.processor.name);
+    match candidates.split_first() {
+        Some((first, others)) if others.iter().all(|other| other.is_analysed_like(first)) => {
+            Ok(names.collect())
+        }
+        _ => Err(Error::NoTarget(names.map(Candidate::named).collect())),
+    }
+}
 
 /// The processors that have the most of the text's mnemonics, oldest first. `printed` is for a
 /// disassembler's text, which has its encodings and never a mnemonic's older name.
-pub(super) fn candidates(outline: &Outline, printed: Option<Encoded>) -> Vec<Target> {
+fn candidates(outline: &Outline, printed: Option<Encoded>) -> Vec<Target> {
     let mnemonics = outline.statements.iter().filter_map(|statement| statement.mnemonic());
     let used: FxHashMap<&str, Mnemonic> = mnemonics.map(|each| (each.stem(), each)).collect();
     let repertoires = Repertoire::all()

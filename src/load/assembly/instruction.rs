@@ -7,9 +7,9 @@ use super::expression::Scope;
 use super::fields::Fields;
 use super::forms;
 use super::operands::{Item, Operands};
+use super::sizes::{LONG_DUAL_BYTES, has_short_half, image_bytes, literal_bytes};
 use crate::isa::{
-    Feature, File, Form, Generation, Mnemonic, Opcode, Register, Role, Slot, Target, Trait,
-    WaveSize,
+    Feature, File, Form, Mnemonic, Opcode, Register, Role, Slot, Target, Trait, WaveSize,
 };
 use crate::program::{Access, Instruction, Operand, Origin, Presence};
 
@@ -40,11 +40,16 @@ impl Reader {
         let (mut instruction, mut bytes) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
         if !cursor.is_at_end() {
             cursor.advance("::".len());
-            let Some(mnemonic) = Mnemonic::named(Cursor::new(cursor.rest()).word()) else {
+            let Some(partner) = Mnemonic::named(Cursor::new(cursor.rest()).word()) else {
                 return unknown(code, scope, origin);
             };
-            let (second, size) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
-            bytes = bytes.max(size);
+            let (second, size) = self.read_half(&mut cursor, partner, scope, origin)?;
+            let parity =
+                |half: &Instruction| half.results().next().map(|result| result.number() % 2);
+            let is_short = has_short_half(mnemonic, 0)
+                && has_short_half(partner, 1)
+                && parity(&instruction) != parity(&second);
+            bytes = bytes.max(size).max(if is_short { 0 } else { LONG_DUAL_BYTES });
             merge(&mut instruction, second);
             self.wave = Some(WaveSize::Wave32);
         }
@@ -76,16 +81,19 @@ impl Reader {
                     let index = |at: usize| indexes[at.min(indexes.len() - 1)];
                     registers
                         .extend(listed.iter().enumerate().map(|(at, each)| (index(at), *each)));
-                    bytes = self.image_bytes(listed.len());
+                    bytes = image_bytes(listed.len(), &self.target);
                 }
                 (Slot::Off, _) => {}
-                (_, []) => bytes = bytes.max(form.shape.bytes + literal_bytes(form, argument.item)),
+                (_, []) => bytes = bytes.max(form.shape.bytes + literal_bytes(form, argument)),
                 (_, parts) => {
                     let register = forms::tuple(parts).into_iter();
                     registers
                         .extend(register.flat_map(|it| indexes.iter().map(move |at| (*at, it))));
                 }
             }
+        }
+        if operands.has_source_modifiers && instruction.is(Trait::Dual) {
+            bytes = LONG_DUAL_BYTES;
         }
         registers.sort_by_key(|(index, _)| *index);
         for (index, register) in registers {
@@ -153,13 +161,6 @@ impl Reader {
             (moved, _) => moved.unwrap_or(register),
         }
     }
-
-    fn image_bytes(&self, addresses: usize) -> u32 {
-        match self.target.generation() {
-            Generation::Gfx10 => 8 + 4 * (addresses as u32 - 1).div_ceil(4),
-            _ => 12,
-        }
-    }
 }
 
 /// LLVM 15 prints too narrow a result for some image instructions of gfx11.
@@ -218,34 +219,4 @@ fn unknown<'a>(
         instruction.push_operand(index, *register);
     }
     Ok((instruction, 4))
-}
-
-/// The bytes that a constant source adds: none if it is one that the encoding has a code for.
-fn literal_bytes(form: Form, item: Item<'_>) -> u32 {
-    const REALS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 0.15915494];
-    const HALVES: [i64; 5] = [0x3800, 0x3c00, 0x4000, 0x4400, 0x3118];
-    let facts = form.opcode.facts;
-    let has_literal = form.shape.positions.iter().any(|(slot, _)| *slot == Slot::Constant);
-    if facts.traits.is_disjoint(Trait::Salu | Trait::Valu) || facts.traits.contains(Trait::Vmem) {
-        return 0;
-    }
-    let is_inline = |value: i64| {
-        let name = form.opcode.name;
-        let is_real = |real: &f64| {
-            f64::from_bits(value as u64).abs() as f32 == *real as f32
-                || (value >> 32 == 0 && f32::from_bits(value as u32).abs() == *real as f32)
-        };
-        (-16..=64).contains(&value)
-            || (value >> 32 == 0 && !name.contains("64_") && (-16..0).contains(&(value as i32)))
-            || value == i64::MIN
-            || REALS.iter().any(is_real)
-            || (name.contains("F16") && HALVES.contains(&(value & !0x8000)))
-    };
-    match item {
-        Item::Off => 0,
-        Item::Number(Ok(value)) if is_inline(value) => 0,
-        // A form with a constant of its own shares that literal.
-        _ if has_literal && form.shape.bytes > 4 => 0,
-        _ => 4,
-    }
 }

@@ -38,7 +38,12 @@ impl<'a> Jumps<'a> {
             Item::Number(Ok(words)) => Some(offset(branch, 4 * i64::from(words as i16))),
             Item::Number(Err(name)) if is_long => self.label(name, branch).map(Destination::Label),
             _ => {
-                let name = Cursor::new(last.text.trim_start_matches('(')).name();
+                let mut cursor = Cursor::new(last.text.trim_matches(['(', ')']));
+                let name = cursor.name();
+                if !cursor.is_at_end() || name == "." {
+                    let advice = "a branch needs a label or a number; put a label where this leads";
+                    return Err((last.text, advice.into()));
+                }
                 let missing = || (last.text, format!("the label `{name}` is not defined"));
                 Some(Destination::Label(self.label(name, branch).ok_or_else(missing)?))
             }

@@ -20,6 +20,7 @@ pub(crate) mod operands;
 mod outline;
 mod partition;
 mod radv;
+mod sizes;
 mod source;
 mod words;
 
@@ -28,6 +29,7 @@ use itertools::Itertools;
 use self::cursor::Cursor;
 use self::expander::Expander;
 use self::lines::Lines;
+use self::objdump::Trust;
 pub(super) use self::outline::Declaration;
 use self::outline::{Encoded, Outline};
 use self::source::Source;
@@ -54,46 +56,54 @@ impl Dialect {
 }
 
 pub(super) fn load(mut listing: Listing, options: &Options) -> Result<Loaded, Error> {
-    let Dialect { mut outline, mut expanded, source_files, problems, printed } =
-        if radv::recognises(&listing.text) {
-            listing.compiler = Compiler::Aco;
-            radv::scan(&listing)
-        } else if objdump::recognises(&listing.text) {
-            objdump::scan(&listing)
-        } else {
-            scan_source(&mut listing, options)?
-        };
-    let (known, all) = (outline.statements.iter().filter(|statement| statement.is_instruction()))
-        .fold((0, 0), |(known, all), each| {
-            (known + usize::from(each.mnemonic().is_some()), all + 1)
-        });
-    if outline.target.is_none() && known * 4 <= all {
+    let mut dialect = if radv::recognises(&listing.text) {
+        listing.compiler = Compiler::Aco;
+        radv::scan(&listing)
+    } else if objdump::recognises(&listing.text) {
+        objdump::scan(&listing, Trust::Text)
+    } else {
+        scan_source(&mut listing, options)?
+    };
+    let outline = &mut dialect.outline;
+    let instructions = outline.statements.iter().filter(|statement| statement.is_instruction());
+    let known = instructions.clone().filter(|statement| statement.mnemonic().is_some()).count();
+    if outline.target.is_none() && known * 4 <= instructions.count() {
         return Err(refusal::of_text(&listing.text));
     }
 
     let mut notices = Vec::from_iter(options.contradiction(outline.target.as_deref()));
     if outline.target.is_none() && options.target.is_none() {
-        let candidates = inference::candidates(&outline, printed);
-        let names = candidates.iter().map(|target| target.processor.name).collect_vec();
-        let alike = candidates.iter().all(|target| target.is_analysed_like(&candidates[0]));
-        let Some(first) = names.first().filter(|_| alike) else {
-            return Err(Error::NoTarget(names.into_iter().map(Candidate::named).collect()));
-        };
+        let names = inference::certain(outline, dialect.printed)?;
         notices
             .push(format!("the file names no target, but its code is for {}", names.join(" or ")));
-        outline.target = Some((*first).into());
+        outline.target = Some(names[0].into());
     }
-    if printed.is_none() {
-        let target = options.settle_target(outline.target.as_deref(), [])?;
-        let decoding = words::decode(&mut outline, &mut expanded, &listing.name, &target, options);
-        notices.extend(decoding.err().map(|error| format!("`.long` was not decoded: {error}")));
+    let decoding = decode_words(&mut dialect, &listing, options);
+    notices.extend(decoding.err().map(|error| format!("`.long` was not decoded: {error}")));
+    if dialect.printed.is_none() {
         notices.extend(refusal::needs_preprocessor(&listing.text));
     }
+
+    let Dialect { outline, expanded, source_files, problems, .. } = dialect;
     let mut loaded =
         functions::build(&outline, Listing { source_files, expanded, ..listing }, options)?;
     loaded.problems.extend(problems);
     loaded.problems.sort_by_key(|problem| problem.line);
     Ok(Loaded { notices, ..loaded })
+}
+
+/// Decodes a source's `.long`, or all of a listing that is garbled.
+fn decode_words(dialect: &mut Dialect, listing: &Listing, options: &Options) -> Result<(), Error> {
+    let target = options.settle_target(dialect.outline.target.as_deref(), [])?;
+    if dialect.printed.is_none() {
+        words::decode(dialect, listing, &target, options)?;
+    } else if dialect.outline.is_disassembly && objdump::is_garbled(&listing.text) {
+        let mut anew = objdump::scan(listing, Trust::Encoding);
+        words::decode(&mut anew, listing, &target, options)?;
+        anew.outline.target = dialect.outline.target.take();
+        *dialect = anew;
+    }
+    Ok(())
 }
 
 /// With [`Options::expand`], the listing's text becomes the expanded one.

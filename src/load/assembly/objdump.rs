@@ -5,7 +5,7 @@ use super::cursor::Cursor;
 use super::lines::Lines;
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
-use crate::program::{Expanded, Listing, Origin, Span};
+use crate::program::{Expanded, Listing, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
     let is_telling = |line: &str| {
@@ -30,7 +30,21 @@ pub(crate) fn encoded(line: &str) -> Option<(u64, &str)> {
     Some((u64::from_str_radix(address, 16).ok()?, words.strip_prefix(':')?.trim_ascii_start()))
 }
 
-pub(super) fn scan(listing: &Listing) -> Dialect {
+/// Whether the disassembler stumbled, as it does over the halves of registers unless told of them.
+/// It may then also have misread other instructions without a sign.
+pub(super) fn is_garbled(text: &str) -> bool {
+    let has = |mark| memchr::memmem::find(text.as_bytes(), mark).is_some();
+    has(b"\t.long 0x".as_slice()) || has(b"/*Invalid register")
+}
+
+/// What to take from a line that has both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trust {
+    Text,
+    Encoding,
+}
+
+pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
     let text = &listing.text;
     let mut source = Source::default();
     let mut encodings = Encoded::default();
@@ -61,19 +75,27 @@ pub(super) fn scan(listing: &Listing) -> Dialect {
         let mut rest = Cursor::new(code);
         let word = rest.name();
         let first = source.outline.statements.len();
-        if rest.eat(b':') {
+        let encoding = encoded(&whole[Span::locate(code, whole).end as usize..]);
+        if let Some((address, words)) = encoding.filter(|_| trust == Trust::Encoding) {
+            let words =
+                words.split(' ').map_while(|word| u32::from_str_radix(word.trim_ascii(), 16).ok());
+            let origin = source.origin(number, span);
+            source.outline.statements.extend((0..).zip(words).map(|(index, word)| Statement {
+                address: Some((address as u32).wrapping_add(4 * index)),
+                ..Statement::new(Kind::Word(word), origin)
+            }));
+        } else if rest.eat(b':') {
             source.label(word, number, Span::locate(word, text));
         } else if word.starts_with('.') {
             // These are the disassembler's own, or ours, and so well formed.
             let _ = source.directive(word, rest, || (number, span));
         } else if code.starts_with('<') {
-            let origin = Origin { line: number, span, source: None };
+            let origin = source.origin(number, span);
             source.outline.statements.push(Statement::new(Kind::Data(4), origin));
         } else {
             source.instruction(code, number, span);
         }
-        let after = &whole[Span::locate(code, whole).end as usize..];
-        if let Some((address, words)) = encoded(after)
+        if let Some((address, words)) = encoding
             && let Some(statement) = source.outline.statements.get_mut(first)
         {
             statement.address = Some(address as u32);

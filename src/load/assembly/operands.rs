@@ -165,7 +165,9 @@ impl<'a> Operands<'a> {
         closers.iter().rev().try_for_each(|closer| inner.expect(*closer))?;
         let is_literal = cursor.rest().starts_with("lit");
         self.has_source_modifiers |= !is_literal;
-        let item = if is_literal { Item::Number(Err(text)) } else { item };
+        // Its value is of no use here, since it takes a literal whatever it is.
+        let (item, text) =
+            if is_literal { (Item::Number(Err(text)), inner.since(*cursor)) } else { (item, text) };
         *cursor = inner;
         Ok(Some(Argument { item, text }))
     }

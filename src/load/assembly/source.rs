@@ -77,8 +77,13 @@ impl Source {
         self.outline.push_label(name, Origin { line, span, source: None });
     }
 
+    /// The origin of code at this place, with the source line that is in force.
+    pub fn origin(&self, line: u32, span: Span) -> Origin {
+        Origin { line, span, source: self.location }
+    }
+
     pub fn instruction(&mut self, code: &str, line: u32, span: Span) {
-        let statement = Statement::instruction(code, Origin { line, span, source: self.location });
+        let statement = Statement::instruction(code, self.origin(line, span));
         self.outline
             .statements
             .push(Statement { from_inline_asm: self.in_inline_asm, ..statement });

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::outline::{Kind, Outline, Statement};
+use super::Dialect;
+use super::outline::{Kind, Statement};
 use crate::isa::{Target, Trait};
 use crate::load::binary::Disassembler;
 use crate::load::{Error, Options};
-use crate::program::{Expanded, Expansion, Origin};
+use crate::program::{Expansion, Listing, Origin};
 
 /// Stands after each run of words, so that an unfinished instruction cannot swallow the next run.
 const NOP: u32 = 0xbf80_0000;
@@ -16,9 +17,8 @@ const LONGEST_INSTRUCTION: usize = 5;
 
 /// Turns the words that code can run into into the instructions that they encode.
 pub(super) fn decode(
-    outline: &mut Outline,
-    expanded: &mut Expanded,
-    file: &str,
+    Dialect { outline, expanded, .. }: &mut Dialect,
+    listing: &Listing,
     target: &Target,
     options: &Options,
 ) -> Result<(), Error> {
@@ -51,10 +51,16 @@ pub(super) fn decode(
         let caller = expanded.innermost(written.span).map(|(caller, line)| (caller.clone(), line));
         let (file, root, line) = match &caller {
             Some((caller, line)) => (caller.file.clone(), caller.root, *line),
-            None => (file.into(), written.span, written.line),
+            None => (listing.name.as_str().into(), written.span, written.line),
         };
-        let expansion = Arc::new(Expansion { cause: "`.long`".into(), file, caller, root });
-        let origin = Origin { span: expanded.push(&decoded.code, &expansion, line), ..written };
+        let expansion = Arc::new(Expansion { cause: "machine code".into(), file, caller, root });
+        let is_as_written = listing.text.get(written.span.range()) == Some(&decoded.code);
+        let span = if is_as_written {
+            written.span
+        } else {
+            expanded.push(&decoded.code, &expansion, line)
+        };
+        let origin = Origin { span, ..written };
         outline.statements[first].kind = Statement::instruction(&decoded.code, origin).kind;
         outline.statements[first].origin = origin;
         others.iter().for_each(|at| outline.statements[*at].kind = Kind::Fill(0));

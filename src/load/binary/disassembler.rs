@@ -56,6 +56,10 @@ impl Disassembler {
         }
         let mut arguments =
             vec!["--disassemble".into(), format!("--mcpu={}", target.processor.name).into()];
+        if target.generation() >= Generation::Gfx11 {
+            // Without this, LLVM misreads or refuses instructions on the high halves of registers.
+            arguments.push("--mattr=+real-true16".into());
+        }
         arguments.extend(flags.iter().map(OsString::from));
         arguments.push(object.path().into());
         let attempt = |program: &PathBuf| {

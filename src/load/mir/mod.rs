@@ -81,7 +81,15 @@ struct Parsed {
 }
 
 pub(super) fn recognises(text: &str) -> bool {
-    has_line(text, "body:") || has_line(text, DUMP_HEADING)
+    has_body(text) || has_line(text, DUMP_HEADING)
+}
+
+/// Assembly may have a label called `body`, but none with a block scalar after it.
+fn has_body(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "body:").any(|at| {
+        let (before, key) = text.split_at(at);
+        (at == 0 || before.ends_with('\n')) && key["body:".len()..].trim_start().starts_with('|')
+    })
 }
 
 fn has_line(text: &str, start: &str) -> bool {
@@ -93,7 +101,7 @@ pub(super) fn load(listing: Listing, options: &Options) -> Result<Loaded, Error>
     let text = listing.text.as_str();
     let (modules, functions): (Vec<_>, Vec<_>) =
         documents(text, "---").partition(|document| is_module(document.text));
-    let is_dump = !has_line(text, "body:");
+    let is_dump = !has_body(text);
     let module = match modules.first() {
         _ if is_dump => Module::of_dump(text),
         document => document.map(|document| Module::parse(document.text)).unwrap_or_default(),
