@@ -16,7 +16,7 @@ TESTS = Path(__file__).parents[1]
 INPUTS, KERNELS = TESTS / "inputs", TESTS / "conformance" / "kernels"
 TRIPLE = "amdgcn-amd-amdhsa"
 TARGETS = ("gfx803", "gfx942", "gfx1030", "gfx1100", "gfx1200")
-LISTINGS = ([], ["--symbolize-operands"], ["--no-leading-addr", "--no-show-raw-insn"], ["-lr"])
+LISTINGS = ("-d", "-d --symbolize-operands", "-d --no-leading-addr --no-show-raw-insn", "-dlr")
 
 # What was compared, and the two things that should be equal.
 Comparison = tuple[str, object, object]
@@ -64,7 +64,9 @@ def macros() -> Iterator[Comparison]:
 
 
 def compiled(kernel: str, target: str) -> bytes:
-    clang = f"clang-22 -x cl -cl-std=CL2.0 -nogpulib -O2 -g1 -c -target {TRIPLE} -mcpu={target} -o -"
+    clang = (
+        f"clang-22 -x cl -cl-std=CL2.0 -nogpulib -O2 -g1 -c -target {TRIPLE} -mcpu={target} -o -"
+    )
     return run(*clang.split(), KERNELS / kernel)
 
 
@@ -77,7 +79,7 @@ def as_source(listing: bytes) -> bytes:
 def listings(kernel: str, target: str) -> Iterator[Comparison]:
     code_object, chosen = compiled(kernel, target), ("--target", target)
     expected = verdicts(code_object)
-    texts = [run("llvm-objdump-22", "-d", *flags, "-", text=code_object) for flags in LISTINGS]
+    texts = [run("llvm-objdump-22", *flags.split(), "-", text=code_object) for flags in LISTINGS]
     for flags, text in zip(LISTINGS, texts, strict=True):
         yield f"{kernel} {target} listed with {flags}", verdicts(text, *chosen), expected
     # Without addresses, a numeric branch finds its goal only if every size is right.

@@ -13,7 +13,9 @@ def assemble(processor: str, text: str, *flags: str) -> subprocess.CompletedProc
 
 
 def machine_number(processor: str) -> int:
-    return assemble(processor, "", "-filetype=obj", "--amdhsa-code-object-version=6").stdout[E_FLAGS]
+    return assemble(processor, "", "-filetype=obj", "--amdhsa-code-object-version=6").stdout[
+        E_FLAGS
+    ]
 
 
 def accepted(processor: str, mnemonics: Sequence[str]) -> set[str]:
