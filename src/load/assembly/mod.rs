@@ -3,7 +3,6 @@
 
 mod aco;
 mod body;
-mod conditions;
 pub(crate) mod cursor;
 mod expander;
 pub(crate) mod expression;
@@ -14,7 +13,6 @@ mod inference;
 mod instruction;
 mod jumps;
 pub(crate) mod lines;
-mod macros;
 pub(super) mod objdump;
 pub(crate) mod operands;
 mod outline;

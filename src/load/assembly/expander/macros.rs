@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::cursor::{Cursor, Fault, string_length};
-use super::expression::Scope;
+use crate::load::assembly::cursor::{Cursor, Fault, string_length};
+use crate::load::assembly::expression::Scope;
 
 #[derive(Default)]
 pub(super) struct Parameter {

@@ -1,7 +1,7 @@
 //! `.if` and its kin.
 
-use super::cursor::{Cursor, Fault};
-use super::outline::Outline;
+use crate::load::assembly::cursor::{Cursor, Fault};
+use crate::load::assembly::outline::Outline;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Arm {
