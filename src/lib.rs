@@ -2,12 +2,16 @@
 
 mod analysis;
 mod cli;
+mod diff;
 mod emit;
 mod explain;
 mod isa;
+mod lesson;
 mod load;
 mod program;
+mod samples;
 mod timeline;
+mod trace;
 mod tui;
 
 #[doc(hidden)]

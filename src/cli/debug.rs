@@ -57,7 +57,10 @@ fn source_line(place: &str) -> Result<Start, &'static str> {
 pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let Args { file, line, source, format, screen, shared } = args;
     let Some(file) = file else {
-        Cli::command().print_help()?;
+        match screen.look() {
+            Some(look) => tui::start(look)?,
+            None => Cli::command().print_help()?,
+        }
         return Ok(Status::Done);
     };
     let Some(look) = screen.look().filter(|_| format == Format::Text) else {

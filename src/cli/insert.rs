@@ -34,9 +34,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     };
     ensure!(
         !(input.is_derived() && args.output.as_ref().is_some_and(is_input)),
-        "the result for a binary or a thread trace is its disassembly, which must not replace {}",
+        "the result for a binary or a trace is its code as text, which must not replace {}",
         args.file.display()
     );
+
     let settings = Settings {
         passes: args.passes.iter().copied().collect(),
         relax: args.relax,

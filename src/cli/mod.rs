@@ -3,11 +3,15 @@
 mod check;
 mod compare;
 mod debug;
+mod diff;
 mod explain;
 mod insert;
+mod learn;
 mod occupancy;
 mod options;
 mod output;
+mod record;
+mod replay;
 
 use std::process::ExitCode;
 
@@ -50,6 +54,14 @@ enum Command {
     Compare(compare::Args),
     /// Say how many waves fit on a SIMD, and what limits them
     Occupancy(occupancy::Args),
+    /// Save the code and every decision about it as a trace
+    Record(record::Args),
+    /// Play a trace back
+    Replay(replay::Args),
+    /// Show which waits and NOPs differ between two files or traces, and why
+    Diff(diff::Args),
+    /// Take a lesson on how waits work
+    Learn(learn::Args),
 }
 
 /// Runs the program on its command line.
@@ -62,6 +74,10 @@ pub fn main() -> ExitCode {
         Some(Command::Insert(args)) => insert::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Occupancy(args)) => occupancy::run(&args),
+        Some(Command::Record(args)) => record::run(&args),
+        Some(Command::Replay(args)) => replay::run(&args),
+        Some(Command::Diff(args)) => diff::run(&args),
+        Some(Command::Learn(args)) => learn::run(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| output::fail(&error)) as u8)
 }

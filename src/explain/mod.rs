@@ -16,7 +16,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-pub(crate) use self::catalogue::rule_description;
+pub(crate) use self::catalogue::{rule_description, rules};
 pub(crate) use self::finding::{Diagnosis, Kind, REMARK_RULES};
 pub(crate) use self::flush::LoopNote;
 use crate::analysis::hazards::{Asker, Hazard};

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::binary::{self, Binary, Blob};
 use super::{Error, Loaded, Options, from_text, limits, refusal, thread_trace};
 use crate::program::Program;
+use crate::trace::{self, Trace};
 
 /// A function that an input offers.
 #[derive(Clone, Debug)]
@@ -30,6 +31,8 @@ enum Content {
 pub(crate) struct Input {
     content: Content,
     entries: Vec<Entry>,
+    /// The trace that the text was taken from.
+    trace: Option<Box<Trace>>,
     /// What the user should know about how the input was read.
     pub notices: Vec<String>,
 }
@@ -55,17 +58,27 @@ impl Input {
         if binary::recognises(&bytes) {
             return Self::from_blob(name, &Blob::in_memory(bytes), options);
         }
-        let loaded = from_text(name, bytes, options)?;
+        if trace::recognises(&bytes) {
+            let trace = Trace::read(bytes)?;
+            let mut loaded = from_text(&trace.file, trace.code(), &trace.options.under(options))?;
+            loaded.notices.extend(trace.options.notice());
+            return Ok(Self { trace: Some(trace.into()), ..Self::of_text(loaded) });
+        }
+        from_text(name, bytes, options).map(Self::of_text)
+    }
+
+    fn of_text(loaded: Loaded) -> Self {
         let entries = loaded.program.functions.iter().map(|function| Entry {
             name: function.name.clone(),
             target: function.target.to_string(),
             size: function.instructions.len() as u64,
         });
-        Ok(Self {
+        Self {
             entries: entries.collect(),
+            trace: None,
             notices: loaded.notices.clone(),
             content: Content::Text(loaded),
-        })
+        }
     }
 
     fn from_blob(name: &str, blob: &Blob, options: &Options) -> Result<Self, Error> {
@@ -74,6 +87,7 @@ impl Input {
             let binary = Binary::open(name, blob, options)?;
             Ok(Self {
                 entries: binary.entries(),
+                trace: None,
                 notices: binary.notices(),
                 content: Content::Binary(binary),
             })
@@ -89,6 +103,15 @@ impl Input {
         &self.entries
     }
 
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_deref()
+    }
+
+    /// What its text is read with, having been opened with `given`. A trace brings its own.
+    pub fn options(&self, given: &Options) -> Options {
+        self.trace().map_or_else(|| given.clone(), |trace| trace.options.under(given))
+    }
+
     /// Whether each function has a listing of its own, whose lines count from its start.
     pub fn is_binary(&self) -> bool {
         matches!(self.content, Content::Binary(_))
@@ -98,7 +121,9 @@ impl Input {
     pub fn is_derived(&self) -> bool {
         match &self.content {
             Content::Binary(_) => true,
-            Content::Text(Loaded { program, .. }) => thread_trace::is_origin_of(&program.listing),
+            Content::Text(Loaded { program, .. }) => {
+                self.trace.is_some() || thread_trace::is_origin_of(&program.listing)
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::app::App;
 use super::terminal::Request;
 use super::theme::Theme;
-use super::{costs, marks, what_if};
+use super::{costs, lessons, marks, traces, what_if};
 use crate::analysis::Policy;
 use crate::isa::{Counter, Target};
 
@@ -44,6 +44,10 @@ pub(crate) const COMMANDS: &[Command] = &[
     command("apply", "take the inserted lines into the text", |app, _| what_if::apply(app)),
     command("expand", "expand macros and includes, to edit them", |app, _| what_if::expand(app)),
     command("reload", "read the file again", |app, _| what_if::reload(app)),
+    command("record FILE", "save a trace", traces::save),
+    command("diff [FILE]", "compare the waits with those of a file or trace", traces::compare_with),
+    command("learn LESSON", "take a lesson, built in or from a file", lessons::open_named)
+        .completing(|_| crate::lesson::all().iter().map(|each| each.name.clone()).collect()),
     command("policy NAME", "switch the policy", |app, name| what_if::set_policy(app, value(name)?))
         .completing(|_| names::<Policy>()),
     command("target NAME", "switch the target", what_if::set_target)

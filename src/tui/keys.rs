@@ -7,7 +7,7 @@ use super::app::App;
 use super::modes::{help, lists, prompt, rounds};
 use super::panes::Pane;
 use super::terminal::Request;
-use super::{costs, marks, moves, what_if};
+use super::{costs, lessons, marks, moves, traces, what_if};
 use crate::timeline::Direction;
 
 pub(crate) struct Binding {
@@ -57,6 +57,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
     ("Panes", PANES),
     ("Marks", MARKS),
     ("What if", WHAT_IF),
+    ("Traces and lessons", TRACES),
     ("The program", PROGRAM),
 ];
 
@@ -127,6 +128,12 @@ const WHAT_IF: &[Binding] = &[
     pair("u", "U Ctrl-r", "undo, redo", what_if::undo),
     key("p", "switch the policy", lists::policies),
     key("T", "switch the target", lists::targets),
+];
+
+const TRACES: &[Binding] = &[
+    key("Ctrl-s", "save a trace, with this walk and its marks", traces::offer_save),
+    key("D", "show which waits your changes have changed", |app| traces::compare_with(app, "")),
+    key("H", "the lesson on this line's rule, or all lessons", lessons::offer),
 ];
 
 const PROGRAM: &[Binding] = &[

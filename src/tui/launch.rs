@@ -50,13 +50,9 @@ impl Launch {
         ensure!(!wanted.is_empty(), load::Error::NoSuchFunction(name()));
         let entry = self.entry_among(&input, &wanted)?;
         let notice = input.notices.first().cloned();
-        let recipe = Recipe {
-            input: Arc::new(input),
-            entry,
-            text: None,
-            options: self.opening_options(),
-            settings: self.settings,
-        };
+        let options = input.options(&self.opening_options());
+        let recipe =
+            Recipe { input: Arc::new(input), entry, text: None, options, settings: self.settings };
         let subject = Arc::new(Subject::new(recipe)?);
         let row = match &self.start {
             Start::Entry => None,

@@ -13,10 +13,12 @@ mod job;
 mod keys;
 mod launch;
 mod layout;
+mod lessons;
 mod marks;
 mod modes;
 mod moves;
 mod panes;
+mod player;
 mod screen;
 mod session;
 mod sheet;
@@ -27,6 +29,8 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod traces;
+mod views;
 mod watch;
 mod what_if;
 
@@ -38,11 +42,15 @@ use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
 
 use self::app::App;
 pub(crate) use self::launch::{Launch, Start};
+pub(crate) use self::lessons::learn;
 use self::modes::picker::{Answer, Picker};
+pub(crate) use self::player::FASTEST;
 use self::sheet::Entry;
 use self::terminal::Terminal;
 use self::theme::Ink;
 pub(crate) use self::theme::{Look, Theme};
+pub(crate) use self::traces::{compare, replay};
+pub(crate) use self::views::start::start;
 use crate::isa::Target;
 use crate::load::{self, Candidate, Input};
 

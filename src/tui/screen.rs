@@ -101,6 +101,9 @@ pub(super) fn with_canvas(
 pub(crate) fn draw(frame: &mut Frame<'_>, app: &mut App) {
     with_canvas(frame, app.look, |canvas| {
         let whole = canvas.frame.area();
+        let mut modes = std::mem::take(&mut app.modes);
+        modes.iter_mut().for_each(|mode| mode.observe(app));
+        app.modes = modes;
         let docked = app.modes.iter().map(|mode| mode.docked_height(whole.as_size())).max();
         let [top, body, dock, bottom] =
             Layout::vertical([Length(1), Fill(1), Length(docked.unwrap_or(0)), Length(1)])

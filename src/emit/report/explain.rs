@@ -138,7 +138,7 @@ impl ExplainReport {
     }
 }
 
-pub(super) fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+pub(crate) fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     let indent = " ".repeat(9);
     let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
     writeln!(

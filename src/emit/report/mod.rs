@@ -14,7 +14,7 @@ use std::borrow::Cow;
 pub(crate) use self::check::{CheckReport, FindingReport};
 pub(crate) use self::compare::CompareReport;
 pub(crate) use self::costs::CostReport;
-pub(crate) use self::explain::ExplainReport;
+pub(crate) use self::explain::{ExplainReport, paragraph};
 pub(crate) use self::occupancy::OccupancyReport;
 pub(crate) use self::sarif::sarif;
 pub(crate) use self::snippet::Lines;

@@ -12,6 +12,7 @@ use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::{Constraint, Rect, Size};
 
 use super::app::App;
+use super::lessons::Course;
 use super::panes::Moment;
 use super::screen::Canvas;
 
@@ -40,6 +41,14 @@ pub(crate) trait Mode {
     /// Called many times a second on the topmost mode. Anything but `Pass` draws a frame.
     fn tick(&mut self, _: &mut App) -> Reply {
         Reply::Pass
+    }
+
+    /// Called before each frame is laid out.
+    fn observe(&mut self, _: &App) {}
+
+    /// The lesson that it is, if it is one.
+    fn course(&mut self) -> Option<&mut Course> {
+        None
     }
 
     /// The height of its strip below the panes; 0 for a mode that lies over them.

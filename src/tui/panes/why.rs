@@ -8,6 +8,7 @@ use crate::explain::words::counted;
 use crate::program::{BlockId, InstrId};
 use crate::timeline::{Row, RowId};
 use crate::tui::app::App;
+use crate::tui::lessons;
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::subject::{Badge, Link};
 use crate::tui::theme::Ink;
@@ -20,6 +21,9 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     let width = width.min(WIDEST);
     let (mut subtitle, mut entries) = match subject.timeline.rows[row] {
         Row::Label(block) => (subject.text(row).into(), about_block(scene, block, width)),
+        Row::Instruction(_) if subject.is_concealed(row) => {
+            (String::new(), scene.prose("The lesson below asks for this line's number.", width))
+        }
         Row::Instruction(id) => {
             let place = if subject.is_inserted(row) { "inserted before line" } else { "line" };
             (format!("{place} {}", subject.line(row)), about_instruction(scene, row, id, width))
@@ -33,6 +37,11 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     }
     if let Some(note) = scene.session.bookmarks.get(&row).filter(|note| !note.is_empty()) {
         entries.splice(..0, inked(scene.prose(&format!("◆ {note}"), width), Ink::Accent));
+    }
+    if let Some(lesson) = lessons::at_cursor(scene.app) {
+        entries.push(
+            Entry::new("H", Ink::Accent).with(format!(" lesson: {}", lesson.title), Ink::Faint),
+        );
     }
     Sheet::of(subtitle, entries)
 }

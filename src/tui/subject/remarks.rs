@@ -44,6 +44,8 @@ pub(super) struct Remarks {
     links: FxHashMap<RowId, Vec<Link>>,
     /// By the loop's header.
     flushes: FxHashMap<BlockId, String>,
+    /// The row that a lesson asks about.
+    concealed: Option<RowId>,
 }
 
 impl Remarks {
@@ -95,6 +97,18 @@ impl Badge {
 }
 
 impl Subject {
+    /// Shows `text` in place of the instruction on this line, and says nothing that would tell what
+    /// belongs there.
+    pub fn conceal(&mut self, line: u32, text: &str) {
+        let Some(row) = self.row_at_line(line) else { return };
+        self.texts[row.0] = text.into();
+        self.remarks = Remarks { concealed: Some(row), ..Remarks::default() };
+    }
+
+    pub fn is_concealed(&self, row: RowId) -> bool {
+        self.remarks.concealed == Some(row)
+    }
+
     pub fn explanation(&self, row: RowId) -> Option<&Explanation> {
         self.remarks.explanations.get(&row)
     }

@@ -2,8 +2,10 @@
 
 mod behaviour;
 mod editing;
+mod lessons;
 mod manual;
 mod screens;
+mod traces;
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,6 +16,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
 use super::app::App;
+use super::views::View;
 use super::{Launch, keys, screen, what_if};
 use crate::load::{Input, Options};
 
@@ -76,10 +79,7 @@ impl Driver {
     }
 
     pub fn screen(&self) -> String {
-        let buffer = self.terminal.backend().buffer();
-        let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
-        rows.map(|row| row.iter().map(|cell| cell.symbol()).join("").trim_end().to_owned())
-            .join("\n")
+        text_of(&self.terminal)
     }
 
     #[track_caller]
@@ -95,6 +95,24 @@ impl Driver {
         assert_eq!(session.subject.line_label(session.row()), line, "\n{}", self.screen());
         self
     }
+}
+
+fn text_of(terminal: &Terminal<TestBackend>) -> String {
+    let buffer = terminal.backend().buffer();
+    let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
+    rows.map(|row| row.iter().map(|cell| cell.symbol()).join("").trim_end().to_owned()).join("\n")
+}
+
+fn view_screen(view: &mut impl View, (width, height): (u16, u16)) -> String {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    terminal.draw(|frame| screen::with_canvas(frame, <_>::default(), |it| view.draw(it))).unwrap();
+    text_of(&terminal)
+}
+
+fn snapshot(name: &str, (width, height): (u16, u16), screen: &str) {
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(format!("{name}_{width}x{height}"), screen);
+    });
 }
 
 fn key_named(name: &str) -> KeyEvent {

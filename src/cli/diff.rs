@@ -1,0 +1,67 @@
+//! `waitscope diff`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::debug::Screen;
+use super::options::{Format, Shared, each_listing};
+use super::{Status, output, record};
+use crate::analysis::{Pass, Settings};
+use crate::diff::{Diff, Side};
+use crate::tui::{self, Launch};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A trace, assembly, MIR or a binary; `-` is standard input
+    a: PathBuf,
+    /// Another to compare it with
+    b: PathBuf,
+    /// The passes to run on a side that is no trace
+    #[arg(long, value_delimiter = ',', default_value = "waits,hazards")]
+    passes: Vec<Pass>,
+    /// Print a report, as is done when the output is no terminal
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    screen: Screen,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
+    ensure!([&args.a, &args.b] != [Path::new("-"); 2], "only one side can be standard input");
+    let mut problems = Vec::new();
+    let (a, first) = side(&args.a, args, &mut problems)?;
+    let (b, second) = side(&args.b, args, &mut problems)?;
+    let diff = Diff::between(a, b);
+    match (args.format, args.screen.look().filter(|_| diff.has_changes())) {
+        (None, Some(look)) => {
+            tui::compare(diff, &[first, second].map(|each| Launch { look, ..each }))?
+        }
+        (Some(Format::Json), _) => output::json(&diff)?,
+        _ => output::text(&diff)?,
+    }
+    Ok(output::errors(&problems))
+}
+
+/// One side, and how to open it in the debugger. A trace counts as it was recorded.
+fn side(path: &Path, args: &Args, problems: &mut Vec<String>) -> anyhow::Result<(Side, Launch)> {
+    let (name, options) = (path.display().to_string(), args.shared.load_options());
+    let settings =
+        Settings { passes: args.passes.iter().copied().collect(), ..args.shared.settings() };
+    let mut launch = Launch { path: path.into(), options, settings, ..Launch::default() };
+    let input = args.shared.open(path)?;
+    if let Some(trace) = input.trace() {
+        launch.settings = trace.options.settings().unwrap_or(settings);
+        let trace =
+            trace.clone().narrowed(launch.options.function.as_deref()).context(name.clone())?;
+        return Ok((Side::recorded(&name, &trace), launch));
+    }
+
+    let (functions, unread) =
+        each_listing(path, &input, |loaded| record::functions(loaded, settings))?;
+    problems.extend(unread);
+    let functions = functions.into_iter().flatten().collect();
+    Ok((Side { name, policy: settings.policy.to_string(), functions }, launch))
+}

@@ -1,0 +1,57 @@
+//! `waitscope learn`.
+
+use super::debug::Screen;
+use super::options::Format;
+use super::{Status, output};
+use crate::explain::words::counted;
+use crate::lesson::{self, Contents, Handout};
+use crate::tui;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A lesson's name or number, or the file of a lesson of your own
+    lesson: Option<String>,
+    /// Have the engine work through the lesson and report its faults, without playing it
+    #[arg(long, requires = "lesson", conflicts_with = "format")]
+    check: bool,
+    /// Print the list or the lesson, as is done when the output is no terminal
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    screen: Screen,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
+    let look = args.screen.look().filter(|_| args.format.is_none());
+    let is_json = args.format == Some(Format::Json);
+    let Some(wanted) = &args.lesson else {
+        match look {
+            Some(look) => tui::start(look)?,
+            None if is_json => output::json(&Contents::built_in())?,
+            None => output::text(&Contents::built_in())?,
+        }
+        return Ok(Status::Done);
+    };
+    let lesson = lesson::find(wanted)?;
+    let exercises = match lesson.exercises() {
+        Ok(exercises) => exercises,
+        Err(faults) => {
+            faults
+                .to_string()
+                .lines()
+                .for_each(|fault| output::error(&format!("{wanted}: {fault}")));
+            return Ok(Status::Unusable);
+        }
+    };
+    match look {
+        _ if args.check => {
+            let tasks = lesson.pages.iter().filter(|page| page.task.is_some()).count();
+            let (pages, tasks) = (counted(exercises.len(), "page"), counted(tasks, "task"));
+            output::text(&format_args!("{pages} and {tasks}, with no fault\n"))?;
+        }
+        Some(look) => tui::learn(lesson, look)?,
+        None if is_json => output::json(&Handout::of(&lesson, &exercises))?,
+        None => output::text(&Handout::of(&lesson, &exercises))?,
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,76 @@
+//! `waitscope record`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use rayon::prelude::*;
+
+use super::options::{Shared, each_listing, located};
+use super::{Status, output};
+use crate::analysis::Settings;
+use crate::load::{self, Input, Loaded};
+use crate::timeline::Timeline;
+use crate::trace::{self, Trace};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Assembly, MIR or a binary; `-` is standard input
+    file: PathBuf,
+    /// Write here instead of to standard output
+    #[arg(short, long, value_name = "TRACE.ron")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
+    let real = |path: &Path| path.canonicalize().ok();
+    ensure!(
+        args.output.as_deref().and_then(real).is_none_or(|out| Some(out) != real(&args.file)),
+        "the trace must not replace {}, which it is made from",
+        args.file.display()
+    );
+    let mut input = args.shared.open(&args.file)?;
+    let mut options = input.options(&args.shared.load_options());
+    let listing =
+        input.load(0).map_err(|error| located(&args.file, error))?.program.listing.clone();
+    if input.is_binary() {
+        let count = input.entries().len();
+        ensure!(
+            count == 1,
+            "{} has {count} functions, and a trace holds one of a binary's; choose with \
+             --function and --target",
+            args.file.display()
+        );
+    } else if trace::includes_files(&listing) {
+        options.expand = true;
+        input = Input::from_bytes(&listing.name, listing.text.clone().into(), &options)?;
+        output::notice("the file includes others, so the trace has its expanded text");
+    }
+    let settings = args.shared.settings();
+    let (traces, problems) = each_listing(&args.file, &input, |loaded| {
+        let options = match (input.is_binary(), loaded.program.functions.first()) {
+            // A disassembly does not say these itself.
+            (true, Some(function)) => load::Options {
+                target: Some(function.target.to_string()),
+                wave: Some(function.target.wave),
+                ..options.clone()
+            },
+            _ => options.clone(),
+        };
+        let options = trace::Options::of(&options, settings);
+        Trace::new(&loaded.program.listing, options, functions(loaded, settings))
+    })?;
+    if !problems.is_empty() {
+        return Ok(output::errors(&problems));
+    }
+    let trace = traces.first().context(load::Error::NoCode)?;
+    output::bytes(args.output.as_deref(), trace.to_text()?.as_bytes())?;
+    Ok(Status::Done)
+}
+
+pub(super) fn functions(loaded: &Loaded, settings: Settings) -> Vec<trace::Function> {
+    super::mention_unknown(&loaded.program);
+    let functions = loaded.program.functions.par_iter();
+    functions.map(|each| trace::Function::of(&Timeline::new(each.clone(), settings))).collect()
+}

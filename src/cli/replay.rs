@@ -1,0 +1,57 @@
+//! `waitscope replay`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::debug::Screen;
+use super::options::Format;
+use super::{Status, output};
+use crate::trace::report::Report;
+use crate::trace::{Rerun, Trace};
+use crate::{load, tui};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// `-` is standard input
+    #[arg(value_name = "TRACE.ron")]
+    trace: PathBuf,
+    /// Play the walk at once, at this many steps a second
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(tui::FASTEST)))]
+    speed: Option<u32>,
+    /// Only the function of this name
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Print a report, as is done when the output is no terminal
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    screen: Screen,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
+    let trace = read(args).with_context(|| args.trace.display().to_string())?;
+    if let Some(look) = args.screen.look().filter(|_| args.format.is_none()) {
+        tui::replay(&trace, args.speed, look)?;
+        return Ok(Status::Done);
+    }
+    let rerun = Rerun::of(&trace);
+    let disagreement = rerun.disagreement();
+    disagreement.iter().for_each(|message| output::notice(message));
+    let report = Report::of(&trace, disagreement.is_none());
+    match (args.format, rerun.diff().filter(|diff| diff.has_changes())) {
+        (Some(Format::Json), _) => output::json(&report)?,
+        (_, Some(diff)) => output::text(&format_args!("{report}\n{diff}"))?,
+        (_, None) => output::text(&report)?,
+    }
+    Ok(Status::Done)
+}
+
+fn read(args: &Args) -> anyhow::Result<Trace> {
+    let bytes = match args.trace == Path::new("-") {
+        true => load::read_all(std::io::stdin().lock())?,
+        false => load::read_all(File::open(&args.trace)?)?,
+    };
+    Ok(Trace::read(bytes)?.narrowed(args.function.as_deref())?)
+}

@@ -1,0 +1,65 @@
+//! Working through a lesson's pages with the engine, which also finds what is wrong with them.
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use super::{Exercise, Kernel, Lesson, Page};
+use crate::explain::rules;
+
+/// What fits under a kernel on a screen of 80 by 24.
+const WIDTH: usize = 76;
+const MOST_LINES: usize = 10;
+
+impl Lesson {
+    /// One for each page, or an error that lists every fault.
+    pub fn exercises(&self) -> Result<Vec<Exercise>> {
+        let is_unknown = |name: &&String| !rules().any(|(rule, _)| rule.starts_with(*name));
+        let unknown = self.rules.iter().filter(is_unknown);
+        let mut faults =
+            unknown.map(|name| format!("no rule's name begins with `{name}`")).collect_vec();
+        let (mut exercises, mut is_broken) = (Vec::<Exercise>::new(), false);
+        for (page, number) in self.pages.iter().zip(1..) {
+            // The fault in its code has been told already.
+            if is_broken && page.code.is_none() {
+                continue;
+            }
+            let exercise = self.exercise(page, exercises.last());
+            is_broken = exercise.is_err();
+            match exercise {
+                Ok(exercise) => exercises.push(exercise),
+                Err(fault) => faults.push(format!("page {number}: {fault:#}")),
+            }
+        }
+        if !faults.is_empty() {
+            bail!("{}", faults.join("\n"));
+        }
+        Ok(exercises)
+    }
+
+    fn exercise(&self, page: &Page, previous: Option<&Exercise>) -> Result<Exercise> {
+        let previous = previous.map(|exercise| &exercise.solved);
+        let own = page.code.as_ref().map(|code| {
+            textwrap::dedent(&code.replace('\r', "")).trim_start_matches('\n').trim_end().to_owned()
+                + "\n"
+        });
+        let inherited = previous.filter(|_| own.is_none()).map(|kernel| &kernel.target);
+        let kernel = Kernel {
+            target: page.target.as_ref().or(inherited).unwrap_or(&self.target).clone(),
+            code: own
+                .or(previous.map(|it| it.code.clone()))
+                .context("the first page needs code")?,
+        };
+        let lines = kernel.code.lines().count() as u32;
+        if let Some(line) = page.at.filter(|line| !(1..=lines).contains(line)) {
+            bail!("`at` is {line}, but the code has lines 1 to {lines}");
+        }
+        for text in [page.text(), page.after()] {
+            let lines = textwrap::wrap(&text, WIDTH).len();
+            ensure!(
+                lines <= MOST_LINES,
+                "a text takes {lines} lines, and {MOST_LINES} fit; split it"
+            );
+        }
+        Exercise::new(kernel, page.task)
+    }
+}

@@ -1,0 +1,69 @@
+//! Between the options that a trace stores and those that the loader and the passes take.
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+use enumset::EnumSet;
+
+use super::Options;
+use crate::analysis::{Pass, Policy, Settings};
+use crate::isa::WaveSize;
+use crate::load;
+
+impl Options {
+    pub fn of(input: &load::Options, settings: Settings) -> Self {
+        let skipped = (!settings.passes).into_iter().filter_map(|pass| pass.to_possible_value());
+        Self {
+            policy: settings.policy.to_string(),
+            target: input.target.clone(),
+            wave: input.wave.map(WaveSize::lanes),
+            features: input.features.clone(),
+            function: input.function.clone(),
+            // An expanded text begins with its definitions.
+            defsym: if input.expand { Vec::new() } else { input.definitions.clone() },
+            skipped_passes: skipped.map(|pass| pass.get_name().into()).collect(),
+            unoptimised: settings.unoptimised,
+            force_zero: settings.force_zero,
+            expert_scheduling: settings.expert_scheduling,
+        }
+    }
+
+    /// How to read the trace's code, where `given` does not say otherwise.
+    pub fn under(&self, given: &load::Options) -> load::Options {
+        let is_recorded = |wave: &WaveSize| Some(wave.lanes()) == self.wave;
+        let wave = [WaveSize::Wave32, WaveSize::Wave64].into_iter().find(is_recorded);
+        load::Options {
+            target: given.target.clone().or_else(|| self.target.clone()),
+            wave: given.wave.or(wave),
+            features: [&self.features[..], &given.features].concat(),
+            function: given.function.clone().or_else(|| self.function.clone()),
+            definitions: [&self.defsym[..], &given.definitions].concat(),
+            ..given.clone()
+        }
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let skipped = self.skipped_passes.iter().map(|name| named::<Pass>("pass", name));
+        Ok(Settings {
+            policy: named::<Policy>("policy", &self.policy)?,
+            passes: !skipped.collect::<Result<EnumSet<_>>>()?,
+            unoptimised: self.unoptimised,
+            force_zero: self.force_zero,
+            expert_scheduling: self.expert_scheduling,
+            ..Settings::default()
+        })
+    }
+
+    /// For a command that takes only the code from a trace, if that could surprise.
+    pub fn notice(&self) -> Option<String> {
+        (!self.settings().is_ok_and(|settings| settings == Settings::default())).then(|| {
+            format!(
+                "this trace has settings of its own (policy {}), which only replay and diff use",
+                self.policy
+            )
+        })
+    }
+}
+
+fn named<T: ValueEnum>(kind: &str, name: &str) -> Result<T> {
+    T::from_str(name, false).map_err(|_| anyhow!("there is no {kind} called `{name}`"))
+}

@@ -1,0 +1,113 @@
+//! What `replay` prints where there is no terminal. The JSON has the fields that `explain`'s does.
+
+use std::fmt;
+
+use anstyle::Style;
+use serde::Serialize;
+
+use super::{Function, Trace};
+use crate::emit::report::{paragraph, printable};
+use crate::program::demangled;
+
+#[derive(Serialize)]
+pub(crate) struct Report<'t> {
+    recorder: &'t str,
+    file: &'t str,
+    policy: &'t str,
+    /// Whether this version decides the same.
+    current: bool,
+    waits: Vec<Wait<'t>>,
+    bookmarks: Vec<Bookmark<'t>>,
+    #[serde(skip)]
+    functions: &'t [Function],
+}
+
+#[derive(Serialize)]
+struct Wait<'t> {
+    function: String,
+    line: u32,
+    text: &'t str,
+    inserted: bool,
+    removed: bool,
+    verdict: &'t str,
+    message: &'t str,
+    reasons: Vec<Reason<'t>>,
+}
+
+#[derive(Serialize)]
+struct Reason<'t> {
+    rule: &'t str,
+    producer_line: Option<u32>,
+    consumer_line: Option<u32>,
+    message: &'t str,
+}
+
+#[derive(Serialize)]
+struct Bookmark<'t> {
+    function: String,
+    line: u32,
+    note: &'t str,
+}
+
+impl<'t> Report<'t> {
+    pub fn of(trace: &'t Trace, current: bool) -> Self {
+        let (mut waits, mut bookmarks) = (Vec::new(), Vec::new());
+        for function in &trace.functions {
+            let name = demangled(&function.name).into_owned();
+            let line = |row: usize| function.rows[row].line;
+            let reason = |reason: &'t super::Reason| Reason {
+                rule: &reason.rule,
+                producer_line: reason.producer.map(line),
+                consumer_line: reason.consumer.map(line),
+                message: &reason.message,
+            };
+            waits.extend(function.decisions.iter().map(|decision| Wait {
+                function: name.clone(),
+                line: line(decision.row),
+                text: &function.rows[decision.row].text,
+                inserted: decision.is_inserted(),
+                removed: decision.effect.is_none(),
+                verdict: &decision.verdict,
+                message: &decision.why,
+                reasons: decision.reasons.iter().map(reason).collect(),
+            }));
+            bookmarks.extend(function.walk.bookmarks.iter().map(|each| Bookmark {
+                function: name.clone(),
+                line: line(each.row),
+                note: &each.note,
+            }));
+        }
+        let Trace { recorder, file, options, functions, .. } = trace;
+        Self { recorder, file, policy: &options.policy, current, waits, bookmarks, functions }
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bold = Style::new().bold();
+        let Self { file, recorder, policy, .. } = self;
+        writeln!(
+            out,
+            "{}",
+            printable(&format!("{file}, recorded by {recorder} with policy {policy}"))
+        )?;
+        for function in self.functions {
+            let heading = format!("{} · {}", demangled(&function.name), function.target);
+            writeln!(out, "\n{bold}{}{bold:#}", printable(&heading))?;
+            let decisions = function.decisions.iter().map(|it| (it.row, it.standing(), &it.why));
+            let findings =
+                function.findings.iter().filter(|it| function.decision(it.row).is_none());
+            let findings = findings.map(|it| (it.row, it.severity.clone(), &it.message));
+            let notes =
+                function.walk.bookmarks.iter().map(|it| (it.row, "bookmark".into(), &it.note));
+            let mut items: Vec<_> = decisions.chain(findings).chain(notes).collect();
+            items.sort_by_key(|(row, ..)| *row);
+            for (row, label, message) in items {
+                let (line, text) = (function.rows[row].line, printable(&function.rows[row].text));
+                writeln!(out, "\n{line:>7}  {bold}{text}{bold:#}  [{}]", printable(&label))?;
+                paragraph(out, message)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! What this version of waitscope makes of a trace's code, with the trace's options.
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Decision, Finding, Function, Trace};
+use crate::diff::{Diff, Side};
+use crate::load;
+use crate::program::Program;
+use crate::timeline::Timeline;
+
+pub(crate) struct Rerun<'t> {
+    trace: &'t Trace,
+    functions: Result<Vec<Function>>,
+}
+
+impl<'t> Rerun<'t> {
+    pub fn of(trace: &'t Trace) -> Self {
+        let analyse = || {
+            let settings = trace.options.settings()?;
+            let options = trace.options.under(&load::Options::default());
+            let program = load::from_bytes(&trace.file, &trace.code(), &options)?.program;
+            let again = |recorded: &Function| {
+                let function = program.functions[recorded.place_in(&program)?].clone();
+                Ok(Function::of(&Timeline::new(function, settings)))
+            };
+            trace.functions.par_iter().map(again).collect()
+        };
+        Self { trace, functions: analyse() }
+    }
+
+    /// From the record to this version; `None` if this version cannot analyse the code.
+    pub fn diff(&self) -> Option<Diff> {
+        let recorded = Side::recorded("as recorded", self.trace);
+        let functions = self.functions.as_ref().ok()?.clone();
+        let now = Side { name: "this version".into(), policy: recorded.policy.clone(), functions };
+        Some(Diff::between(recorded, now))
+    }
+
+    /// What to tell the user, unless this version decides all the same.
+    pub fn disagreement(&self) -> Option<String> {
+        let agrees = |(then, now): (&Function, &Function)| {
+            then.rows == now.rows && then.unworded() == now.unworded()
+        };
+        let difference = match &self.functions {
+            Ok(functions) if self.trace.functions.iter().zip(functions).all(agrees) => return None,
+            Ok(_) => match self.diff().filter(Diff::has_changes) {
+                Some(diff) => format!("would decide otherwise: {}", diff.summary()),
+                None => "has the same waits, but other reasons, findings or states".into(),
+            },
+            Err(error) => format!("cannot analyse it: {error:#}"),
+        };
+        Some(format!("This is what {} recorded. This version {difference}.", self.trace.recorder))
+    }
+}
+
+impl Function {
+    /// Which of the program's functions this is. Of several with its name, the one at its line.
+    pub fn place_in(&self, program: &Program) -> Result<usize> {
+        let named = program.functions.iter().positions(|each| each.name == self.name);
+        let line = |at: usize| program.functions[at].blocks[0].origin.line;
+        let nearest = named.min_by_key(|at| line(*at).abs_diff(self.rows[0].line));
+        nearest.with_context(|| format!("its code has no function called {}", self.name))
+    }
+
+    /// A sentence that is only put better is no other decision.
+    fn unworded(&self) -> (Vec<Decision>, Vec<Finding>) {
+        let (mut decisions, mut findings) = (self.decisions.clone(), self.findings.clone());
+        for decision in &mut decisions {
+            decision.why.clear();
+            decision.reasons.iter_mut().for_each(|reason| reason.message.clear());
+        }
+        findings.iter_mut().for_each(|finding| finding.message.clear());
+        (decisions, findings)
+    }
+}

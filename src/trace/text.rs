@@ -1,0 +1,142 @@
+//! A trace as RON, written to be read by people too.
+
+use itertools::Itertools;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use ron::value::RawValue;
+use serde::ser::Error as _;
+use serde::{Serialize, Serializer};
+
+use super::{Function, Kind, Trace, VERSION};
+use crate::program::TextEncoding;
+
+const OPENING: &str = "WaitscopeTrace(";
+const PREAMBLE: &str = "#![enable(implicit_some)]\n";
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("this is not a trace; `waitscope record` makes one")]
+    Foreign,
+    #[error(
+        "this trace has format version {0}, and this waitscope reads up to version {VERSION}; \
+         it needs a newer one"
+    )]
+    Newer(u32),
+    #[error("this trace is cut short: it stops in line {0}")]
+    Cut(usize),
+    #[error("this trace is damaged: {0}")]
+    Damaged(String),
+}
+
+pub(crate) fn recognises(bytes: &[u8]) -> bool {
+    const HEAD: usize = 4096;
+    let (head, _) = TextEncoding::decode(bytes[..bytes.len().min(HEAD)].into());
+    let is_preamble = |line: &&str| line.is_empty() || line.starts_with(['#', '/']);
+    head.lines()
+        .map(str::trim)
+        .find(|it| !is_preamble(it))
+        .is_some_and(|it| it.starts_with(OPENING))
+}
+
+impl Trace {
+    pub fn read(bytes: Vec<u8>) -> Result<Self, Error> {
+        if !recognises(&bytes) {
+            return Err(Error::Foreign);
+        }
+        let (text, _) = TextEncoding::decode(bytes);
+        // A later format may not parse at all, so its number is looked at first.
+        if let Some(newer) = stated_version(&text).filter(|version| *version > VERSION) {
+            return Err(Error::Newer(newer));
+        }
+        let trace: Self = ron::from_str(&text).map_err(|error| {
+            if text.trim_end().ends_with("\n)") {
+                Error::Damaged(format!("line {}: {}", error.span.end.line, error.code))
+            } else {
+                Error::Cut(text.lines().count())
+            }
+        })?;
+        trace.fault().map_or(Ok(trace), |fault| Err(Error::Damaged(fault)))
+    }
+
+    pub fn to_text(&self) -> Result<String, ron::Error> {
+        let body = write(self, PrettyConfig::new().indentor("  ").new_line("\n"))?;
+        Ok(format!("{PREAMBLE}{OPENING}{}\n", &body[1..]))
+    }
+
+    /// Whatever reads a trace may index its rows without a further check.
+    fn fault(&self) -> Option<String> {
+        if self.version != VERSION {
+            return Some(format!("there is no format version {}", self.version));
+        }
+        if self.functions.is_empty() {
+            return Some("it has no function".into());
+        }
+        self.functions.iter().find_map(|each| Some(format!("in {}, {}", each.name, each.fault()?)))
+    }
+}
+
+impl Function {
+    fn fault(&self) -> Option<String> {
+        let Self { walk, decisions, findings, rows, .. } = self;
+        let reasons = decisions.iter().flat_map(|each| &each.reasons);
+        let counters = rows.iter().flat_map(|row| &row.counters);
+        let mut named = (walk.route.iter().chain(&walk.breakpoints).copied())
+            .chain(walk.bookmarks.iter().map(|each| each.row))
+            .chain(decisions.iter().map(|each| each.row))
+            .chain(findings.iter().map(|each| each.row))
+            .chain(reasons.flat_map(|each| each.producer.into_iter().chain(each.consumer)))
+            .chain(counters.clone().flat_map(|each| &each.pending).filter_map(|each| each.row));
+        if let Some(row) = named.find(|row| *row >= rows.len()) {
+            return Some(format!("there is no row {row}"));
+        }
+        let faults = [
+            (walk.route.is_empty(), "the walk has no route"),
+            (
+                walk.route
+                    .iter()
+                    .chain(&[0])
+                    .any(|at| rows.get(*at).is_none_or(|it| it.kind != Kind::Label)),
+                "a block does not begin with a label",
+            ),
+            (
+                decisions.iter().tuple_windows().any(|(first, next)| first.row >= next.row),
+                "the decisions are not in the order of their rows",
+            ),
+            (
+                counters.clone().any(|each| each.lower > each.upper),
+                "a counter's bounds are crossed",
+            ),
+        ];
+        faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault.into())
+    }
+}
+
+fn stated_version(text: &str) -> Option<u32> {
+    let (_, rest) = text.split_once(OPENING)?.1.split_once("version:")?;
+    rest.split(',').next()?.trim().parse().ok()
+}
+
+fn write(value: &impl Serialize, layout: PrettyConfig) -> Result<String, ron::Error> {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    options.to_string_pretty(value, layout)
+}
+
+fn inline(value: &impl Serialize) -> Result<Box<RawValue>, ron::Error> {
+    let text = write(value, PrettyConfig::new().depth_limit(0))?;
+    RawValue::from_boxed_ron(text.into()).map_err(|error| error.code)
+}
+
+pub(super) fn on_one_line<S: Serializer>(
+    value: &impl Serialize,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    inline(value).map_err(S::Error::custom)?.serialize(out)
+}
+
+pub(super) fn one_per_line<S: Serializer>(
+    items: &[impl Serialize],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    let lines: Vec<_> = items.iter().map(inline).try_collect().map_err(S::Error::custom)?;
+    lines.serialize(out)
+}
