@@ -68,6 +68,11 @@ fn operands_and_flags_choose_the_opcode() {
             "buffer_load_dword off, s[0:3], s4 lds",
             "BUFFER_LOAD_DWORD_LDS_OFFSET < s[0:3] s4 exec m0",
         ),
+        (
+            "gfx900",
+            "buffer_load_dword v9, off, s[0:3], s4 lds",
+            "BUFFER_LOAD_DWORD_LDS_OFFSET < s[0:3] s4 exec m0",
+        ),
         ("gfx1030", "v_cmp_eq_u32 vcc_lo, 0, v1", "V_CMP_EQ_U32_e32 vcc_lo < v1 exec"),
         ("gfx1030", "exp null off, off, off, off done", "EXP_DONE < exec"),
         ("gfx1100", "v_mov_b16 v1.h, v[2].l", "V_MOV_B16_t16_e32 v1.h < v2.l exec"),

@@ -66,8 +66,14 @@ impl Reader {
         let word = cursor.word();
         let mut operands = Operands::default();
         operands.read(cursor, scope)?;
-        let form = forms::choose(mnemonic, &operands, &self.target)
-            .ok_or_else(|| (word, format!("no form of `{word}` takes these operands")))?;
+        let mut form = forms::choose(mnemonic, &operands, &self.target);
+        if form.is_some_and(|form| is_register_load(form)) && operands.has("lds") {
+            // Up to LLVM 14, a load into LDS named a result, which it never wrote.
+            operands.arguments.remove(0);
+            form = forms::choose(mnemonic, &operands, &self.target);
+        }
+        let form =
+            form.ok_or_else(|| (word, format!("no form of `{word}` takes these operands")))?;
 
         let mut instruction = Instruction::new(form.opcode, origin);
         let mut registers = SmallVec::<[(usize, Register); 8]>::new();
@@ -161,6 +167,10 @@ impl Reader {
             (moved, _) => moved.unwrap_or(register),
         }
     }
+}
+
+fn is_register_load(form: Form) -> bool {
+    form.opcode.facts.results > 0 && form.opcode.facts.traits.contains(Trait::Vmem)
 }
 
 /// LLVM 15 prints too narrow a result for some image instructions of gfx11.

@@ -107,25 +107,31 @@ impl ObjectFile {
     }
 }
 
-/// ROCm's own first, then those on the PATH: the plain name, then the newest version.
+/// ROCm's own first, then those on the PATH.
 fn installed() -> Vec<PathBuf> {
     let roots = ["ROCM_PATH", "HIP_PATH"].into_iter().filter_map(env::var_os).map(PathBuf::from);
-    let rocm = roots
-        .chain(["/opt/rocm".into()])
-        .flat_map(|root| ["llvm/bin", "bin"].map(|it| root.join(it)));
+    let roots = roots.chain(["/opt/rocm".into()]);
+    let rocm = roots.flat_map(|root| ["llvm/bin", "bin"].map(|folder| root.join(folder)));
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path = env::split_paths(&path).filter(|folder| folder.is_absolute());
-    let rank = |file: &Path| {
+    newest_first(rocm)
+        .chain(newest_first(on_path))
+        .unique_by(|file| file.canonicalize().ok())
+        .collect()
+}
+
+/// The plain name comes last: where there are versioned ones, it is the system's old default.
+fn newest_first(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+    let version = |file: &Path| {
         let name = file.file_name()?.to_str()?.trim_end_matches(env::consts::EXE_SUFFIX);
         match name.strip_prefix(PROGRAM)? {
-            "" => Some(Reverse(u32::MAX)),
-            version => version.strip_prefix('-')?.parse().ok().map(Reverse),
+            "" => Some(0_u32),
+            suffix => suffix.strip_prefix('-')?.parse().ok(),
         }
     };
-    let files = rocm.chain(on_path).filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    let ranked = files.map(|entry| entry.path()).filter_map(|file| Some((rank(&file)?, file)));
-    let ranked = ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, file)| file);
-    ranked.unique_by(|file| file.canonicalize().ok()).collect()
+    let entries = folders.filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    let found = entries.map(|entry| entry.path()).filter_map(|file| Some((version(&file)?, file)));
+    found.sorted_by_key(|(version, _)| Reverse(*version)).map(|(_, file)| file)
 }
 
 /// The program's output, or what went wrong.
