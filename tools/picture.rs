@@ -14,7 +14,7 @@ use vt100::{Cell, Color, Screen};
 
 const ARGUMENTS: [&str; 3] = ["samples/mfma_gemm.s", "--theme", "dark"];
 const KEYS: &str = "wwwwwwww";
-const SIZE: (u16, u16) = (160, 40);
+const SIZE: (u16, u16) = (150, 40);
 /// Of a character, in pixels.
 const CELL: (usize, usize) = (9, 19);
 const BACKGROUND: &str = "#1c1e24";

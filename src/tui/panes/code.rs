@@ -105,7 +105,7 @@ fn margin(scene: &Scene<'_>, row: RowId, room: usize, spare: usize) -> Entry {
         _ => Entry::default(),
     };
     match room.saturating_sub(CODE_WIDTH) {
-        width @ 12.. if !subject.function().listing.source_files.is_empty() => {
+        width @ 24.. if !subject.function().listing.source_files.is_empty() => {
             remark.then(source(scene, row).fitted(width.min(48)))
         }
         _ => remark,
