@@ -148,7 +148,7 @@ proptest! {
         let all = all.filter(|key| *key != ":").collect_vec();
         let mut driver = Driver::dot();
         for pick in picks {
-            driver.press(&format!("<{}>", pick.get(&all)));
+            driver.send(&Event::Key(super::key_named(all[pick.index(all.len())])));
             let (session, cfg) = (&driver.app.session, &driver.app.session.subject.function().cfg);
             prop_assert!(session.step < session.walk.len());
             prop_assert!(session.walk.route().tuple_windows().all(|(from, to)| cfg.successors(from).contains(&to)));
