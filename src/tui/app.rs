@@ -177,7 +177,8 @@ impl App {
     }
 
     pub fn quit(&mut self) -> Result<()> {
-        if self.has_unwritten_edits() {
+        let mut courses = self.modes.iter_mut().filter_map(|mode| mode.course());
+        if courses.any(|course| course.hides_edits()) || self.has_unwritten_edits() {
             return confirm::ask(self, "Quit without writing your edits?", Self::finish);
         }
         self.finish()

@@ -121,6 +121,13 @@ impl Course {
         })
     }
 
+    /// Whether the code that was set aside for it has edits that are in no file.
+    pub fn hides_edits(&self) -> bool {
+        self.behind
+            .as_ref()
+            .is_some_and(|(session, document)| document.has_unwritten(&session.subject.recipe))
+    }
+
     fn page(&self) -> &Page {
         &self.lesson.pages[self.page]
     }

@@ -145,7 +145,7 @@ proptest! {
     fn any_keys_leave_a_walk_that_is_a_path(picks in prop::collection::vec(any::<prop::sample::Index>(), 80)) {
         let all = keys::all().flat_map(|each| [each.keys, each.back]).flat_map(str::split_whitespace);
         // The command line could write a file.
-        let all = all.filter(|key| *key != ":").collect_vec();
+        let all = all.filter(|key| ![":", "Ctrl-s"].contains(key)).collect_vec();
         let mut driver = Driver::dot();
         for pick in picks {
             driver.send(&Event::Key(super::key_named(all[pick.index(all.len())])));
