@@ -56,9 +56,15 @@ impl WaitPass<'_, '_> {
     }
 
     /// Notes whether this end of the program could let its VGPRs go while its stores finish.
+    /// As in LLVM, a wait directly before it has not been applied to `board` yet.
     pub(super) fn note_program_end(&mut self, board: &Scoreboard, id: InstrId) {
         let stores = &board.brackets[Counter::Store];
-        if stores.pending() > 0 && !stores.events.contains(Event::ScratchStore) {
+        if stores.events.contains(Event::ScratchStore) {
+            // LLVM 22 keeps an earlier round's answer, which missed the stores around a loop.
+            if self.model.settings.policy.corrects_errata() {
+                self.ends_with_stores.remove(&id);
+            }
+        } else if stores.pending() > 0 {
             self.ends_with_stores.insert(id, stores.newest);
         }
     }

@@ -231,12 +231,11 @@ impl Model<'_> {
         if instruction.is(Trait::Global | Trait::Image) {
             return false;
         }
-        let flat_scratch_is_set_up =
-            self.function.attributes.get("amdgpu-no-flat-scratch-init").is_none();
         if instruction.is(Trait::Scratch) {
             return true;
         }
-        if instruction.is(Trait::Flat) && !flat_scratch_is_set_up {
+        // LLVM takes this attribute to speak for buffer accesses as well as flat ones.
+        if self.function.attributes.get("amdgpu-no-flat-scratch-init").is_some() {
             return false;
         }
         instruction.memory.is_empty()

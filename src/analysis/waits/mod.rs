@@ -271,12 +271,12 @@ impl WaitPass<'_, '_> {
                 if is_first_terminator {
                     needs.extend(self.flush_needs(board, block));
                 }
-                self.settle(board, &run, Place::Before(id), &needs);
-                run.clear();
-                self.refresh_vccz(&mut vccz, board, id);
                 if self.draft[id].is(Trait::EndProgram) {
                     self.note_program_end(board, id);
                 }
+                self.settle(board, &run, Place::Before(id), &needs);
+                run.clear();
+                self.refresh_vccz(&mut vccz, board, id);
                 self.model.issue(board, self.draft, id);
                 owed = self.follow_up(board, id);
             }
