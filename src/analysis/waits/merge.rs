@@ -63,7 +63,9 @@ impl WaitPass<'_, '_> {
     /// soft waits are still of use, and the needs. Returns what is left of it, and the rest to add.
     fn combine(&mut self, board: &mut Scoreboard, run: &Run, needs: &mut Vec<Need>) -> (Run, Wait) {
         let target = self.model.target;
-        let (mut soft, mut hard) = (wait_for(needs), Wait::default());
+        let mut soft = wait_for(needs);
+        let is_forced = needs.iter().any(|need| need.rule == WaitRule::ForceZero);
+        let mut hard = if is_forced { soft } else { Wait::default() };
         let mut keepers: SmallVec<[(WaitForm, InstrId); 4]> = SmallVec::new();
         for &id in run {
             let instruction = &self.draft[id];
