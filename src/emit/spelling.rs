@@ -84,10 +84,14 @@ fn in_mir(synthetic: Synthetic, target: &Target) -> String {
     let implicit = |prefix, registers: &'static [Register]| {
         registers.iter().map(move |register| format!("{prefix} {}", mir_register(*register)))
     };
+    // Our tables leave MODE out, but llc does not read the instruction back without it.
+    let mode = matches!(synthetic, Synthetic::SetExpertMode(_))
+        .then(|| "implicit-def $mode, implicit $mode".into());
     let operands = sources
         .chain(synthetic.constants().iter().map(u32::to_string))
         .chain(implicit("implicit-def", &facts.writes))
         .chain(implicit("implicit", &facts.reads))
+        .chain(mode)
         .join(", ");
     let results =
         if results.is_empty() { String::new() } else { format!("{} = ", results.join(", ")) };
