@@ -9,6 +9,7 @@ use super::options::{Shared, each_listing};
 use super::{Status, output};
 use crate::analysis::{self, Pass, Settings};
 use crate::emit;
+use crate::load::thread_trace;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,8 +30,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let input = args.shared.open(&args.file)?;
+    let source = thread_trace::code_in(&args.file).unwrap_or_else(|_| args.file.clone());
     let is_input = |out: &PathBuf| {
-        out.canonicalize().is_ok_and(|out| args.file.canonicalize().is_ok_and(|file| file == out))
+        out.canonicalize().is_ok_and(|out| source.canonicalize().is_ok_and(|file| file == out))
     };
     ensure!(
         !(input.is_derived() && args.output.as_ref().is_some_and(is_input)),

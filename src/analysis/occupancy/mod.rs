@@ -64,10 +64,12 @@ impl Occupancy {
     pub fn limits(&self) -> impl Iterator<Item = (Limit, u32)> {
         let (usage, target) = (&self.usage, &self.target);
         let has_own_agprs = target.has(Feature::MaiInsts) && !target.has(Feature::Gfx90aInsts);
+        // With LDS other sizes are tried, and one of those may do better than any without it.
+        let by_lds = self.waves_by_workgroups(usage.lds).max;
         [
             Some((Limit::Hardware, target.processor.max_waves)),
-            Some((Limit::WorkgroupSize, self.waves_by_workgroups(0).max)),
-            (usage.lds > 0).then(|| (Limit::Lds, self.waves_by_workgroups(usage.lds).max)),
+            Some((Limit::WorkgroupSize, self.waves_by_workgroups(0).max.max(by_lds))),
+            (usage.lds > 0).then_some((Limit::Lds, by_lds)),
             Some((Limit::Vgprs, waves_by_vgprs(usage.vector_file(target), target))),
             has_own_agprs.then(|| (Limit::Agprs, waves_by_vgprs(usage.agprs, target))),
             Some((Limit::Sgprs, waves_by_sgprs(usage.sgprs, target))),

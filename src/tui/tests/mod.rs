@@ -1,6 +1,7 @@
 //! The whole debugger, driven by keys and read from its screen.
 
 mod behaviour;
+mod costs;
 mod editing;
 mod lessons;
 mod manual;
