@@ -126,6 +126,26 @@ fn one_cause_gives_one_finding_and_the_nearest_comes_first() {
 }
 
 #[test]
+fn a_fix_satisfies_the_compiler_too() {
+    let code =
+        "ds_read_b32 v1, v0 | ds_read_b32 v2, v0 | s_load_dword s4, s[0:1], 0 | v_mov_b32 v3, v1";
+    assert_eq!(
+        json(&["check", "-"], &kernel("gfx900", code))["findings"][0]["fix"],
+        "s_waitcnt lgkmcnt(0)"
+    );
+}
+
+#[test]
+fn an_old_style_wait_on_gfx12_is_never_rewritten() {
+    let code = format!("{LOAD} | s_waitcnt lgkmcnt(0) | v_mov_b32 v2, v1");
+    let cured = code.replace(" | v_mov", " | s_wait_loadcnt 0x0 | v_mov");
+    assert_eq!(
+        run(&["insert", "-", "--relax"], &kernel("gfx1200", &code)).out,
+        kernel("gfx1200", &cured)
+    );
+}
+
+#[test]
 fn every_verdict_is_given() {
     let (wait, read) = ("s_waitcnt vmcnt(0)", "v_mov_b32 v9, v1");
     let second = "global_load_dword v2, v0, s[0:1]";

@@ -235,7 +235,8 @@ impl<'f> Draft<'f> {
             let (Some(form), Some(present)) = (self[id].wait_form(), self[id].wait(target)) else {
                 continue;
             };
-            let carried = Counter::all().filter(|counter| form.carries(*counter, target));
+            let carried = Counter::all()
+                .filter(|counter| form.carries(*counter, target) && !form.is_obsolete(target));
             let share: Wait =
                 carried.filter_map(|counter| Some((counter, wanted.take(counter)?))).collect();
             if !share.is_empty() {

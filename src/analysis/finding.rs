@@ -106,12 +106,16 @@ pub(super) fn missing_waits(
         let record = waits::insert(&mut scratch, settings, Mode::Amend(None), None);
         for (at, mut needs) in record.missing.into_iter().into_group_map_by(|need| need.consumer) {
             needs.sort_by_key(|need| need.count);
-            if found.get(&at).is_none_or(|finding| finding.severity == Severity::Note) {
-                let fix = inserting(waits::wait_for(&needs), function);
-                found.insert(
-                    at,
-                    Finding { at, severity: Severity::Warning, cause: Cause::Need(needs), fix },
-                );
+            let wanted = waits::wait_for(&needs);
+            match found.get_mut(&at).filter(|finding| finding.severity < Severity::Note) {
+                // The fix for a fault should not leave a warning in its place.
+                Some(Finding { cause: Cause::InFlight(unmet, _), fix, .. }) => {
+                    *fix = inserting(hardware::wait_for(unmet).and(wanted), function);
+                }
+                _ => {
+                    let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
+                    found.insert(at, Finding { at, severity: Severity::Warning, cause, fix });
+                }
             }
         }
         additions.extend(record.additions.into_iter().filter_map(|(id, addition)| {

@@ -199,6 +199,7 @@ fn overall(draft: &Draft<'_>, id: InstrId, judgement: &Judgement) -> Verdict {
     let uses_register =
         instruction.wait_form().is_some() && instruction.wait(draft.target()).is_none();
     let is_opaque = uses_register
+        || instruction.wait_form().is_some_and(|form| form.is_obsolete(draft.target()))
         || matches!(
             instruction.wait_form(),
             Some(WaitForm::Transfers | WaitForm::LdsDma | WaitForm::Idle)

@@ -76,11 +76,16 @@ impl Explainer<'_, '_> {
                     first.register.map(|_| self.count_for(first, operation.younger.into())),
                 );
                 details.extend(self.remarks_on(first));
-                if operation.certainty == Certainty::Unshown {
-                    details.push(
+                details.extend(match operation.certainty {
+                    Certainty::Certain => None,
+                    Certainty::OtherLanes => Some(
+                        "The lane mask changes in between, so the two may concern different lanes."
+                            .into(),
+                    ),
+                    Certainty::Unshown => Some(
                         "Whether this goes wrong depends on what the text does not show.".into(),
-                    );
-                }
+                    ),
+                });
                 let others =
                     unmet.iter().map(|each| each.operation.producer).unique().count() as u32 - 1;
                 details.extend(

@@ -188,10 +188,6 @@ impl Explainer<'_, '_> {
                 uses_half && draft.target().has(Feature::D16WriteVgpr32),
                 "On this chip a 16-bit result ties up its whole register.",
             ),
-            (
-                operation.certainty == Certainty::OtherLanes,
-                "The lane mask changes in between, so the two may concern different lanes.",
-            ),
         ];
         let rule =
             !matches!(dependency.rule, WaitRule::VmemRead | WaitRule::LdsRead | WaitRule::SmemRead);
@@ -260,7 +256,7 @@ impl Explainer<'_, '_> {
             ),
             None => format!("Nothing that {wait} waits for is needed yet."),
         });
-        if let Some(Credit { dependency, backup: Some(backup) }) =
+        if let Some(Credit { dependency, backup: Some(backup), .. }) =
             duty.credits.iter().find(|credit| credit.backup.is_some())
         {
             let (producer, consumer) =
@@ -340,7 +336,7 @@ impl Explainer<'_, '_> {
                 "gfx12 can wait for LDS together with loads or with stores in one instruction.",
             ),
             (
-                form == Some(WaitForm::Packed) && draft.target().has_split_counters(),
+                form.is_some_and(|form| form.is_obsolete(draft.target())),
                 "LLVM leaves an old-style `s_waitcnt` on gfx12 untouched, and gives it no credit.",
             ),
             (

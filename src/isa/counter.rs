@@ -174,6 +174,11 @@ impl WaitForm {
         runs.into()
     }
 
+    /// gfx12 keeps `s_waitcnt` for old code only, and nothing of ours changes one there.
+    pub fn is_obsolete(self, target: &Target) -> bool {
+        self == Self::Packed && target.has_split_counters()
+    }
+
     /// Whether an instruction of this form has a field for `counter`.
     pub fn carries(self, counter: Counter, target: &Target) -> bool {
         self.layout(target).iter().any(|(carried, ..)| *carried == counter)

@@ -17,6 +17,8 @@ pub(crate) struct Credit {
     pub dependency: Dependency,
     /// A later wait that would satisfy it too, on the way to the consumer.
     pub backup: Option<InstrId>,
+    /// How many instructions after the wait the consumer comes, if there is no backup.
+    distance: Option<u32>,
 }
 
 /// An instruction that could observe the order of memory accesses.
@@ -142,6 +144,7 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
                 credit.backup.is_some(),
                 operation.younger,
                 operation.certainty == Certainty::Unshown,
+                credit.distance,
             )
         });
         if !duty.is_idle() && duty.needed().is_none_or(|needed| needed > duty.count) {
@@ -184,6 +187,7 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
                     credit = Some(Credit {
                         dependency: Dependency { operation: retired, consumer: id, rule, register },
                         backup: *backup,
+                        distance: None,
                     });
                 }
                 return if backup.is_none() { Step::Done } else { Step::EndPath };
@@ -199,7 +203,9 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
             };
             if is_over || instruction.is(Trait::Call) { Step::EndPath } else { Step::Continue }
         });
-        (credit, outcome)
+        let distance =
+            if let Outcome::Found(route) = &outcome { Some(route.distance) } else { None };
+        (credit.map(|credit| Credit { distance, ..credit }), outcome)
     }
 
     /// The first instruction that would notice if the wait left more in flight.

@@ -12,7 +12,7 @@ use crate::analysis::{Draft, Place};
 use crate::isa::{Counter, Depctr, DepctrField, File, Register, Trait, WaitForm};
 use crate::program::{BlockId, InstrId, Instruction, Synthetic};
 
-/// The hardware model calls a scalar write unsafe to read for this many scalar instructions.
+/// For this many instructions after a write, reading it is an error rather than a warning.
 const NEAR: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -350,14 +350,16 @@ impl Watch {
         reader: InstrId,
         (field, writer, register): (DepctrField, InstrId, Register),
     ) -> Hazard {
-        let is_scalar = |id: &InstrId| draft[*id].is(Trait::Salu) && !draft[*id].is(Trait::Sopp);
-        let is_near =
-            draft.preceding(Place::Before(reader)).filter(is_scalar).take(NEAR).contains(&writer);
-        let is_certain = field == DepctrField::SaSdst
-            && is_near
+        // Compilers differ on what else settles a write, so only the plain case is called certain.
+        let mut between = draft.preceding(Place::Before(reader)).take(NEAR);
+        let may_settle =
+            |id: InstrId| draft[writer].is(Trait::Valu) && !draft[id].is(Trait::Valu | Trait::Sopp);
+        let is_plain = between.find(|id| *id == writer || may_settle(*id)) == Some(writer);
+        let is_certain = is_plain
             && self.read & pair_bit(register) != 0
             && draft[reader].is(Trait::Valu)
-            && draft[reader].reads(register);
+            && draft[reader].reads(register)
+            && draft[writer].writes(register);
         let asker = if is_certain { Asker::Hardware } else { Asker::Llvm };
         Hazard {
             producer: Some(writer),

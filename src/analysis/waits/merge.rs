@@ -73,7 +73,7 @@ impl WaitPass<'_, '_> {
             else {
                 continue;
             };
-            if form == WaitForm::Packed && target.has_split_counters() {
+            if form.is_obsolete(target) {
                 continue;
             }
             let is_soft = instruction.is(Trait::Soft) && !self.model.unoptimised;

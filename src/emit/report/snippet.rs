@@ -50,13 +50,11 @@ pub(super) fn render(
     let excerpt = |id: InstrId, kind: AnnotationKind, label: &'static str| {
         let origin = function.instructions.get(id.index())?.origin;
         let line = lines.get(origin.line);
-        let annotation = kind.span(span_in(line, origin.span, &function.listing.text)).label(label);
-        Some(
-            Snippet::source(line)
-                .path(&*file)
-                .line_start(origin.line as usize)
-                .annotation(annotation),
-        )
+        let span = span_in(line, origin.span, &function.listing.text);
+        let shown = |end: usize| printable(&line[..end]).len();
+        let snippet =
+            Snippet::source(printable(line)).path(&*file).line_start(origin.line as usize);
+        Some(snippet.annotation(kind.span(shown(span.start)..shown(span.end)).label(label)))
     };
     let is_missing = matches!(finding.kind, Kind::MissingWait | Kind::MissingNop);
     let consumer = excerpt(
