@@ -50,9 +50,6 @@ pub(crate) struct Analysis<'f> {
     pub settings: Settings,
     pub draft: Draft<'f>,
     pub waits: WaitRecord<'f>,
-    pub hazards: HazardRecord,
-    /// The operations in flight throughout the draft.
-    pub hardware: Hardware,
     /// For every wait and hazard fix of the draft.
     pub judgements: BTreeMap<InstrId, Judgement>,
     /// About the file as it stands, the gravest and then the nearest miss first.
@@ -91,7 +88,7 @@ fn analyse_draft(draft: Draft<'_>, settings: Settings) -> Analysis<'_> {
     findings.sort_by_key(|finding| {
         (finding.severity, finding.distance().unwrap_or(u32::MAX), finding.at)
     });
-    Analysis { settings, draft, waits, hazards, hardware, judgements, findings }
+    Analysis { settings, draft, waits, judgements, findings }
 }
 
 impl Analysis<'_> {

@@ -58,6 +58,7 @@ pub(crate) enum WaitRule {
 pub(crate) struct WaitRuleText {
     /// Stable: scripts and `--allow` use it.
     pub name: String,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only docs/rules.md shows it"))]
     pub targets: String,
     /// One or two sentences for a newcomer.
     pub why: String,

@@ -6,7 +6,6 @@ use crate::program::BlockId;
 
 #[derive(Clone, Debug)]
 pub(crate) struct LoopNote {
-    pub preheader: BlockId,
     pub header: BlockId,
     pub is_flushed: bool,
     pub message: String,
@@ -15,7 +14,7 @@ pub(crate) struct LoopNote {
 impl Explainer<'_, '_> {
     /// One note for each loop that has a preheader, in layout order.
     pub fn loops(&self) -> Vec<LoopNote> {
-        let note = |(&preheader, decision): (&BlockId, &FlushDecision)| {
+        let note = |decision: &FlushDecision| {
             let lds = decision.lds.filter(|lds| *lds != Err(Refusal::NothingPending));
             let outcomes = [("loads", Some(decision.loads)), ("LDS reads", lds)];
             let mut sentences: Vec<_> = outcomes
@@ -31,14 +30,9 @@ impl Explainer<'_, '_> {
                 );
             }
             let is_flushed = decision.loads.is_ok() || lds.is_some_and(|lds| lds.is_ok());
-            LoopNote {
-                preheader,
-                header: decision.header,
-                is_flushed,
-                message: sentences.join(" "),
-            }
+            LoopNote { header: decision.header, is_flushed, message: sentences.join(" ") }
         };
-        self.analysis.waits.flushes.iter().map(note).collect()
+        self.analysis.waits.flushes.values().map(note).collect()
     }
 
     fn flush(&self, what: &str, outcome: Result<LoadedRead, Refusal>) -> String {

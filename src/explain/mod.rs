@@ -18,7 +18,6 @@ use itertools::Itertools;
 
 pub(crate) use self::catalogue::{rule_description, rules};
 pub(crate) use self::finding::{Diagnosis, Kind, REMARK_RULES};
-pub(crate) use self::flush::LoopNote;
 use crate::analysis::hazards::{Asker, Hazard};
 use crate::analysis::{self, Analysis, Change, Draft, Place, Policy, Settings, Verdict, WaitRule};
 use crate::emit;

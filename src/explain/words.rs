@@ -51,7 +51,7 @@ pub(super) fn noun(instruction: &Instruction) -> &'static str {
         (is(Trait::AtomicReturn) || is(Trait::AtomicNoReturn), "atomic"),
         (is(Trait::Bvh), "ray intersection"),
         (is(Trait::Sampler) && has_result, "sample"),
-        (is(Trait::Sampler), "sample without a result, which counts as a store,"),
+        (is(Trait::Sampler), "sample without a result"),
         (is_flat && has_result, "flat load"),
         (is(Trait::Vmem) && has_result, "load"),
         (is(Trait::Vmem), "store"),

@@ -54,18 +54,9 @@ impl InFlight {
         state
     }
 
-    /// Carries the state over one instruction, and returns what it ran into.
-    pub fn step(&mut self, draft: &Draft<'_>, id: InstrId) -> Vec<Dependency> {
-        self.step_with(draft, id, |_| false)
-    }
-
-    /// The same, but if `is_fixed` says so of what it ran into, as if it had waited for that.
-    pub(super) fn step_with(
-        &mut self,
-        draft: &Draft<'_>,
-        id: InstrId,
-        is_fixed: impl Fn(&[Dependency]) -> bool,
-    ) -> Vec<Dependency> {
+    /// Carries the state over one instruction, and returns what it ran into. If that is a fault, the
+    /// state goes on as if the instruction had waited.
+    pub(super) fn step(&mut self, draft: &Draft<'_>, id: InstrId) -> Vec<Dependency> {
         let (instruction, target) = (&draft[id], draft.target());
         if instruction.wait_form().is_some() || instruction.is(Trait::Vinterp) {
             self.apply(draft, instruction.built_in_wait(target));
@@ -76,7 +67,7 @@ impl InFlight {
             Some(Dependency { operation: *operation, consumer: id, rule, register })
         };
         let unmet = self.operations.iter().filter_map(dependency).collect_vec();
-        if !unmet.is_empty() && is_fixed(&unmet) {
+        if super::is_fault(&unmet, draft) {
             self.apply(draft, super::wait_for(&unmet));
         }
         self.issue(draft, id);

@@ -54,7 +54,7 @@ impl Hardware {
             InFlight::at_entry(function),
             |block, _, state| {
                 for id in draft.block(block) {
-                    state.step_with(draft, id, |unmet| is_fault(unmet, draft));
+                    state.step(draft, id);
                 }
             },
         );
@@ -70,9 +70,7 @@ impl Hardware {
         let mut all = Vec::new();
         for block in draft.function.block_ids() {
             let mut state = self.at_entry(block);
-            let steps = draft
-                .block(block)
-                .map(|id| state.step_with(draft, id, |unmet| is_fault(unmet, draft)));
+            let steps = draft.block(block).map(|id| state.step(draft, id));
             all.extend(steps.filter(|unmet| !unmet.is_empty()));
         }
         for unmet in &mut all {

@@ -149,7 +149,7 @@ fn flat_sides(instruction: &Instruction, target: &Target) -> (bool, bool) {
 
 fn vector_counter(instruction: &Instruction, target: &Target) -> Counter {
     let returns_nothing = instruction.is(Trait::Store | Trait::GlobalWriteback)
-        && !instruction.is(Trait::LdsDma)
+        && !instruction.is(Trait::LdsDma | Trait::Sampler)
         && instruction.results().next().is_none();
     match LoadClass::of(instruction).filter(|_| target.has_split_counters()) {
         _ if returns_nothing && target.has(Feature::Vscnt) => Counter::Store,

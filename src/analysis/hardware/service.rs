@@ -115,7 +115,7 @@ impl Hardware {
                     };
                     all.insert(id, wait.iter().map(duty).collect());
                 }
-                state.step_with(draft, id, |unmet| super::is_fault(unmet, draft));
+                state.step(draft, id);
             }
         }
         all

@@ -22,11 +22,13 @@ use enumset::EnumSet;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-pub(crate) use self::credit::{Service, is_fix, services};
+pub(crate) use self::credit::{is_fix, services};
 use self::index::Index;
+#[cfg(test)]
+pub(crate) use self::rule::Distance;
 use self::rule::Special;
-pub(crate) use self::rule::{Asker, Cure, Distance, Measure, Rule};
-pub(crate) use self::windows::{Window, Windows};
+pub(crate) use self::rule::{Asker, Cure, Measure, Rule};
+pub(crate) use self::windows::Windows;
 use super::{Change, Draft, Patch, Place, Policy};
 use crate::isa::{Counter, Depctr, DepctrField, Generation, Register, Role, Trait, WaitForm};
 use crate::program::{BlockId, Compiler, Function, InstrId, Syntax, Synthetic};

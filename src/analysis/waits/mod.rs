@@ -24,7 +24,7 @@ pub(crate) use self::flush::{FlushDecision, LoadedRead, Refusal};
 use self::merge::Run;
 use self::need::Needs;
 pub(crate) use self::need::{Basis, Need, wait_for};
-pub(crate) use self::scoreboard::{Bracket, Score, Scoreboard};
+pub(crate) use self::scoreboard::{Score, Scoreboard};
 use self::vccz::Vccz;
 use super::solver::{self, Reach, Solution};
 use super::{Draft, Place, Policy, Settings, WaitRule};

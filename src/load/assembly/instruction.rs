@@ -67,7 +67,7 @@ impl Reader {
         let mut operands = Operands::default();
         operands.read(cursor, scope)?;
         let mut form = forms::choose(mnemonic, &operands, &self.target);
-        if form.is_some_and(|form| is_register_load(form)) && operands.has("lds") {
+        if form.is_some_and(is_register_load) && operands.has("lds") {
             // Up to LLVM 14, a load into LDS named a result, which it never wrote.
             operands.arguments.remove(0);
             form = forms::choose(mnemonic, &operands, &self.target);
