@@ -264,3 +264,14 @@ fn no_control_character_of_a_file_reaches_the_terminal() {
         assert!(!shown.contains(|each: char| each.is_control() && each != '\n'), "{shown:?}");
     }
 }
+
+#[test]
+fn an_sgpr_hazard_is_an_error_only_after_a_read_that_the_text_shows() {
+    let status = |body: &str| run(&["check", "-", "--target", "gfx1200"], body).status;
+    for write in ["v_readfirstlane_b32 s0, v0", "s_mov_b32 s0, 1"] {
+        let rest = format!("{write}\nv_add_f32 v2, s0, v2\ns_endpgm\n");
+        assert_eq!(status(&rest), 0);
+        assert_eq!(status(&format!("v_mov_b32 v3, ttmp9\n{rest}")), 0);
+        assert_eq!(status(&format!("v_mov_b32 v3, s1\n{rest}")), 1);
+    }
+}

@@ -19,7 +19,8 @@ const NEAR: usize = 10;
 struct Watch {
     /// A bit for each pair that a vector instruction has read.
     read: u64,
-    /// The same for the pairs that a caller or a callee may have read.
+    /// The same for the pairs that a caller or a callee may have read, or that LLVM takes a
+    /// `ttmp` for.
     presumed: u64,
     /// The writes that no wait has covered yet, each under the counter that would.
     scalar: RegisterMap<InstrId>,
@@ -173,7 +174,8 @@ impl Watch {
     fn note_read(&mut self, reader: &Instruction, register: Register, demand: &mut Demand) {
         let was_watched = self.watched() & pair_bit(register) != 0;
         if reader.is(Trait::Valu) {
-            self.read |= pair_bit(register);
+            let pairs = if reader.reads(register) { &mut self.read } else { &mut self.presumed };
+            *pairs |= pair_bit(register);
         }
         if !was_watched {
             return;
