@@ -275,3 +275,11 @@ fn an_sgpr_hazard_is_an_error_only_after_a_read_that_the_text_shows() {
         assert_eq!(status(&format!("v_mov_b32 v3, s1\n{rest}")), 1);
     }
 }
+
+#[test]
+fn a_wait_that_only_a_counted_writeback_asks_for_is_an_erratum() {
+    let text = kernel("gfx90a", "buffer_wbl2 | buffer_wbinvl1_vol");
+    let report: Value =
+        serde_json::from_str(&run(&["check", "-", "--format", "json"], &text).out).unwrap();
+    assert_eq!(report["findings"][0]["rule"], "errata.writeback-uncounted");
+}

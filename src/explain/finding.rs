@@ -103,10 +103,13 @@ impl Explainer<'_, '_> {
                 (Kind::MissingWait, reason)
             }
             Cause::Need(needs) => {
-                details.push(
-                    "LLVM 22 would wait here; the hardware model does not need it, or cannot tell."
-                        .into(),
-                );
+                let llvm = match needs[0].rule {
+                    WaitRule::WritebackUncounted => "LLVM with that corrected",
+                    _ => "LLVM 22",
+                };
+                details.push(format!(
+                    "{llvm} would wait here; the hardware model does not need it, or cannot tell."
+                ));
                 (Kind::MissingWait, self.need_reason(&needs[0]))
             }
             Cause::Addition(addition) => {
