@@ -24,6 +24,10 @@ const VIEWS: &[(&str, &str, &str)] = &[
     ("ascii", "dot", "ww:ascii<Enter>"),
     ("hazard", "matrix", "ww"),
     ("many_registers", "matrix", "w3"),
+    ("costs", "dot", "9"),
+    ("advice", "dot", "a"),
+    ("comparison", "dot", "P"),
+    ("occupancy", "dot", "O"),
 ];
 
 #[test]
