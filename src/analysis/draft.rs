@@ -199,9 +199,7 @@ impl<'f> Draft<'f> {
             Patch::Field(role, value) if instruction.field(role) == Some(value) => return,
             Patch::Field(role, value) => instruction.set_field(role, value.into()),
             Patch::Register(role, register) => {
-                let in_role =
-                    instruction.operands.iter_mut().filter(|operand| operand.role == role);
-                in_role.for_each(|operand| operand.register = register);
+                instruction.operands.rename(|operand| (operand.role == role).then_some(register));
             }
         }
         let mut patches = match self.change(id) {
@@ -232,6 +230,9 @@ impl<'f> Draft<'f> {
     pub fn tighten_waits(&mut self, waits: &[InstrId], mut wanted: Wait) -> Wait {
         let target = self.target();
         for &id in waits {
+            if wanted.is_empty() {
+                break;
+            }
             let (Some(form), Some(present)) = (self[id].wait_form(), self[id].wait(target)) else {
                 continue;
             };
@@ -262,6 +263,9 @@ impl<'f> Draft<'f> {
     /// Returns the instructions that carry the wait.
     pub fn add_wait(&mut self, place: Place, mut wait: Wait) -> Vec<InstrId> {
         let mut carriers = Vec::new();
+        if wait.is_empty() {
+            return carriers;
+        }
         if let Place::Before(next) = place
             && let Some(built_in) = self[next].field(Role::WaitExp)
             && let Some(count) = wait.take(Counter::Export)

@@ -10,19 +10,31 @@ use super::hardware::{self, Certainty, Dependency, Hardware, Route};
 use super::hazards::{self, Asker, Hazard};
 use super::verdict::Judgement;
 use super::waits::{self, Addition, Mode, Need};
-use super::{Change, Draft, Policy, Settings, WaitRule, relax};
+use super::{Change, Draft, Policy, Settings, relax};
 use crate::isa::{Feature, Trait, Wait};
 use crate::program::{Compiler, Function, InstrId, Synthetic};
 
+/// How grave a finding is. The gravest is the least in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Severity {
+#[non_exhaustive]
+pub enum Severity {
     /// The hardware needs it.
     Error,
     /// The compiler that made the file would insert it.
     Warning,
     /// Advice, or it depends on what the text cannot show.
     Note,
+}
+
+impl Severity {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -106,12 +118,6 @@ pub(super) fn missing_waits(
         let record = waits::insert(&mut scratch, settings, Mode::Amend(None), None);
         for (at, mut needs) in record.missing.into_iter().into_group_map_by(|need| need.consumer) {
             needs.sort_by_key(|need| need.count);
-            // Only the corrected pass counts a write-back, so a wait for one is that erratum's.
-            for need in &mut needs {
-                if need.producer.is_some_and(|id| scratch[id].is(Trait::L2Writeback)) {
-                    need.rule = WaitRule::WritebackUncounted;
-                }
-            }
             let wanted = waits::wait_for(&needs);
             match found.get_mut(&at).filter(|finding| finding.severity < Severity::Note) {
                 // The fix for a fault should not leave a warning in its place.

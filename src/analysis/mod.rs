@@ -25,11 +25,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::draft::{Change, Draft, Patch, Place};
-pub(crate) use self::finding::{Cause, Finding, Severity};
+pub use self::finding::Severity;
+pub(crate) use self::finding::{Cause, Finding};
 use self::hardware::Hardware;
 use self::hazards::HazardRecord;
 pub(crate) use self::settings::{Pass, Policy, Settings};
-pub(crate) use self::verdict::{CounterVerdict, Judgement, Verdict};
+pub use self::verdict::Verdict;
+pub(crate) use self::verdict::{CounterVerdict, Judgement};
 pub(crate) use self::wait_rule::WaitRule;
 use self::waits::{Mode, Visit, WaitRecord};
 use crate::program::{Compiler, Function, InstrId, Syntax};

@@ -1,46 +1,71 @@
 //! A value for each part of the register files, kept as a few intervals rather than many cells.
 
-use crate::isa::Register;
+use crate::isa::{Footprint, Register};
 
 /// Disjoint intervals in ascending order.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct RegisterMap<T>(Vec<(Register, T)>);
+#[derive(Clone, Debug)]
+pub(crate) struct RegisterMap<T> {
+    entries: Vec<(Register, T)>,
+    /// Covers the entries, and perhaps some that have been removed.
+    footprint: Footprint,
+}
 
 impl<T> Default for RegisterMap<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { entries: Vec::new(), footprint: Footprint::default() }
     }
 }
 
+impl<T: PartialEq> PartialEq for RegisterMap<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+}
+
+impl<T: Eq> Eq for RegisterMap<T> {}
+
 impl<T: Copy + PartialEq> RegisterMap<T> {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.entries.is_empty()
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        self.footprint
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Register, T)> {
-        self.0.iter().copied()
+        self.entries.iter().copied()
     }
 
     /// The entries that overlap `register`, whole.
     pub fn overlapping(&self, register: Register) -> impl Iterator<Item = (Register, T)> {
-        self.0[self.span(register)].iter().copied()
+        let span = if self.footprint.meets(register) { self.span(register) } else { 0..0 };
+        self.entries[span].iter().copied()
     }
 
     pub fn touches(&self, register: Register) -> bool {
-        !self.span(register).is_empty()
+        self.overlapping(register).next().is_some()
     }
 
     pub fn insert(&mut self, register: Register, value: T) {
-        let at = self.cut_out(register);
-        self.0.insert(at, (register, value));
+        self.replace(register, Some(value));
+        self.footprint |= register.into();
     }
 
     pub fn remove(&mut self, register: Register) {
-        self.cut_out(register);
+        if self.touches(register) {
+            self.replace(register, None);
+            self.refresh_footprint();
+        }
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
-        self.0.retain_mut(|(_, value)| keep(value));
+        self.entries.retain_mut(|(_, value)| keep(value));
+        self.refresh_footprint();
+    }
+
+    fn refresh_footprint(&mut self) {
+        self.footprint = self.entries.iter().map(|(held, _)| Footprint::from(*held)).collect();
     }
 
     /// Gives every part of `register` the value `combine(present, value)`, or `value` where it
@@ -63,24 +88,33 @@ impl<T: Copy + PartialEq> RegisterMap<T> {
     }
 
     fn span(&self, register: Register) -> std::ops::Range<usize> {
-        let start = self.0.partition_point(|(each, _)| each.precedes(register));
+        let start = self.entries.partition_point(|(each, _)| each.precedes(register));
         start
-            ..start + self.0[start..].iter().take_while(|(each, _)| each.overlaps(register)).count()
+            ..start
+                + self.entries[start..]
+                    .iter()
+                    .take_while(|(each, _)| each.overlaps(register))
+                    .count()
     }
 
-    /// Returns the index at which an entry for `register` now belongs.
-    fn cut_out(&mut self, register: Register) -> usize {
-        let span = self.span(register);
-        let [(first, low), .., (last, high)] = match self.0[span.clone()] {
-            [] => return span.start,
-            [first, .., last] => [first, last],
-            [only] => [only, only],
+    fn replace(&mut self, register: Register, value: Option<T>) {
+        let (span, new) = (self.span(register), value.map(|value| (register, value)));
+        let (below, above) = match (&mut self.entries[span.clone()], new) {
+            // The usual cases move as little as they can.
+            ([], Some(new)) => return self.entries.insert(span.start, new),
+            ([only], Some(new)) if only.0 == register => return *only = new,
+            ([only], None) if only.0 == register => {
+                self.entries.remove(span.start);
+                return;
+            }
+            (cut, _) => {
+                let rest = |(held, value): &(Register, T), side: usize| {
+                    Some((held.without(register)[side]?, *value))
+                };
+                (cut.first().and_then(|it| rest(it, 0)), cut.last().and_then(|it| rest(it, 1)))
+            }
         };
-        let below = first.without(register)[0].map(|part| (part, low));
-        let above = last.without(register)[1].map(|part| (part, high));
-        let at = span.start + usize::from(below.is_some());
-        self.0.splice(span, below.into_iter().chain(above));
-        at
+        self.entries.splice(span, below.into_iter().chain(new).chain(above));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::cancel;
 use crate::program::{BlockId, Cfg};
 
 /// What is known at a point in the code.
@@ -53,8 +54,9 @@ pub(crate) fn solve<S: State>(
 
     let mut solution = Solution(vec![None; cfg.len()]);
     solution.0[BlockId::ENTRY.index()] = (!initial.is_empty()).then(|| Box::new(initial));
-    let mut due: BTreeSet<(u32, usize)> = (0..order.len()).map(|index| (1, index)).collect();
-    while let Some((round, index)) = due.pop_first() {
+    let (mut first_round, mut due) = ((0..order.len()).map(|index| (1, index)), BTreeSet::new());
+    while let Some((round, index)) = first_round.next().or_else(|| due.pop_first()) {
+        cancel::checkpoint();
         let mut state = solution.at_entry(order[index]);
         transfer(order[index], round, &mut state);
         if state.is_empty() {
@@ -68,9 +70,10 @@ pub(crate) fn solve<S: State>(
                     true
                 }
             };
-            if changed {
-                let next = position[successor.index()];
-                due.insert((round + u32::from(next <= index), next));
+            let next = position[successor.index()];
+            let round = round + u32::from(next <= index);
+            if changed && round > 1 {
+                due.insert((round, next));
             }
         }
     }

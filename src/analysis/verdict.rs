@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::hardware::{Duty, Hardware, Observer};
 use super::hazards::{self, Asker, Hazard, HazardRecord};
 use super::waits::{Need, WaitRecord};
-use super::{Draft, WaitRule};
-use crate::isa::{Counter, DepctrField, Trait, WaitForm};
-use crate::program::InstrId;
+use super::{Draft, Place, WaitRule};
+use crate::isa::{Counter, Depctr, DepctrField, Generation, Trait, WaitForm};
+use crate::program::{InstrId, Synthetic};
 
-/// In the order in which they decide the verdict on a whole instruction.
+/// Whether a wait or a NOP is needed. Of the verdicts on its counts, the least in order decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
     /// A weaker one would do.
     Strict,
     /// The hardware needs it as it is.
@@ -30,7 +32,7 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Strict => "strict",
             Self::Required => "required",
@@ -42,7 +44,7 @@ impl Verdict {
     }
 
     /// Whether `--relax` would change it.
-    pub fn is_excess(self) -> bool {
+    pub(crate) fn is_excess(self) -> bool {
         matches!(self, Self::Strict | Self::Idle | Self::Padding)
     }
 }
@@ -119,8 +121,9 @@ pub(super) fn judge(
     for (id, addition) in customary.into_iter().chain(additions) {
         all.entry(id).or_insert_with(|| blank.clone()).addition = Some(addition);
     }
+    let fences = source_fences(draft);
     for (id, judgement) in &mut all {
-        judgement.verdict = overall(draft, *id, judgement);
+        judgement.verdict = overall(draft, *id, judgement, fences.contains(id));
     }
     all
 }
@@ -163,17 +166,12 @@ fn judge_counter(draft: &Draft<'_>, id: InstrId, duty: Duty, needs: &[Need]) -> 
 
 /// The wait pass's rule for a NOP that a compiler has put in already.
 fn customary_rule(draft: &Draft<'_>, id: InstrId) -> Option<WaitRule> {
-    const DEALLOC_VGPRS: u32 = 3;
     let next = &draft[draft.next(id).filter(|_| draft[id].is(Trait::Nop))?];
-    let follows_gds = || {
-        draft
-            .preceding(super::Place::Before(id))
-            .take(2)
-            .any(|each| draft[each].is(Trait::AlwaysGds))
-    };
+    let follows_gds =
+        || draft.preceding(Place::Before(id)).take(2).any(|each| draft[each].is(Trait::AlwaysGds));
     if next.is(Trait::Message)
-        && next.immediate() == DEALLOC_VGPRS
-        && draft.target().generation() >= crate::isa::Generation::Gfx11
+        && next.immediate() == Synthetic::DEALLOC_VGPRS
+        && draft.target().generation() >= Generation::Gfx11
     {
         Some(WaitRule::DeallocVgprs)
     } else {
@@ -181,7 +179,18 @@ fn customary_rule(draft: &Draft<'_>, id: InstrId) -> Option<WaitRule> {
     }
 }
 
-fn overall(draft: &Draft<'_>, id: InstrId, judgement: &Judgement) -> Verdict {
+/// In CU mode, waiting for sources to be read is enough to order memory at a barrier.
+fn source_fences(draft: &Draft<'_>) -> FxHashSet<InstrId> {
+    let is_barrier = |id: &InstrId| draft[*id].is(Trait::Barrier | Trait::BarrierSignal);
+    let blocks =
+        draft.function.block_ids().filter(|_| draft.target().generation() >= Generation::Gfx10);
+    let backwards = blocks.map(|block| draft.preceding(Place::End(block)));
+    let before_barriers = backwards.flat_map(|ids| ids.skip_while(|id| !is_barrier(id)));
+    let drains = |depctr: Depctr| depctr.get(DepctrField::VmVsrc) == 0;
+    before_barriers.filter(|id| draft[*id].depctr().is_some_and(drains)).collect()
+}
+
+fn overall(draft: &Draft<'_>, id: InstrId, judgement: &Judgement, is_fence: bool) -> Verdict {
     let instruction = &draft[id];
     let as_fix = match &judgement.hazards[..] {
         [] => judgement.addition.map(|_| Verdict::Cautious),
@@ -204,16 +213,9 @@ fn overall(draft: &Draft<'_>, id: InstrId, judgement: &Judgement) -> Verdict {
             instruction.wait_form(),
             Some(WaitForm::Transfers | WaitForm::LdsDma | WaitForm::Idle)
         );
-    // In CU mode, waiting for sources to be read is enough to order memory at a barrier.
-    let fences_sources = || {
-        instruction.depctr().is_some_and(|depctr| depctr.get(DepctrField::VmVsrc) == 0)
-            && draft
-                .following(draft.after(id))
-                .any(|next| draft[next].is(Trait::Barrier | Trait::BarrierSignal))
-    };
     match found {
         Some(verdict) if !verdict.is_excess() => verdict,
-        _ if is_opaque || fences_sources() => Verdict::Ordering,
+        _ if is_opaque || is_fence => Verdict::Ordering,
         Some(verdict) => verdict,
         None if instruction.wait_form().is_some() => Verdict::Idle,
         None => Verdict::Padding,

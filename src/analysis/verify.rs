@@ -177,10 +177,7 @@ fn function(text: &str) -> Function {
 
 fn inserted(text: &str, settings: Settings) -> String {
     let function = function(text);
-    String::from_utf8(
-        emit::rewrite(&function.listing, [&insert(&function, settings).draft]).unwrap(),
-    )
-    .unwrap()
+    String::from_utf8(emit::rewrite(&insert(&function, settings).draft).unwrap()).unwrap()
 }
 
 /// The errors of the kinds that the verifier knows.

@@ -90,7 +90,7 @@ impl WaitRule {
             return Self::BarrierScc;
         } else if producer.is(Trait::MessageReturn) {
             return Self::MessageResult;
-        } else if producer.is(Trait::Flat) && !producer.is(Trait::Global | Trait::Scratch) {
+        } else if producer.is_flat() {
             (Self::FlatRead, Self::FlatOverwrite)
         } else {
             (Self::VmemRead, Self::VmemOverwrite)

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::options::{Shared, each_listing};
+use super::listings::each_listing;
+use super::options::Shared;
 use super::{Status, output};
 use crate::analysis::{Severity, analyse};
-use crate::emit::report::{self, CheckReport, Lines};
+use crate::emit::report::{self, CheckReport, Lines, Report};
 use crate::explain::rule_description;
 use crate::load;
 

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
-use super::options::{Format, Shared, each_listing};
+use super::listings::report_on;
+use super::options::{Format, Shared};
 use super::{Status, output};
 use crate::analysis::compare::compare;
 use crate::emit::report::CompareReport;
@@ -20,17 +19,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
-    let (input, settings) = (args.shared.open(&args.file)?, args.shared.settings());
-    let (reports, problems) = each_listing(&args.file, &input, |loaded| {
-        super::mention_unknown(&loaded.program);
-        (loaded.program.functions.par_iter())
-            .map(|function| CompareReport::of(&compare(function, settings), settings.policy))
-            .reduce(CompareReport::default, CompareReport::merged)
+    let (report, problems) = report_on(&args.file, &args.shared, |function, settings| {
+        CompareReport::of(&compare(function, settings), settings.policy)
     })?;
-    let report = reports.into_iter().fold(CompareReport::default(), CompareReport::merged);
-    match args.format {
-        Format::Text => output::text(&report)?,
-        Format::Json => output::json(&report)?,
-    }
+    args.format.print(&report)?;
     Ok(output::errors(&problems))
 }

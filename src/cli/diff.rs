@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::debug::Screen;
-use super::options::{Format, Shared, each_listing};
+use super::listings::each_listing;
+use super::options::{Format, Shared};
 use super::{Status, output, record};
 use crate::analysis::{Pass, Settings};
 use crate::diff::{Diff, Side};

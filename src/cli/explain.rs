@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
-use super::options::{Format, Shared, each_listing};
+use super::listings::report_on;
+use super::options::{Format, Shared};
 use super::{Status, output};
 use crate::analysis::analyse;
 use crate::emit::report::{CostReport, ExplainReport};
@@ -29,15 +28,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     if args.costs {
         return costs(args);
     }
-    let (input, settings) = (args.shared.open(&args.file)?, args.shared.settings());
-    let (reports, problems) = each_listing(&args.file, &input, |loaded| {
-        super::mention_unknown(&loaded.program);
-        let functions = loaded.program.functions.par_iter();
-        functions
-            .map(|function| ExplainReport::of(&analyse(function, settings)))
-            .reduce(ExplainReport::default, ExplainReport::merged)
+    let (mut report, problems) = report_on(&args.file, &args.shared, |function, settings| {
+        ExplainReport::of(&analyse(function, settings))
     })?;
-    let mut report = reports.into_iter().fold(ExplainReport::default(), ExplainReport::merged);
     if let Some(line) = args.line {
         report.narrow_to(line);
     }
@@ -45,25 +38,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         let place = args.line.map_or_else(|| "this code".into(), |line| format!("line {line}"));
         output::notice(&format!("no wait or NOP has to do with {place}"));
     }
-    match args.format {
-        Format::Text => output::text(&report)?,
-        Format::Json => output::json(&report)?,
-    }
+    args.format.print(&report)?;
     Ok(output::errors(&problems))
 }
 
 fn costs(args: &Args) -> anyhow::Result<Status> {
-    let (input, settings) = (args.shared.open(&args.file)?, args.shared.settings());
-    let (reports, problems) = each_listing(&args.file, &input, |loaded| {
-        super::mention_unknown(&loaded.program);
-        (loaded.program.functions.par_iter())
-            .map(|function| CostReport::of(&analyse(function, settings)))
-            .reduce(CostReport::default, CostReport::merged)
+    let (report, problems) = report_on(&args.file, &args.shared, |function, settings| {
+        CostReport::of(&analyse(function, settings))
     })?;
-    let report = reports.into_iter().fold(CostReport::default(), CostReport::merged);
-    match args.format {
-        Format::Text => output::text(&report)?,
-        Format::Json => output::json(&report)?,
-    }
+    args.format.print(&report)?;
     Ok(output::errors(&problems))
 }

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::options::{Shared, each_listing};
+use super::listings::{each_listing, mention_unknown};
+use super::options::Shared;
 use super::{Status, output};
 use crate::analysis::{self, Pass, Settings};
-use crate::emit;
+use crate::emit::{self, Edits};
 use crate::load::thread_trace;
 
 #[derive(clap::Args)]
@@ -46,11 +48,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         ..args.shared.settings()
     };
     let (texts, problems) = each_listing(&args.file, &input, |loaded| {
-        super::mention_unknown(&loaded.program);
-        let functions = loaded.program.functions.par_iter();
-        let drafts: Vec<_> =
-            functions.map(|function| analysis::insert(function, settings).draft).collect();
-        emit::rewrite(&loaded.program.listing, &drafts)
+        mention_unknown(&loaded.program);
+        let edits = |function| Edits::of(&analysis::insert(function, settings).draft);
+        // All are collected, so that it is the first fault which is reported.
+        let edits: Vec<_> = loaded.program.functions.par_iter().map(edits).collect();
+        edits.into_iter().process_results(|edits| emit::edited(&loaded.program.listing, edits))
     })?;
     // A function that could not be read would be left without its waits.
     if !problems.is_empty() {

@@ -7,6 +7,8 @@ mod diff;
 mod explain;
 mod insert;
 mod learn;
+mod listings;
+mod manual;
 mod occupancy;
 mod options;
 mod output;
@@ -17,8 +19,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::isa::Trait;
-use crate::program::Program;
+use crate::analysis::hazards::Rule;
+use crate::isa::Opcode;
 
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +64,20 @@ enum Command {
     Diff(diff::Args),
     /// Take a lesson on how waits work
     Learn(learn::Args),
+    /// Print a script that completes commands and options in a shell
+    Completions {
+        /// The shell that it is for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }
 
 /// Runs the program on its command line.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    // The largest tables are parsed while the input is being read.
+    std::thread::spawn(|| (Opcode::named(""), Rule::all()));
     let outcome = match cli.command {
         None => debug::run(cli.debug),
         Some(Command::Explain(args)) => explain::run(&args),
@@ -78,20 +89,8 @@ pub fn main() -> ExitCode {
         Some(Command::Replay(args)) => replay::run(&args),
         Some(Command::Diff(args)) => diff::run(&args),
         Some(Command::Learn(args)) => learn::run(&args),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| output::fail(&error)) as u8)
-}
-
-/// For the commands that have no findings to report an unknown instruction in.
-fn mention_unknown(program: &Program) {
-    let instructions = program.functions.iter().flat_map(|function| &function.instructions);
-    for unknown in instructions.filter(|instruction| instruction.is(Trait::Unknown)) {
-        let (listing, origin) = (&program.listing, unknown.origin);
-        output::notice(&format!(
-            "{}:{}: unknown instruction `{}`",
-            listing.name,
-            origin.line,
-            listing.text_of(origin)
-        ));
-    }
 }

@@ -3,10 +3,11 @@
 use std::num::ParseIntError;
 use std::path::PathBuf;
 
-use super::options::{Format, Shared, each_listing};
+use super::listings::each_listing;
+use super::options::{Format, Shared};
 use super::{Status, output};
 use crate::analysis::occupancy::{Bounds, Occupancy, Overrides};
-use crate::emit::report::OccupancyReport;
+use crate::emit::report::{OccupancyReport, Report};
 use crate::load::triton;
 use crate::program::Function;
 
@@ -67,9 +68,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let report = (reports.into_iter().flatten())
         .filter_map(|(is_entry, report)| (is_entry == has_kernel).then_some(report))
         .fold(OccupancyReport::default(), OccupancyReport::merged);
-    match args.format {
-        Format::Text => output::text(&report)?,
-        Format::Json => output::json(&report)?,
-    }
+    args.format.print(&report)?;
     Ok(output::errors(&problems))
 }

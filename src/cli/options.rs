@@ -1,20 +1,32 @@
 //! The options that every command shares, and opening a file by them.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::ValueEnum;
+use itertools::Itertools;
+use serde::Serialize;
 
 use super::output;
 use crate::analysis::{Policy, Settings};
 use crate::isa::{Target, WaveSize};
-use crate::load::{self, Input, Loaded};
+use crate::load::{self, Input};
 use crate::program::{TripCount, TripCounts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     Text,
     Json,
+}
+
+impl Format {
+    pub fn print(self, report: &(impl Display + Serialize)) -> anyhow::Result<()> {
+        match self {
+            Self::Text => output::text(report),
+            Self::Json => output::json(report),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -99,7 +111,12 @@ impl Shared {
         for notice in &input.notices {
             output::notice(&format!("{}: {notice}", path.display()));
         }
-        let mut targets = input.entries().iter().flat_map(|entry| Target::parse(&entry.target));
+        let mut targets = input
+            .entries()
+            .iter()
+            .map(|entry| &entry.target)
+            .dedup()
+            .flat_map(|id| Target::parse(id));
         if let Some(refusal) = targets.find_map(|target| self.policy.refusal(&target)) {
             bail!("{}: {refusal}", path.display());
         }
@@ -107,36 +124,10 @@ impl Shared {
     }
 }
 
-/// Calls `visit` on each listing of an input, with a progress bar if that takes a while. Also
-/// returns a message for each function that could not be loaded.
-pub(super) fn each_listing<T: Send>(
-    path: &Path,
-    input: &Input,
-    visit: impl Fn(&Loaded) -> T + Sync,
-) -> anyhow::Result<(Vec<T>, Vec<String>)> {
-    let bar = input.is_binary().then(|| output::progress(&path.display().to_string()));
-    let visit = |loaded: &Loaded| {
-        let problems = loaded
-            .problems
-            .iter()
-            .map(|problem| format!("{}:{problem}", loaded.program.listing.name));
-        (visit(loaded), problems.collect::<Vec<_>>())
-    };
-    let advance = |done, total| {
-        if let Some(bar) = &bar {
-            bar.set_length(total);
-            bar.set_position(done);
-        }
-    };
-    let (results, problems): (Vec<T>, Vec<_>) =
-        input.map(visit, advance).with_context(|| path.display().to_string())?.into_iter().unzip();
-    Ok((results, problems.concat()))
-}
-
-/// The error with the file's name before it; as `file:line:column:` where it has a place.
+/// The error with the file's name before it. It can still be told by its type.
 pub(super) fn located(path: &Path, error: load::Error) -> anyhow::Error {
     match error {
-        load::Error::Syntax(problem) => anyhow::anyhow!("{}:{problem}", path.display()),
+        load::Error::Syntax(_) => anyhow::anyhow!(error.in_file(path.display())),
         other => anyhow::Error::new(other).context(path.display().to_string()),
     }
 }

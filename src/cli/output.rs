@@ -1,9 +1,10 @@
 //! Standard output, standard error and files, as every command writes them.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use anstream::{AutoStream, ColorChoice, StripStream};
 use anstyle::AnsiColor;
 use anyhow::Context;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
@@ -12,6 +13,9 @@ use itertools::Itertools;
 use super::Status;
 use crate::emit::report::printable;
 use crate::emit::save;
+use crate::program::TextEncoding;
+
+const BUFFER: usize = 1 << 16;
 
 /// Draws on standard error, and only if that is a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -66,12 +70,23 @@ fn finish(written: io::Result<()>) -> anyhow::Result<()> {
 
 /// Colour is stripped unless the output is a terminal that wants it.
 pub(super) fn text(text: &impl std::fmt::Display) -> anyhow::Result<()> {
-    let mut out = io::BufWriter::new(anstream::stdout().lock());
+    let mut out: Box<dyn Write> = match AutoStream::choice(&io::stdout()) {
+        // Stripped before the buffer, or each line would be written by itself.
+        ColorChoice::Never => {
+            let buffer: Box<dyn Write> =
+                Box::new(io::BufWriter::with_capacity(BUFFER, io::stdout()));
+            Box::new(io::BufWriter::new(StripStream::new(buffer)))
+        }
+        _ => Box::new(io::BufWriter::new(anstream::stdout().lock())),
+    };
     finish(write!(out, "{text}").and_then(|()| out.flush()))
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
+    if io::stdout().is_terminal() {
+        return text(&format_args!("{}\n", escaped(&serde_json::to_string_pretty(value)?)));
+    }
+    let mut out = io::BufWriter::with_capacity(BUFFER, io::stdout().lock());
     finish(
         serde_json::to_writer_pretty(&mut out, value)
             .map_err(io::Error::from)
@@ -80,10 +95,22 @@ pub(super) fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     )
 }
 
+/// JSON itself lets the control characters from DEL on stand as they are.
+fn escaped(json: &str) -> String {
+    let spelt = |character: char| match character {
+        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(character)),
+        _ => character.into(),
+    };
+    json.chars().map(spelt).collect()
+}
+
 /// To the file, atomically, or without one or with `-` to standard output.
 pub(super) fn bytes(destination: Option<&Path>, bytes: &[u8]) -> anyhow::Result<()> {
     match destination.filter(|path| *path != Path::new("-")) {
         Some(path) => save(path, bytes).with_context(|| format!("cannot write {}", path.display())),
+        None if io::stdout().is_terminal() => {
+            text(&printable(&TextEncoding::decode(bytes.into()).0.replace("\r\n", "\n")))
+        }
         None => finish(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())),
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
-use super::options::{Shared, each_listing, located};
+use super::listings::{each_listing, mention_unknown};
+use super::options::{Shared, located};
 use super::{Status, output};
 use crate::analysis::Settings;
 use crate::load::{self, Input, Loaded};
@@ -70,7 +71,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 pub(super) fn functions(loaded: &Loaded, settings: Settings) -> Vec<trace::Function> {
-    super::mention_unknown(&loaded.program);
+    mention_unknown(&loaded.program);
     let functions = loaded.program.functions.par_iter();
     functions.map(|each| trace::Function::of(&Timeline::new(each.clone(), settings))).collect()
 }

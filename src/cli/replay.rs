@@ -40,10 +40,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let disagreement = rerun.disagreement();
     disagreement.iter().for_each(|message| output::notice(message));
     let report = Report::of(&trace, disagreement.is_none());
-    match (args.format, rerun.diff().filter(|diff| diff.has_changes())) {
-        (Some(Format::Json), _) => output::json(&report)?,
-        (_, Some(diff)) => output::text(&format_args!("{report}\n{diff}"))?,
-        (_, None) => output::text(&report)?,
+    let format = args.format.unwrap_or(Format::Text);
+    let diff = disagreement.filter(|_| format == Format::Text).and_then(|_| rerun.diff());
+    match diff.filter(|diff| diff.has_changes()) {
+        Some(diff) => output::text(&format_args!("{report}\n{diff}"))?,
+        None => format.print(&report)?,
     }
     Ok(Status::Done)
 }

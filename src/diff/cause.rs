@@ -15,6 +15,8 @@ pub(super) struct Context<'a> {
     policies: [&'a str; 2],
     /// For each side, from its instructions to the other's.
     counterparts: [FxHashMap<usize, usize>; 2],
+    /// For each side, from an operation to the first wait that is for it.
+    first_waits: [FxHashMap<usize, usize>; 2],
 }
 
 impl<'a> Context<'a> {
@@ -35,7 +37,15 @@ impl<'a> Context<'a> {
                 back.insert(*b, *a);
             }
         }
-        Self { functions, policies, counterparts: [forward, back] }
+        let first_waits = functions.each_ref().map(|function| {
+            let waits = function.decisions.iter().rev();
+            waits
+                .flat_map(|wait| {
+                    wait.reasons.iter().filter_map(|it| Some((it.producer?, wait.row)))
+                })
+                .collect()
+        });
+        Self { functions, policies, counterparts: [forward, back], first_waits }
     }
 
     /// Joins a pause that only A has to the one of B that it has become: the one before the same
@@ -167,11 +177,9 @@ impl<'a> Context<'a> {
         let Some(theirs) = self.counterparts[side].get(&producer) else {
             return Some(format!("{reason}, which {other} does not have there."));
         };
-        let serves =
-            |it: &&trace::Decision| it.reasons.iter().any(|it| it.producer == Some(*theirs));
-        Some(match function.decisions.iter().find(serves) {
+        Some(match self.first_waits[1 - side].get(theirs) {
             Some(wait) => {
-                format!("{reason}; {other} does so at line {}.", function.rows[wait.row].line)
+                format!("{reason}; {other} does so at line {}.", function.rows[*wait].line)
             }
             None => format!("{reason}; {other} has no wait that is for it."),
         })

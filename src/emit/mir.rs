@@ -24,8 +24,8 @@ pub(super) fn splices(draft: &Draft<'_>) -> Vec<Splice> {
                 continue;
             }
             if !inserted.is_empty() {
-                let separator = format!("{newline}{}", indentation(text, span));
-                let text = inserted.drain(..).map(|line| line + &separator).collect();
+                let indent = indentation(text, span);
+                let text = inserted.drain(..).map(|line| line + newline + indent).collect();
                 splices.push(Splice { range: span.start as usize..span.start as usize, text });
             }
             if draft.change(id).is_some() || is_displaced(draft, id) {
@@ -70,8 +70,10 @@ fn replaced(text: &str, part: Option<&str>, new: &str) -> String {
 fn complete(draft: &Draft<'_>, id: InstrId) -> String {
     let mut text = text_of(draft, id);
     if let Some(Change::Inserted(_) | Change::Replaced(_)) = draft.change(id) {
-        let neighbour = Tokens::of(draft.function.listing.text_of(draft[id].origin));
-        let location = neighbour.and_then(|tokens| {
+        let neighbour = draft.function.listing.text_of(draft[id].origin);
+        // Only a location, or something rarer still, has this sign.
+        let tokens = neighbour.contains('!').then(|| Tokens::of(neighbour)).flatten();
+        let location = tokens.and_then(|tokens| {
             tokens.all_operands().find(|each| each.starts_with("debug-location "))
         });
         if let Some(location) = location {
@@ -92,7 +94,7 @@ fn complete(draft: &Draft<'_>, id: InstrId) -> String {
 
 /// Whether inserted code has come between this instruction and the `s_getpc` that it counts from.
 fn is_displaced(draft: &Draft<'_>, id: InstrId) -> bool {
-    draft[id].is(Trait::Salu) && displacement(draft, id) > 0
+    draft[id].is(Trait::Bundled) && draft[id].is(Trait::Salu) && displacement(draft, id) > 0
 }
 
 fn displacement(draft: &Draft<'_>, id: InstrId) -> u32 {

@@ -20,18 +20,27 @@ struct Splice {
     text: String,
 }
 
-/// The listing's bytes with the edits of these drafts, which must all come from it.
-pub(crate) fn rewrite<'a>(
-    listing: &Listing,
-    drafts: impl IntoIterator<Item = &'a Draft<'a>>,
-) -> Result<Vec<u8>, Unwritable> {
-    let mut splices = Vec::new();
-    for draft in drafts.into_iter().filter(|draft| draft.is_edited()) {
-        splices.extend(match listing.syntax {
+/// What the passes did to one function, as changes to its listing's text.
+pub(crate) struct Edits(Vec<Splice>);
+
+impl Edits {
+    pub fn of(draft: &Draft<'_>) -> Result<Self, Unwritable> {
+        Ok(Self(match draft.function.listing.syntax {
+            _ if !draft.is_edited() => Vec::new(),
             Syntax::Mir => mir::splices(draft),
             Syntax::Assembly => assembly::splices(draft)?,
-        });
+        }))
     }
+}
+
+/// The bytes of the draft's whole listing, with its edits.
+pub(crate) fn rewrite(draft: &Draft<'_>) -> Result<Vec<u8>, Unwritable> {
+    Ok(edited(&draft.function.listing, [Edits::of(draft)?]))
+}
+
+/// The listing's bytes with these edits, which must all be to its functions.
+pub(crate) fn edited(listing: &Listing, edits: impl IntoIterator<Item = Edits>) -> Vec<u8> {
+    let mut splices: Vec<_> = edits.into_iter().flat_map(|each| each.0).collect();
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
     let mut result = String::with_capacity(listing.text.len() + added);
@@ -41,7 +50,7 @@ pub(crate) fn rewrite<'a>(
         result.push_str(&text);
         copied = copied.max(range.end);
     }
-    Ok(listing.encoding.encode(result + &listing.text[copied..]))
+    listing.encoding.encode(result + &listing.text[copied..])
 }
 
 /// An instruction of a draft, as it would stand in the output.
@@ -82,9 +91,8 @@ fn removal(text: &str, span: Span) -> Splice {
 
 /// The whole line, with its line ending.
 fn line_around(text: &str, span: Span) -> &str {
-    let start = text[..span.start as usize].rfind('\n').map_or(0, |newline| newline + 1);
-    let end = text[span.end as usize..]
-        .find('\n')
-        .map_or(text.len(), |newline| span.end as usize + newline + 1);
+    let (bytes, Range { start, end }) = (text.as_bytes(), span.range());
+    let start = memchr::memrchr(b'\n', &bytes[..start]).map_or(0, |newline| newline + 1);
+    let end = memchr::memchr(b'\n', &bytes[end..]).map_or(text.len(), |newline| end + newline + 1);
     &text[start..end]
 }

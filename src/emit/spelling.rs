@@ -88,14 +88,16 @@ fn in_mir(synthetic: Synthetic, target: &Target) -> String {
     let mode = matches!(synthetic, Synthetic::SetExpertMode(_))
         .then(|| "implicit-def $mode, implicit $mode".into());
     let operands = sources
-        .chain(synthetic.constants().iter().map(u32::to_string))
+        .chain(synthetic.constants().map(|constant| constant.to_string()))
         .chain(implicit("implicit-def", &facts.writes))
         .chain(implicit("implicit", &facts.reads))
-        .chain(mode)
-        .join(", ");
-    let results =
-        if results.is_empty() { String::new() } else { format!("{} = ", results.join(", ")) };
-    format!("{results}{} {operands}", opcode.name).trim_end().into()
+        .chain(mode);
+    let mut text = if results.is_empty() { String::new() } else { results.join(", ") + " = " };
+    text.push_str(opcode.name);
+    for (index, operand) in operands.enumerate() {
+        text.extend([if index == 0 { " " } else { ", " }, &operand]);
+    }
+    text
 }
 
 pub(super) fn mir_register(register: Register) -> String {

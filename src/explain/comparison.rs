@@ -68,8 +68,8 @@ pub(crate) fn differences(baseline: &Outcome<'_>, other: &Outcome<'_>) -> Vec<Di
 pub(crate) fn flushes(baseline: &Outcome<'_>, other: &Outcome<'_>) -> Vec<(BlockId, String)> {
     let function = baseline.analysis.draft.function;
     let decision = |outcome: &Outcome<'_>, header| {
-        let mut decisions = outcome.analysis.waits.flushes.values();
-        decisions.find(|each| each.header == header).map(|each| each.loads)
+        let preheader = function.cfg.loops().headed_by(header)?.preheader?;
+        Some(outcome.analysis.waits.flushes.get(&preheader)?.loads)
     };
     let costs = baseline.estimate.loops(function).into_iter().zip(other.estimate.loops(function));
     costs
@@ -96,8 +96,6 @@ pub(crate) fn flushes(baseline: &Outcome<'_>, other: &Outcome<'_>) -> Vec<(Block
 impl Explainer<'_, '_> {
     /// Why a wait or a fix is there, without a comparison of its own.
     fn grounds(&self, id: InstrId) -> Vec<String> {
-        let aside = self.difference_from_llvm22(id);
-        let sentences = self.explanation(id).into_iter().flat_map(|each| each.sentences);
-        sentences.filter(|sentence| Some(sentence) != aside.as_ref()).collect()
+        self.by_itself(id).into_iter().flat_map(|each| each.sentences).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! Findings as messages.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -50,7 +52,7 @@ impl Explainer<'_, '_> {
     /// In the order of the analysis: the gravest first, and then the nearest miss.
     pub fn findings(&self) -> Vec<Diagnosis> {
         // Findings are about the file as it stands.
-        let as_written = Draft::new(self.draft().function);
+        let as_written = LazyCell::new(|| Draft::new(self.draft().function));
         self.analysis.findings.iter().map(|finding| self.diagnose(finding, &as_written)).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Reasons and findings as plain sentences. Every fact in them was recorded by the analysis; this
-//! module only words them, and does not know where they are shown.
+//! module only words them, and does not know where they are shown. The one exception is what LLVM 22
+//! has in place of an edit, for which that policy is run on demand.
 
 mod catalogue;
 pub(crate) mod comparison;
@@ -103,6 +104,15 @@ impl<'a, 'f> Explainer<'a, 'f> {
 
     /// `None` for an instruction that is neither a wait nor a fix.
     pub fn explanation(&self, id: InstrId) -> Option<Explanation> {
+        let mut explanation = self.by_itself(id)?;
+        if explanation.status != Status::Removed {
+            explanation.sentences.extend(self.difference_from_llvm22(id));
+        }
+        Some(explanation)
+    }
+
+    /// The same, without a comparison with LLVM 22.
+    fn by_itself(&self, id: InstrId) -> Option<Explanation> {
         let draft = self.draft();
         let mut explanation = Explanation {
             id,
@@ -160,7 +170,6 @@ impl<'a, 'f> Explainer<'a, 'f> {
             .chain(told.flat_map(|each| self.counter_sentences(each)))
             .chain(addition.iter().map(|reason| reason.message.clone()))
             .chain(self.form_sentences(id))
-            .chain(self.difference_from_llvm22(id))
             .unique()
             .collect();
         let hazards = binding(&judgement.hazards)

@@ -36,7 +36,6 @@ pub(crate) fn capitalised(text: &str) -> String {
 pub(super) fn noun(instruction: &Instruction) -> &'static str {
     let is = |wanted| instruction.is(wanted);
     let has_result = instruction.results().next().is_some();
-    let is_flat = is(Trait::Flat) && !is(Trait::Global) && !is(Trait::Scratch);
     let kinds = [
         (is(Trait::LdsDma), "copy into LDS"),
         (is(Trait::Export), "export"),
@@ -52,7 +51,7 @@ pub(super) fn noun(instruction: &Instruction) -> &'static str {
         (is(Trait::Bvh), "ray intersection"),
         (is(Trait::Sampler) && has_result, "sample"),
         (is(Trait::Sampler), "sample without a result"),
-        (is_flat && has_result, "flat load"),
+        (instruction.is_flat() && has_result, "flat load"),
         (is(Trait::Vmem) && has_result, "load"),
         (is(Trait::Vmem), "store"),
         (is(Trait::Message) || is(Trait::MessageReturn), "message"),
@@ -137,10 +136,11 @@ impl Explainer<'_, '_> {
     pub(super) fn path(&self, blocks: &[BlockId]) -> Option<String> {
         const MOST_STEPS: usize = 8;
         let (draft, function) = (self.draft(), self.draft().function);
+        let loops = function.cfg.loops();
         let step = |(&from, &to): (&BlockId, &BlockId)| {
             let branch = draft.last(from).filter(|last| draft[*last].is(Trait::Branch))?;
             let (line, name) = (self.line(branch), function.block_name(to));
-            let is_back_edge = function.cfg.loops().around(from).any(|each| each.header == to);
+            let is_back_edge = loops.headed_by(to).is_some_and(|each| loops.contains(each, from));
             Some(match to.0 == from.0 + 1 {
                 _ if is_back_edge => format!("goes round the loop from {line} to {name}"),
                 true if !draft[branch].is(Trait::NoFallthrough) => {

@@ -2,6 +2,7 @@
 
 use enum_map::{Enum, EnumMap};
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 use super::{Depctr, Feature, Generation, Target};
 
@@ -76,36 +77,48 @@ impl Counter {
     }
 }
 
-/// For each counter, how many operations may stay outstanding; `None` for any number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wait(EnumMap<Counter, Option<u8>>);
+/// For each counter, how many operations may stay outstanding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Wait(EnumMap<Counter, u16>);
+
+impl Default for Wait {
+    fn default() -> Self {
+        Self(EnumMap::from_array([Self::ANY_NUMBER; _]))
+    }
+}
 
 impl Wait {
+    const ANY_NUMBER: u16 = u16::MAX;
+
+    /// `None` if any number may.
     pub fn get(&self, counter: Counter) -> Option<u32> {
-        self.0[counter].map(u32::from)
+        (self.0[counter] != Self::ANY_NUMBER).then_some(self.0[counter].into())
     }
 
     /// Lowers the count for `counter` to `count`, unless it is lower already.
     pub fn tighten(&mut self, counter: Counter, count: u32) {
-        let count = u8::try_from(count).unwrap_or(u8::MAX);
-        self.0[counter] = Some(self.0[counter].map_or(count, |present| present.min(count)));
+        let count = count.min(u8::MAX.into()) as u16;
+        self.0[counter] = self.0[counter].min(count);
     }
 
     pub fn take(&mut self, counter: Counter) -> Option<u32> {
-        self.0[counter].take().map(u32::from)
+        self.get(counter).inspect(|_| self.0[counter] = Self::ANY_NUMBER)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.values().all(Option::is_none)
+        *self == Self::default()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Counter, u32)> + use<> {
-        self.0.into_iter().filter_map(|(counter, count)| Some((counter, count?.into())))
+        let wait = *self;
+        Counter::all().filter_map(move |counter| Some((counter, wait.get(counter)?)))
     }
 
     /// The wait that does the work of both.
-    pub fn and(self, other: Self) -> Self {
-        self.iter().chain(other.iter()).collect()
+    pub fn and(mut self, other: Self) -> Self {
+        let pairs = self.0.values_mut().zip(other.0.values());
+        pairs.for_each(|(own, theirs)| *own = (*own).min(*theirs));
+        self
     }
 
     /// Whether this wait is at least as strict as `count` on `counter`.
@@ -148,30 +161,51 @@ pub(crate) enum WaitForm {
     Transfers,
 }
 
-/// A run of bits in a wait's constant: the counter, the lowest bit and the width. A counter with
-/// two runs has its low bits in the first.
-type Bits = (Counter, u32, u32);
+/// A counter's field in a wait's constant: the counter, and the bits that hold its count.
+type Field = (Counter, u32);
+
+/// The bits of `constant` under `mask`, which has one or two runs, closed up.
+fn gathered(constant: u32, mask: u32) -> u32 {
+    let (shift, width, high) = runs(mask);
+    (constant & mask & !high) >> shift
+        | (constant & high).unbounded_shr(high.trailing_zeros()) << width
+}
+
+/// The inverse of [`gathered`].
+fn scattered(count: u32, mask: u32) -> u32 {
+    let (shift, width, high) = runs(mask);
+    count << shift & mask & !high | (count >> width).unbounded_shl(high.trailing_zeros()) & high
+}
+
+/// The lowest bit and the width of a mask's first run, and the rest of the mask.
+fn runs(mask: u32) -> (u32, u32, u32) {
+    let shift = mask.trailing_zeros();
+    let width = (mask >> shift).trailing_ones();
+    (shift, width, mask >> (shift + width) << (shift + width))
+}
 
 impl WaitForm {
-    fn layout(self, target: &Target) -> smallvec::SmallVec<[Bits; 4]> {
+    fn layout(self, target: &Target) -> impl Iterator<Item = Field> + use<> {
         use Counter::{Ds, Export, Load};
-        let runs: &[Bits] = match (self, target.generation()) {
+        let (own, fixed): (Option<Field>, &[Field]) = match (self, target.generation()) {
             (Self::Packed, Generation::Gfx11 | Generation::Gfx12) => {
-                &[(Load, 10, 6), (Export, 0, 3), (Ds, 4, 6)]
+                (None, &[(Load, 0xfc00), (Export, 0x7), (Ds, 0x3f0)])
             }
             (Self::Packed, Generation::Gfx10) => {
-                &[(Load, 0, 4), (Load, 14, 2), (Export, 4, 3), (Ds, 8, 6)]
+                (None, &[(Load, 0xc00f), (Export, 0x70), (Ds, 0x3f00)])
             }
             (Self::Packed, Generation::Gfx9) => {
-                &[(Load, 0, 4), (Load, 14, 2), (Export, 4, 3), (Ds, 8, 4)]
+                (None, &[(Load, 0xc00f), (Export, 0x70), (Ds, 0xf00)])
             }
-            (Self::Packed, _) => &[(Load, 0, 4), (Export, 4, 3), (Ds, 8, 4)],
-            (Self::WithRegister(counter) | Self::Single(counter), _) => &[(counter, 0, 16)],
-            (Self::WithDs(counter), _) => &[(counter, 8, 6), (Ds, 0, 6)],
-            (Self::Depctr, _) => &[(Counter::VaVdst, 12, 4), (Counter::VmVsrc, 2, 3)],
-            (Self::Idle | Self::LdsDma | Self::Transfers, _) => &[],
+            (Self::Packed, _) => (None, &[(Load, 0xf), (Export, 0x70), (Ds, 0xf00)]),
+            (Self::WithRegister(counter) | Self::Single(counter), _) => {
+                (Some((counter, 0xffff)), &[])
+            }
+            (Self::WithDs(counter), _) => (Some((counter, 0x3f00)), &[(Ds, 0x3f)]),
+            (Self::Depctr, _) => (None, &[(Counter::VaVdst, 0xf000), (Counter::VmVsrc, 0x1c)]),
+            (Self::Idle | Self::LdsDma | Self::Transfers, _) => (None, &[]),
         };
-        runs.into()
+        own.into_iter().chain(fixed.iter().copied())
     }
 
     /// gfx12 keeps `s_waitcnt` for old code only, and nothing of ours changes one there.
@@ -181,7 +215,7 @@ impl WaitForm {
 
     /// Whether an instruction of this form has a field for `counter`.
     pub fn carries(self, counter: Counter, target: &Target) -> bool {
-        self.layout(target).iter().any(|(carried, ..)| *carried == counter)
+        self.layout(target).any(|(carried, _)| carried == counter)
     }
 
     /// The counts in `constant`, including those that stand at their counter's limit.
@@ -192,13 +226,7 @@ impl WaitForm {
                 .map(|each| (each, 0))
                 .collect();
         }
-        let mut counts = EnumMap::<Counter, Option<(u32, u32)>>::default();
-        for (counter, shift, width) in self.layout(target) {
-            let (count, filled) = counts[counter].get_or_insert((0, 0));
-            *count |= (constant >> shift & ((1 << width) - 1)) << *filled;
-            *filled += width;
-        }
-        counts.into_iter().filter_map(|(counter, found)| Some((counter, found?.0))).collect()
+        self.layout(target).map(|(counter, mask)| (counter, gathered(constant, mask))).collect()
     }
 
     /// The constant that waits for this form's share of `wait`, and for nothing else.
@@ -208,33 +236,35 @@ impl WaitForm {
     }
 
     /// `constant` with this form's counter fields set from `wait`.
-    pub fn encode_into(self, mut constant: u32, wait: Wait, target: &Target) -> u32 {
-        let mut written = EnumMap::<Counter, u32>::default();
-        for (counter, shift, width) in self.layout(target) {
+    pub fn encode_into(self, constant: u32, wait: Wait, target: &Target) -> u32 {
+        self.layout(target).fold(constant, |constant, (counter, mask)| {
             let count = wait.get(counter).unwrap_or_else(|| counter.limit(target));
-            let mask = (1 << width) - 1;
-            constant = constant & !(mask << shift) | (count >> written[counter] & mask) << shift;
-            written[counter] += width;
-        }
-        constant
+            constant & !mask | scattered(count, mask)
+        })
     }
 
     /// The fewest instructions that wait for `wait`, in the order that LLVM emits them.
-    pub fn covering(mut wait: Wait, target: &Target) -> Vec<Self> {
+    pub fn covering(mut wait: Wait, target: &Target) -> SmallVec<[Self; 4]> {
         use Counter::{Ds, Load, Store, VaVdst, VmVsrc};
-        let candidates: Vec<Self> = if target.has_split_counters() {
-            let partner = [Load, Store].into_iter().find(|each| wait.get(*each).is_some());
-            let pair = partner.filter(|_| wait.get(Ds).is_some()).map(Self::WithDs);
+        let mut forms = SmallVec::new();
+        if wait.is_empty() {
+            return forms;
+        }
+        let partner = [Load, Store].into_iter().find(|each| wait.get(*each).is_some());
+        let pair = partner.filter(|_| wait.get(Ds).is_some()).map(Self::WithDs);
+        let mut offer = |form: Self| {
+            if form.layout(target).filter_map(|(counter, _)| wait.take(counter)).count() > 0 {
+                forms.push(form);
+            }
+        };
+        if target.has_split_counters() {
             let singles = Counter::all().filter(|each| !matches!(each, VaVdst | VmVsrc));
-            pair.into_iter().chain(singles.map(Self::Single)).chain([Self::Depctr]).collect()
+            pair.into_iter().chain(singles.map(Self::Single)).for_each(&mut offer);
         } else {
-            vec![Self::Packed, Self::WithRegister(Store), Self::Depctr]
-        };
-        let mut takes_some = |form: &Self| {
-            form.layout(target).iter().filter(|(counter, ..)| wait.take(*counter).is_some()).count()
-                > 0
-        };
-        candidates.into_iter().filter(|form| takes_some(form)).collect()
+            [Self::Packed, Self::WithRegister(Store)].into_iter().for_each(&mut offer);
+        }
+        offer(Self::Depctr);
+        forms
     }
 }
 
@@ -260,7 +290,7 @@ mod tests {
         use Counter::{Ds, Km, Load, Store};
         let wait = Wait::from_iter([(Km, 0), (Store, 0), (Ds, 1), (Load, 2)]);
         assert_eq!(
-            WaitForm::covering(wait, &Target::parse("gfx1200").unwrap()),
+            WaitForm::covering(wait, &Target::parse("gfx1200").unwrap())[..],
             [WaitForm::WithDs(Load), WaitForm::Single(Store), WaitForm::Single(Km)]
         );
     }

@@ -4,6 +4,7 @@
 
 mod counter;
 mod depctr;
+mod footprint;
 mod mnemonic;
 mod opcode;
 mod register;
@@ -12,6 +13,7 @@ mod target;
 
 pub(crate) use counter::{Counter, Wait, WaitForm};
 pub(crate) use depctr::{Depctr, DepctrField};
+pub(crate) use footprint::Footprint;
 pub(crate) use mnemonic::{Encoding, Form, Mnemonic, Slot};
 pub(crate) use opcode::{Opcode, Role, Trait, Traits};
 pub(crate) use register::{File, Register};

@@ -221,6 +221,8 @@ pub(crate) struct Facts {
 pub(crate) struct Opcode {
     pub name: &'static str,
     pub facts: &'static Facts,
+    /// Whether it is the twin that works on halves of registers.
+    pub is_true16: bool,
 }
 
 static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
@@ -229,17 +231,22 @@ static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
 
 static OPCODES: LazyLock<FxHashMap<&'static str, Opcode>> = LazyLock::new(|| {
     let group = |facts: &'static Facts| {
-        facts.names.split_ascii_whitespace().map(move |name| (name, Opcode { name, facts }))
+        facts.names.split_ascii_whitespace().map(move |name| (name, Opcode::new(name, facts)))
     };
-    FACTS.iter().flat_map(group).collect()
+    // Collected first, so that the table is made once at its full size.
+    FACTS.iter().flat_map(group).collect::<Vec<_>>().into_iter().collect()
 });
 
 static UNKNOWN_FACTS: LazyLock<Facts> =
     LazyLock::new(|| Facts { traits: Trait::Unknown.into(), ..Facts::default() });
 
-static UNKNOWN: LazyLock<Opcode> = LazyLock::new(|| Opcode { name: "", facts: &UNKNOWN_FACTS });
+static UNKNOWN: LazyLock<Opcode> = LazyLock::new(|| Opcode::new("", &UNKNOWN_FACTS));
 
 impl Opcode {
+    fn new(name: &'static str, facts: &'static Facts) -> Self {
+        Self { name, facts, is_true16: name.contains("_t16") }
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         OPCODES.get(name).or_else(|| OPCODES.get(&*without_data_width(name)))
     }

@@ -38,9 +38,9 @@ const LDS_BASE: u16 = HWREG_BASE + 64;
 /// Registers known by name. Where two names mean the same, the first is the one shown.
 const NAMED: &[(&str, Register)] = &[
     ("exec", Register::EXEC),
+    ("mode", Register::whole(STATUS_BASE + 1, 1)),
     ("vcc", Register::VCC),
     ("scc", Register::SCC),
-    ("mode", Register::whole(STATUS_BASE + 1, 1)),
     ("m0", Register::M0),
     ("null", Register::NULL),
     ("flat_scratch", Register::FLAT_SCRATCH),
@@ -172,7 +172,12 @@ impl Register {
 
     /// Each 32-bit register that this one touches.
     pub fn dwords(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        (self.start / 2..self.end.div_ceil(2)).map(|number| Self::whole(number, 1))
+        self.dword_range().map(|number| Self::whole(number, 1))
+    }
+
+    /// Their places on the number line of all files.
+    pub fn dword_range(self) -> std::ops::Range<u16> {
+        self.start / 2..self.end.div_ceil(2)
     }
 
     /// The first 32 bits.

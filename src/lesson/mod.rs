@@ -149,7 +149,7 @@ pub(crate) fn find(wanted: &str) -> Result<Arc<Lesson>> {
 }
 
 impl Lesson {
-    fn parse(name: &str, text: &str) -> Result<Self> {
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename = "Lesson")]
         struct Head {

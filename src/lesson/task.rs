@@ -8,7 +8,7 @@ use crate::analysis::{self, Analysis, Draft, Place, Settings, Severity, hazards}
 use crate::emit;
 use crate::explain::{Explainer, Kind};
 use crate::isa::{Counter, Target, Trait};
-use crate::program::{Function, InstrId, Instruction};
+use crate::program::{Function, InstrId};
 
 const BLANK: char = '?';
 
@@ -186,23 +186,18 @@ fn filled(posed: &Kernel, number: Option<u32>) -> Kernel {
     Kernel { code: posed.code.split_inclusive('\n').map(fill).collect(), ..posed.clone() }
 }
 
-fn is_fix(instruction: &Instruction) -> bool {
-    instruction.wait_form().is_some() || hazards::is_fix(instruction)
-}
-
 fn work(function: &Function) -> Vec<String> {
-    let others = function.instructions.iter().filter(|each| !is_fix(each));
+    let others = function.instructions.iter().filter(|each| !hazards::is_wait_or_fix(each));
     others.map(|each| function.listing.text_of(each.origin).split_whitespace().collect()).collect()
 }
 
 fn fixes_in_loops(draft: &Draft<'_>) -> Vec<InstrId> {
-    let in_loop =
-        |id: InstrId| draft.function.cfg.loops().around(draft.block_of(id)).next().is_some();
-    draft.ids().filter(|id| is_fix(&draft[*id]) && in_loop(*id)).collect()
+    let in_loop = |id: InstrId| draft.function.cfg.loops().innermost(draft.block_of(id)).is_some();
+    draft.ids().filter(|id| hazards::is_wait_or_fix(&draft[*id]) && in_loop(*id)).collect()
 }
 
 fn text_of(draft: &Draft<'_>) -> Result<String> {
-    Ok(String::from_utf8(emit::rewrite(&draft.function.listing, [draft])?)?)
+    Ok(String::from_utf8(emit::rewrite(draft)?)?)
 }
 
 /// As `insert --relax` would, and with the waits that `check` only has a note for.

@@ -125,6 +125,14 @@ pub(crate) enum Error {
     Temporary(std::io::Error),
 }
 
+impl Error {
+    /// The message after the file's name; as `file:line:column:` where it has a place.
+    pub fn in_file(&self, name: impl fmt::Display) -> String {
+        let gap = if matches!(self, Self::Syntax(_)) { "" } else { " " };
+        format!("{name}:{gap}{self}")
+    }
+}
+
 impl From<object::Error> for Error {
     fn from(error: object::Error) -> Self {
         Self::Damaged(error.to_string())

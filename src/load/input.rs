@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::binary::{self, Binary, Blob};
-use super::{Error, Loaded, Options, from_text, limits, refusal, thread_trace};
+use super::{Error, Loaded, Options, Problem, from_text, limits, refusal, thread_trace};
 use crate::program::Program;
 use crate::trace::{self, Trace};
 
@@ -101,6 +101,14 @@ impl Input {
     /// In the order of the file, and never empty. A binary may have one name for several targets.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// What kept functions of a text from being entries.
+    pub fn problems(&self) -> &[Problem] {
+        match &self.content {
+            Content::Text(loaded) => &loaded.problems,
+            Content::Binary(_) => &[],
+        }
     }
 
     pub fn trace(&self) -> Option<&Trace> {

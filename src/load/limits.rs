@@ -16,7 +16,8 @@ pub(super) const CONTAINER_DEPTH: u32 = 8;
 /// Of all the text that macros, repeats and includes give, in bytes.
 pub(super) const EXPANDED_SIZE: u64 = 256 * MIB;
 
-pub(super) const EXPANDED_LINES: u64 = 5_000_000;
+/// A fuzzer would spend all its time on long repeats.
+pub(super) const EXPANDED_LINES: u64 = if cfg!(fuzzing) { 2000 } else { 5_000_000 };
 
 /// Of macros, repeats and includes within each other.
 pub(super) const EXPANSION_DEPTH: u32 = 100;

@@ -14,6 +14,8 @@ mod tests;
 pub(crate) mod thread_trace;
 pub(crate) mod triton;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 pub(crate) use error::{Candidate, Error, Problem};
@@ -65,8 +67,28 @@ fn from_text(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Loaded, Er
 
 /// The text of an included file.
 fn read_text(path: &Path) -> Result<String, Error> {
-    if path.metadata()?.len() > limits::EXPANDED_SIZE {
+    let size = path.metadata()?.len();
+    if size > limits::EXPANDED_SIZE {
         return Err(Error::TooLarge("an included file", limits::EXPANDED_SIZE));
     }
-    Ok(TextEncoding::decode(std::fs::read(path)?).0)
+    // Some of the kernel's files claim to be empty, and never end.
+    Ok(TextEncoding::decode(read_all(File::open(path)?.take(size))?).0)
+}
+
+/// As `split_inclusive('\n')`, which takes several times as long.
+fn whole_lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
+    let mut start = 0;
+    let lines =
+        ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end]);
+    lines.filter(|line| !line.is_empty())
+}
+
+/// Each line without its ending, with its number.
+fn numbered_lines(text: &str, first: u32) -> impl Iterator<Item = (u32, &str)> {
+    (first..).zip(whole_lines(text).map(|line| line.trim_end_matches(['\n', '\r'])))
+}
+
+fn count_newlines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }

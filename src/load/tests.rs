@@ -3,8 +3,6 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::isa::{Role, Trait, WaveSize};
@@ -272,26 +270,7 @@ fn how_a_file_was_saved_makes_no_difference() {
     }
 }
 
-const LISTING: &str = "
-k.o:\tfile format elf64-amdgpu
-
-Disassembly of section .text:
-
-0000000000000100 <k>:
-; k():
-; src/k.cl:7
-\ts_mov_b32 s0, 0x1234      // 000000000100: BE8000FF 00001234
-\t\t0000000000000104:  R_AMDGPU_REL32_LO\tf+0x4
-
-0000000000000108 <again>:
-\ts_cbranch_scc1 65535      // 000000000108: BF85FFFF <again>
-\ts_endpgm                  // 00000000010C: BF810000
-\ts_nop 0                   // 000000000110: BF800000
-\t\t...
-
-0000000000000200 <f(int; float)>:
-\ts_setpc_b64 s[30:31]      // 000000000200: BE801D1E
-";
+const LISTING: &str = include_str!("../../tests/inputs/listing.txt");
 
 #[test]
 fn a_listing_has_the_same_functions_with_and_without_addresses() {
@@ -310,31 +289,7 @@ fn a_listing_has_the_same_functions_with_and_without_addresses() {
     }
 }
 
-const LOG: &str = "shader: MESA_SHADER_FRAGMENT
-After RA:
-BB0
-\ts_endpgm
-
-Pixel Shader
-disasm:
-BB0:
-\ts_nop 0                    ; bf800000
-\t(then repeated 2 times)
-a warning from elsewhere
-\ts_cbranch_execz BB3        ; bfa50000
-BB3:
-\ts_endpgm                   ; bfb00000
-
-Compute Shader
-disasm:
-Shader disassembly is not supported in the current configuration, falling back to print_program.
-BB0
-/* logical preds: / linear preds: / kind: uniform, */
-\t v2: %7:v[4-5] = buffer_load_dwordx2 %1:s[12-15], %2:v[3], 0 idxen
-\ts_cbranch_scc0 %9:scc block:BB3
-BB3
-\ts_endpgm
-";
+const LOG: &str = include_str!("../../tests/inputs/radv.log");
 
 #[test]
 fn each_stage_of_a_mesa_log_is_a_function() {
@@ -345,20 +300,7 @@ fn each_stage_of_a_mesa_log_is_a_function() {
     assert!(summary(&compute.instructions[0]).ends_with(" v[4:5] < v3 s[12:15] exec"));
 }
 
-const DUMP: &str = "# *** IR Dump After SI insert wait instructions (si-insert-waitcnts) ***:
-# Machine code for function k: NoPHIs, NoVRegs
-Function Live Ins: $vgpr0
-
-bb.0 (%ir-block.5):
-  successors: %bb.1(0x80000000); %bb.1(100.00%)
-  $vgpr1 = V_MOV_B32_e32 0, implicit $exec, debug-location !9; k.cl:3:5
-
-bb.1.exit:
-; predecessors: %bb.0
-  S_ENDPGM 0
-
-# End machine code for function k.
-";
+const DUMP: &str = include_str!("../../tests/inputs/dump.mir");
 
 #[test]
 fn the_last_dump_of_a_function_is_the_one_that_is_loaded() {
@@ -414,39 +356,5 @@ fn fat_binaries_list_their_kernels_for_each_target() {
         );
         let failure = chosen("gfx90a").unwrap().load(0).unwrap_err().to_string();
         assert!(failure.starts_with("the disassembler no-such-objdump cannot be run"), "{failure}");
-    }
-}
-
-/// `original` with some of its bytes replaced by pieces from elsewhere in it.
-fn mangled(original: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
-    let edit =
-        (0..original.len(), 0..original.len(), 0..12_usize, 0..12_usize, any::<Option<u8>>());
-    prop::collection::vec(edit, 1..8).prop_map(move |edits| {
-        let mut bytes = original.to_vec();
-        for (to, from, removed, added, byte) in edits {
-            let piece = original[from..].iter().copied().take(added).chain(byte);
-            bytes.splice(to.min(bytes.len())..(to + removed).min(bytes.len()), piece);
-        }
-        bytes
-    })
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::with_cases(1000) })]
-
-    #[test]
-    fn a_damaged_input_gives_functions_or_an_error(bytes in prop_oneof![
-        mangled(MACROS.as_bytes()),
-        mangled(LISTING.as_bytes()),
-        mangled(LOG.as_bytes()),
-        mangled(DUMP.as_bytes()),
-        mangled(include_bytes!("../../tests/inputs/plain.o")),
-        mangled(include_bytes!("../../tests/inputs/compressed.o")),
-    ]) {
-        let options = Options { target: Some("gfx90a".into()), ..listing_only() };
-        match Input::from_bytes("tests/inputs/k.s", bytes, &options) {
-            Ok(input) => prop_assert!(!input.entries().is_empty()),
-            Err(error) => prop_assert!(!error.to_string().is_empty()),
-        }
     }
 }

@@ -1,14 +1,15 @@
 //! The control-flow graph. Edges keep the compiler's order, because LLVM's results depend on it.
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
 use petgraph::Direction;
-use petgraph::algo::dominators::{self, Dominators};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::Reversed;
 
 use super::BlockId;
+use super::dominators::Dominators;
 use super::loops::Loops;
 
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub(crate) struct Cfg {
     order: Vec<BlockId>,
     rank: Vec<Option<u32>>,
     loops: OnceLock<Loops>,
-    post_dominators: OnceLock<Dominators<NodeIndex>>,
+    post_dominators: OnceLock<Dominators>,
 }
 
 fn node(block: BlockId) -> NodeIndex {
@@ -31,14 +32,17 @@ fn block(node: NodeIndex) -> BlockId {
 impl Cfg {
     /// From each block's successors, for at least one block.
     pub fn new(successors: &[Vec<BlockId>]) -> Self {
-        let mut graph = DiGraph::new();
+        let mut graph = DiGraph::with_capacity(successors.len(), 2 * successors.len());
         for _ in successors {
             graph.add_node(());
         }
+        let (mut last_from, mut distinct) = (vec![None; successors.len()], Vec::new());
         // petgraph lists a node's newest edge first.
         for (from, targets) in successors.iter().enumerate().rev() {
-            for to in targets.iter().unique().collect_vec().into_iter().rev() {
-                graph.add_edge(NodeIndex::new(from), node(*to), ());
+            let is_new = |to: &&BlockId| last_from[to.index()].replace(from) != Some(from);
+            distinct.extend(targets.iter().filter(is_new));
+            for to in distinct.drain(..).rev() {
+                graph.add_edge(NodeIndex::new(from), node(to), ());
             }
         }
         let order = reverse_post_order(&graph);
@@ -62,6 +66,11 @@ impl Cfg {
         self.graph.neighbors_directed(node(of), Direction::Incoming).map(block)
     }
 
+    /// Whether there may be more than one way into a block. Every cycle has such a block.
+    pub fn is_join(&self, of: BlockId) -> bool {
+        self.rank(of).is_none_or(|rank| rank == 0) || self.predecessors(of).nth(1).is_some()
+    }
+
     /// The reachable blocks, each before its successors except along back edges.
     pub fn order(&self) -> &[BlockId] {
         &self.order
@@ -74,8 +83,12 @@ impl Cfg {
 
     pub fn loops(&self) -> &Loops {
         self.loops.get_or_init(|| {
-            let tree = dominators::simple_fast(&self.graph, node(BlockId::ENTRY));
-            Loops::find(self, |of| tree.immediate_dominator(node(of)).map(block))
+            // Most functions have no edge back, and so need no dominators.
+            let tree =
+                LazyCell::new(|| Dominators::new(&self.graph, self.len(), node(BlockId::ENTRY)));
+            Loops::find(self, |header, latch| {
+                self.rank(header) <= self.rank(latch) && tree.dominates(node(header), node(latch))
+            })
         })
     }
 
@@ -86,10 +99,9 @@ impl Cfg {
             let exits = graph.externals(Direction::Outgoing).collect_vec();
             let end = graph.add_node(());
             graph.extend_with_edges(exits.into_iter().map(|exit| (exit, end)));
-            dominators::simple_fast(Reversed(&graph), end)
+            Dominators::new(Reversed(&graph), graph.node_count(), end)
         });
-        later == earlier
-            || tree.dominators(node(earlier)).is_some_and(|mut chain| chain.contains(&node(later)))
+        later == earlier || tree.dominates(node(later), node(earlier))
     }
 }
 

@@ -2,47 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{MemoryAccess, Origin};
-use crate::isa::{Counter, Depctr, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Access {
-    Read,
-    Write,
-}
-
-/// How an operand comes to be there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Presence {
-    Explicit,
-    /// An explicit source that shares its register with a result.
-    Tied,
-    /// Implied by the opcode, like EXEC, or added by the compiler to keep a register alive.
-    Implicit,
-}
-
-/// A register operand. One that is both read and written is two operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Operand {
-    pub register: Register,
-    pub role: Role,
-    pub access: Access,
-    pub presence: Presence,
-}
-
-impl Operand {
-    pub fn implicit(register: Register, access: Access) -> Self {
-        Self { register, role: Role::Other, access, presence: Presence::Implicit }
-    }
-
-    pub fn is_write(&self) -> bool {
-        self.access == Access::Write
-    }
-
-    pub fn is_explicit(&self) -> bool {
-        self.presence != Presence::Implicit
-    }
-}
+use super::{Access, MemoryAccess, Operand, OperandList, Origin, Presence};
+use crate::isa::{
+    Counter, Depctr, Footprint, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
@@ -50,7 +13,7 @@ pub(crate) struct Instruction {
     /// The opcode's traits, and those that follow from this instruction's operands.
     pub traits: Traits,
     /// Results first, then sources, then implicit operands.
-    pub operands: SmallVec<[Operand; 5]>,
+    pub operands: OperandList,
     fields: SmallVec<[(Role, u16); 4]>,
     /// What the compiler knows of the memory that it touches. Empty in assembly.
     pub memory: Box<[MemoryAccess]>,
@@ -76,18 +39,20 @@ impl Instruction {
         }
     }
 
-    /// Adds the explicit operand that has this index in the opcode's facts.
-    pub fn push_operand(&mut self, index: usize, register: Register) -> &mut Operand {
+    /// The explicit operand that has this index in the opcode's facts.
+    pub fn operand_at(&self, index: usize, register: Register) -> Operand {
         let facts = self.opcode.facts;
-        let position = self.operands.len();
         let tied = facts.ties.iter().any(|(source, _)| *source == index);
-        self.operands.push(Operand {
+        Operand {
             register,
             role: facts.roles.get(index).copied().unwrap_or(Role::Other),
             access: if index < facts.results { Access::Write } else { Access::Read },
             presence: if tied { Presence::Tied } else { Presence::Explicit },
-        });
-        &mut self.operands[position]
+        }
+    }
+
+    pub fn push_operand(&mut self, index: usize, register: Register) {
+        self.operands.push(self.operand_at(index, register));
     }
 
     /// Adds the registers that the opcode always reads and writes, which assembly does not show.
@@ -95,8 +60,9 @@ impl Instruction {
         let facts = self.opcode.facts;
         for (registers, access) in [(&facts.writes, Access::Write), (&facts.reads, Access::Read)] {
             let sized = |register| if register == Register::VCC { target.vcc() } else { register };
-            self.operands
-                .extend(registers.iter().map(|each| Operand::implicit(sized(*each), access)));
+            for register in registers {
+                self.operands.push(Operand::implicit(sized(*register), access));
+            }
         }
     }
 
@@ -108,8 +74,10 @@ impl Instruction {
         const LAST_FP8_FORMAT: u16 = 1;
 
         let value = value as u16;
-        self.fields.retain(|(present, _)| *present != role);
-        self.fields.push((role, value));
+        match self.fields.iter_mut().find(|(present, _)| *present == role) {
+            Some((_, present)) => *present = value,
+            None => self.fields.push((role, value)),
+        }
         match role {
             Role::Gds if value != 0 => self.traits |= Trait::Gds,
             Role::DstSel if value != WHOLE_DWORD => self.traits |= Trait::PartialResult,
@@ -161,12 +129,18 @@ impl Instruction {
         self.operands.iter().filter(is_result).map(|operand| operand.register)
     }
 
+    /// False only if no operand overlaps any of these.
+    pub fn may_touch(&self, registers: impl Into<Footprint>) -> bool {
+        self.operands.footprints().touched.meets(registers)
+    }
+
     pub fn reads(&self, register: Register) -> bool {
-        self.sources().any(|source| source.overlaps(register))
+        self.may_touch(register) && self.sources().any(|source| source.overlaps(register))
     }
 
     pub fn writes(&self, register: Register) -> bool {
-        self.destinations().any(|destination| destination.overlaps(register))
+        self.operands.footprints().written.meets(register)
+            && self.destinations().any(|destination| destination.overlaps(register))
     }
 
     pub fn wait_form(&self) -> Option<WaitForm> {
@@ -186,6 +160,24 @@ impl Instruction {
     pub fn built_in_wait(&self, target: &Target) -> Wait {
         let field = || self.field(Role::WaitExp).map(|count| (Counter::Export, count));
         self.wait(target).unwrap_or_else(|| field().into_iter().collect())
+    }
+
+    /// Whether it is a wait instruction, or has a field for a wait.
+    pub fn may_wait(&self) -> bool {
+        self.wait_form().is_some() || self.is(Trait::Vinterp)
+    }
+
+    /// False for all that no memory counter counts, which is most code.
+    pub fn may_be_counted(&self) -> bool {
+        let memory = Trait::Vmem | Trait::Smem | Trait::Ds | Trait::Gds | Trait::LdsDirect;
+        let caches = Trait::GlobalInvalidate | Trait::GlobalWriteback;
+        let messages = Trait::Export | Trait::Message | Trait::MessageReturn;
+        self.is(memory | caches | messages | Trait::BarrierState | Trait::BarrierWritesScc)
+    }
+
+    /// Whether it has the FLAT encoding and may go to any address space.
+    pub fn is_flat(&self) -> bool {
+        self.is(Trait::Flat) && !self.is(Trait::Global | Trait::Scratch)
     }
 
     /// Whether it only pads or advises, and touches neither registers nor memory.

@@ -66,7 +66,7 @@ impl Listing {
     /// A source position as `gemm.cl:21`.
     pub fn describe(&self, source: SourceLine) -> String {
         let path = &self.source_files[source.file as usize];
-        format!("{}:{}", path.rsplit(['/', '\\']).next().unwrap_or(path), source.line)
+        format!("{}:{}", file_name(path), source.line)
     }
 }
 
@@ -103,4 +103,9 @@ pub(crate) struct Origin {
 pub(crate) struct SourceLine {
     pub file: u32,
     pub line: u32,
+}
+
+/// The last part of a path, which may come from another system.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

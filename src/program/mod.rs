@@ -2,6 +2,7 @@
 //! the user's text. Nothing here knows about waits beyond how they are encoded.
 
 mod cfg;
+mod dominators;
 mod encoding;
 mod expansion;
 mod function;
@@ -9,6 +10,7 @@ mod instruction;
 mod listing;
 mod loops;
 mod memory;
+mod operand;
 mod profile;
 mod synthetic;
 
@@ -16,10 +18,11 @@ pub(crate) use cfg::Cfg;
 pub(crate) use encoding::TextEncoding;
 pub(crate) use expansion::{Expanded, Expansion};
 pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId, demangled};
-pub(crate) use instruction::{Access, Instruction, Operand, Presence};
-pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax};
+pub(crate) use instruction::Instruction;
+pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax, file_name};
 pub(crate) use loops::Loop;
 pub(crate) use memory::{AddressSpace, AliasInfo, MemoryAccess, Pointer, Scope};
+pub(crate) use operand::{Access, Footprints, Operand, OperandList, Presence};
 pub(crate) use profile::{Measured, TripCount, TripCounts};
 pub(crate) use synthetic::Synthetic;
 

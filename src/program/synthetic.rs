@@ -33,7 +33,7 @@ pub(crate) enum Synthetic {
 impl Synthetic {
     /// The hardware register and bits that `SetExpertMode` writes.
     pub const SCHEDULING_MODE: u32 = 26 | 1 << 11;
-    const DEALLOC_VGPRS: u32 = 3;
+    pub const DEALLOC_VGPRS: u32 = 3;
 
     /// The instructions that wait for `wait`.
     pub fn waits(wait: Wait, target: &Target) -> impl Iterator<Item = Self> {
@@ -76,15 +76,17 @@ impl Synthetic {
     }
 
     /// The constants that follow its registers, in MIR's order.
-    pub fn constants(self) -> Vec<u32> {
-        match self {
-            Self::Wait(_, constant) | Self::SetPriority(constant) => vec![constant],
-            Self::Nop(states) => vec![states - 1],
-            Self::ScalarNop | Self::ReleaseVgprs => vec![0],
-            Self::SetExpertMode(on) => vec![2 * u32::from(on), Self::SCHEDULING_MODE],
-            Self::DeallocMessage => vec![Self::DEALLOC_VGPRS],
-            _ => Vec::new(),
-        }
+    pub fn constants(self) -> impl Iterator<Item = u32> {
+        let last = match self {
+            Self::Wait(_, constant) | Self::SetPriority(constant) => Some(constant),
+            Self::Nop(states) => Some(states - 1),
+            Self::ScalarNop | Self::ReleaseVgprs => Some(0),
+            Self::SetExpertMode(_) => Some(Self::SCHEDULING_MODE),
+            Self::DeallocMessage => Some(Self::DEALLOC_VGPRS),
+            _ => None,
+        };
+        let value = if let Self::SetExpertMode(on) = self { Some(2 * u32::from(on)) } else { None };
+        value.into_iter().chain(last)
     }
 
     /// Its size in machine code.
@@ -99,7 +101,7 @@ impl Synthetic {
             instruction.push_operand(index, register);
         }
         instruction.push_implicit_operands(target);
-        if let Some(constant) = self.constants().pop() {
+        if let Some(constant) = self.constants().last() {
             instruction.set_field(Role::Immediate, constant.into());
         }
         instruction

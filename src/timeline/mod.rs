@@ -25,6 +25,9 @@ use crate::program::{BlockId, Function};
 /// The most steps that are ever replayed to reach a state.
 const CHECKPOINT_SPACING: usize = 64;
 
+/// The most steps of a walk that a file may ask for.
+pub(crate) const LONGEST_WALK: usize = 1 << 24;
+
 self_cell::self_cell!(
     struct Analysed {
         owner: Function,

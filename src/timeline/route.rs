@@ -12,8 +12,14 @@ use crate::program::{BlockId, Cfg, Function};
 /// For how many plain instructions one memory access counts.
 const MEMORY_WEIGHT: u64 = 16;
 
+/// A route that is this many times as long as its function, and then some, heads for an exit. Two
+/// trips round each loop of a deep nest would make it quadratic.
+const LONGEST: (usize, usize) = (4, 10_000);
+
 #[derive(Debug)]
 pub(crate) struct Planner {
+    /// The rows of each block.
+    sizes: Vec<usize>,
     /// The weight of the heaviest way on from each block that takes no back edge.
     interest: Vec<u64>,
     /// The fewest edges from each block to an exit.
@@ -33,16 +39,21 @@ impl Planner {
             interest[block.index()] = own.sum::<u64>() + onward.unwrap_or(0);
         }
         let exits = function.block_ids().filter(|block| cfg.successors(*block).next().is_none());
-        Self { interest, to_exit: distances(cfg, exits) }
+        let sizes = function.blocks.iter().map(|block| 1 + block.instructions.len()).collect();
+        Self { sizes, interest, to_exit: distances(cfg, exits) }
     }
 
     /// Continues `route` to an exit or, in a loop that has none, for a third trip.
     pub fn complete(&self, cfg: &Cfg, route: &mut Vec<BlockId>) {
         let mut visits = vec![0_u32; cfg.len()];
         route.iter().for_each(|block| visits[block.index()] += 1);
-        while let Some(next) = route.last().and_then(|at| self.choose(cfg, *at, visits[at.index()]))
+        let mut left = LONGEST.0 * self.sizes.iter().sum::<usize>() + LONGEST.1;
+        while let Some(&at) = route.last()
+            && let Some(next) =
+                self.choose(cfg, at, if left > 0 { visits[at.index()] } else { u32::MAX })
         {
             visits[next.index()] += 1;
+            left = left.saturating_sub(self.sizes[next.index()]);
             route.push(next);
         }
     }
@@ -54,7 +65,7 @@ impl Planner {
             return ways_out.min().map(|(_, next)| next);
         }
         let loops = cfg.loops();
-        let innermost = loops.around(at).next();
+        let innermost = loops.innermost(at);
         cfg.successors(at).max_by_key(|next| {
             let stays = innermost.is_some_and(|each| loops.contains(each, *next));
             (stays == (visits == 1), self.interest[next.index()])
@@ -111,7 +122,8 @@ mod tests {
         let cfg = Cfg::new(&successors.iter().map(blocks).collect::<Vec<_>>());
         let exits = (0..).zip(successors).filter(|(_, next)| next.is_empty());
         let to_exit = distances(&cfg, exits.map(|(block, _)| BlockId(block)));
-        (cfg, Planner { interest: vec![0; successors.len()], to_exit })
+        let (sizes, interest) = (vec![1; cfg.len()], vec![0; cfg.len()]);
+        (cfg, Planner { sizes, interest, to_exit })
     }
 
     fn route(successors: &[&[u32]]) -> Vec<u32> {
@@ -124,6 +136,16 @@ mod tests {
     #[test]
     fn a_loop_is_taken_twice() {
         assert_eq!(route(&[&[1], &[1, 2], &[]]), [0, 1, 1, 2]);
+    }
+
+    #[test]
+    fn a_deep_nest_is_left_before_the_route_grows_quadratic() {
+        let depth = 1000;
+        let headers = (0..depth).map(|at| vec![at + 1]);
+        let latches = (depth..2 * depth).map(|at| vec![2 * depth - 1 - at, at + 1]);
+        let nest: Vec<_> = headers.chain(latches).chain([vec![]]).collect();
+        let route = route(&nest.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        assert!(route.len() < 25_000 && route.last() == Some(&(2 * depth)), "{}", route.len());
     }
 
     #[test]

@@ -12,8 +12,6 @@ mod text;
 
 use std::ops::Range;
 
-use itertools::Itertools;
-
 pub(crate) use self::format::*;
 pub(crate) use self::record::includes_files;
 pub(crate) use self::rerun::Rerun;
@@ -68,11 +66,15 @@ impl Function {
             match counters.iter_mut().find(|each| each.name == change.name) {
                 None => counters.push(change.clone()),
                 Some(counter) => {
-                    let all = counter.pending.drain(..).chain(change.pending.clone());
-                    let pending = all.filter(|each| each.score > change.lower).collect_vec();
+                    let mut pending = std::mem::take(&mut counter.pending);
+                    pending.extend_from_slice(&change.pending);
                     *counter = Counter { pending, ..change.clone() };
                 }
             }
+        }
+        // Within a block, a lower bound only rises.
+        for Counter { pending, lower, .. } in &mut counters {
+            pending.retain(|each| each.score > *lower);
         }
         counters
     }

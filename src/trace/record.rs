@@ -6,11 +6,11 @@ use super::{
     Counter, Decision, Edit, Effect, Finding, Function, Kind, Options, Pending, Reason, Row, Trace,
     VERSION, Walk,
 };
-use crate::analysis::{Severity, hazards};
+use crate::analysis::hazards;
 use crate::emit;
 use crate::explain::{Explainer, Explanation, Status};
 use crate::isa::{self, Target, Trait};
-use crate::program::{InstrId, Instruction, Listing, Syntax, Synthetic};
+use crate::program::{InstrId, Instruction, Listing, Syntax, Synthetic, file_name};
 use crate::timeline::{self, RowId, State, Timeline};
 
 /// Such a text has to be expanded before it is recorded, or the trace would need those files.
@@ -28,7 +28,7 @@ impl Trace {
         Self {
             version: VERSION,
             recorder: concat!("waitscope ", env!("CARGO_PKG_VERSION")).into(),
-            file: listing.name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            file: file_name(&listing.name).into(),
             options,
             functions,
             code: listing.text.split('\n').map_into().collect(),
@@ -53,11 +53,7 @@ impl Function {
         let decisions = explanations.map(|each| decision(timeline, each)).collect_vec();
         let findings = explainer.findings().into_iter().map(|finding| Finding {
             row: timeline.rows.of(finding.at).0,
-            severity: match finding.severity {
-                Severity::Error => "error".into(),
-                Severity::Warning => "warning".into(),
-                Severity::Note => "note".into(),
-            },
+            severity: finding.severity.name().into(),
             rule: finding.reason.rule.into(),
             message: finding.reason.message,
         });
@@ -112,7 +108,7 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
 
 fn kind(timeline: &Timeline, id: InstrId) -> Kind {
     match &timeline.draft()[id] {
-        each if each.wait_form().is_some() || hazards::is_fix(each) => Kind::Fix,
+        each if hazards::is_wait_or_fix(each) => Kind::Fix,
         each if each.is(Trait::Meta | Trait::Bundle) => Kind::Meta,
         _ => Kind::Instruction,
     }

@@ -1,4 +1,4 @@
-//! What `replay` prints where there is no terminal. The JSON has the fields that `explain`'s does.
+//! What `replay` prints where there is no terminal.
 
 use std::fmt;
 

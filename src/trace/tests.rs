@@ -3,6 +3,8 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use itertools::Itertools;
+
 use super::report::Report;
 use super::*;
 use crate::analysis::Settings;

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Function, Kind, Trace, VERSION};
 use crate::program::TextEncoding;
+use crate::timeline::LONGEST_WALK;
 
 const OPENING: &str = "WaitscopeTrace(";
 const PREAMBLE: &str = "#![enable(implicit_some)]\n";
@@ -88,6 +89,10 @@ impl Function {
             .chain(counters.clone().flat_map(|each| &each.pending).filter_map(|each| each.row));
         if let Some(row) = named.find(|row| *row >= rows.len()) {
             return Some(format!("there is no row {row}"));
+        }
+        let mut lengths = walk.route.iter().map(|label| self.block(*label).len());
+        if lengths.try_fold(LONGEST_WALK, usize::checked_sub).is_none() {
+            return Some(format!("a walk may have {LONGEST_WALK} steps at most"));
         }
         let faults = [
             (walk.route.is_empty(), "the walk has no route"),

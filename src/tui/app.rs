@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use crossterm::event::{Event, KeyEvent, MouseEvent};
 use ratatui::layout::Position;
 
-use super::document::{Document, Revision};
-use super::job::Job;
+use super::document::Document;
+use super::errand::{self, Errand};
+use super::job::{Job, PATIENCE};
 use super::layout::Layout;
 use super::modes::{Mode, Reply, confirm};
 use super::panes::{Pane, Scene};
@@ -16,6 +17,9 @@ use super::terminal::Request;
 use super::theme::{Ink, Look};
 use super::{keys, what_if};
 use crate::timeline::RowId;
+
+/// What becomes of the app once a job is done.
+pub(crate) type Sequel = Box<dyn FnOnce(&mut App) -> Result<()> + Send>;
 
 pub(crate) struct App {
     pub session: Session,
@@ -33,8 +37,10 @@ pub(crate) struct App {
     /// Takes the footer's place until the next key.
     pub message: Option<(String, Ink)>,
     pub requests: Vec<Request>,
-    /// The analysis of another version of the code, while it runs.
-    pub job: Option<Job<Result<Revision>>>,
+    /// What a key asked for, while it is being worked out.
+    pub job: Option<Job<Result<Sequel>>>,
+    /// Likewise what a pane needs before it has anything to show.
+    pub errand: Option<Errand>,
     /// The cursor and the step that the panes were last scrolled to.
     pub shown: Option<(RowId, usize)>,
     pub finished: bool,
@@ -55,6 +61,7 @@ impl App {
             message: None,
             requests: Vec::new(),
             job: None,
+            errand: None,
             shown: None,
             finished: false,
         }
@@ -74,13 +81,43 @@ impl App {
             _ => Ok(()),
         };
         self.report(outcome);
+        errand::run(self, Duration::ZERO);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some() || self.errand.is_some()
+    }
+
+    /// Does `work` beside the interface, and then `finish` with what that gives.
+    pub fn start<T: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        if let Some(job) = &self.job {
+            bail!("still {}; Esc cancels that", job.label);
+        }
+        let sequel = |result| Box::new(|app: &mut Self| finish(app, result)) as Sequel;
+        self.job = Some(Job::start(label, || work().map(sequel)));
+        self.collect(PATIENCE)
+    }
+
+    /// Finishes the job, if its work is done within `patience`.
+    pub fn collect(&mut self, patience: Duration) -> Result<()> {
+        let Some(sequel) = self.job.as_ref().and_then(|job| job.result(patience)) else {
+            return Ok(());
+        };
+        self.job = None;
+        sequel?(self)
     }
 
     /// Lets time pass: for a job, for the file on disk and for the modes. True if anything changed.
     pub fn tick(&mut self) -> bool {
-        let was_busy = self.job.is_some();
-        let outcome = what_if::collect(self, Duration::ZERO);
+        let was_busy = self.is_busy();
+        let outcome = self.collect(Duration::ZERO);
         self.report(outcome);
+        errand::run(self, Duration::ZERO);
         let reloaded = what_if::follow_disk(self);
         was_busy | reloaded | self.with_mode(self.modes.len().wrapping_sub(1), Mode::tick).is_some()
     }
@@ -170,6 +207,12 @@ impl App {
     pub fn request(&mut self, request: Request) -> Result<()> {
         self.requests.push(request);
         Ok(())
+    }
+
+    /// Shows other code, and ends whatever was about the code before.
+    pub fn switch_to(&mut self, session: Session, document: Document) {
+        (self.session, self.document, self.job, self.shown) = (session, document, None, None);
+        self.modes.retain(|mode| mode.outlives_analysis());
     }
 
     pub fn has_unwritten_edits(&self) -> bool {

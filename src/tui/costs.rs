@@ -12,7 +12,7 @@ use crate::explain::cost::share;
 use crate::explain::words::counted;
 use crate::load::thread_trace::{self, Executed};
 use crate::program::{BlockId, InstrId, TripCount};
-use crate::timeline::{Direction, Walk};
+use crate::timeline::{Direction, LONGEST_WALK, Walk};
 
 /// A wave of a thread trace, laid along a walk.
 pub(crate) struct Recording {
@@ -57,7 +57,7 @@ pub(super) fn set_trips(app: &mut App, text: &str) -> Result<()> {
     let subject = &app.session.subject;
     let (function, block) =
         (subject.function(), subject.timeline.rows.block_of(app.session.cursor));
-    let header = function.cfg.loops().around(block).next().map(|each| &function[each.header]);
+    let header = function.cfg.loops().innermost(block).map(|each| &function[each.header]);
     let own = header.map(|it| it.label.clone().unwrap_or_else(|| it.origin.line.to_string()));
     count.place = count.place.or(own);
     if let Some(place) = &count.place {
@@ -106,6 +106,8 @@ pub(super) fn replay(app: &mut App, name: &str) -> Result<()> {
     });
     let route = [block(own[0].0)].into_iter().chain(later).collect_vec();
 
+    let steps: usize = route.iter().map(|block| timeline.rows.span(*block).len()).sum();
+    ensure!(steps <= LONGEST_WALK, "a walk may have {LONGEST_WALK} steps at most");
     let walk = Walk::new(timeline, route.clone());
     let mut due = own.iter().peekable();
     let by_step: FxHashMap<_, _> = (0..walk.len())

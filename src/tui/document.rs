@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::subject::{RowMap, Subject};
 use crate::analysis::Settings;
@@ -125,4 +125,11 @@ impl Document {
             }
         }
     }
+}
+
+/// A pipe or a terminal may never end, and reading the debugger's own would take its keys.
+pub(super) fn refuse_stream(name: &str) -> Result<()> {
+    let is_stream = Path::new(name).metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+    ensure!(name != "-" && !is_stream, "{name} is not a file");
+    Ok(())
 }

@@ -3,18 +3,29 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-/// Dropping a job cancels it: nobody waits for its thread, and its result is thrown away.
+use crate::cancel::{self, Leash};
+
+/// What is done within this time appears with the key that asked for it.
+pub(super) const PATIENCE: Duration = Duration::from_millis(40);
+
+/// Dropping a job cancels it.
 pub(crate) struct Job<T> {
-    pub label: String,
-    pub started: Instant,
+    pub label: &'static str,
+    started: Instant,
     result: Receiver<T>,
+    _leash: Leash,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(label: impl Into<String>, work: impl FnOnce() -> T + Send + 'static) -> Self {
+    pub fn start(label: &'static str, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, result) = mpsc::channel();
-        std::thread::spawn(move || sender.send(work()).is_ok());
-        Self { label: label.into(), started: Instant::now(), result }
+        let _leash = cancel::spawn(move || drop(sender.send(work())));
+        Self { label, started: Instant::now(), result, _leash }
+    }
+
+    /// What it is doing, and for how long it has been.
+    pub fn progress(&self) -> String {
+        format!(" {}… {} s ", self.label, self.started.elapsed().as_secs())
     }
 
     /// The result, if it comes within `patience`.

@@ -97,6 +97,14 @@ impl Layout {
         }
     }
 
+    /// Gives a pane's room to another.
+    pub fn dismiss(&mut self, pane: Pane) {
+        self.recent.sort_by_key(|each| *each == pane);
+        if self.focus == pane {
+            (self.focus, self.zoomed) = (Pane::Code, false);
+        }
+    }
+
     /// Focuses a pane, on the whole screen if there is no other room for it.
     pub fn show(&mut self, pane: Pane) {
         self.raise(pane);

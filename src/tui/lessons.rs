@@ -7,7 +7,7 @@ use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::{Rect, Size};
 
 use super::app::App;
-use super::document::{Document, Recipe};
+use super::document::{Document, Recipe, refuse_stream};
 use super::keys;
 use super::modes::picker::Picker;
 use super::modes::{Mode, Reply};
@@ -73,6 +73,7 @@ pub(super) fn offer(app: &mut App) -> Result<()> {
 }
 
 pub(super) fn open_named(app: &mut App, name: &str) -> Result<()> {
+    refuse_stream(name)?;
     open(app, lesson::find(name)?)
 }
 
@@ -169,7 +170,7 @@ impl Course {
     }
 
     fn present(&mut self, app: &mut App, subject: Arc<Subject>) {
-        (app.session, app.document, app.job) = (session_of(subject), Document::default(), None);
+        app.switch_to(session_of(subject), Document::default());
         self.typed.clear();
     }
 
@@ -240,12 +241,7 @@ impl Course {
 
     fn entries(&self, width: usize, target: &Target) -> Vec<Entry> {
         let width = width.min(WIDEST);
-        let headed = |heading: &'static str, ink, text: &str| {
-            let mut lines = Entry::prose(&format!("{heading} {text}"), width, target);
-            let rest = lines[0].clone().columns(heading.chars().count()..usize::MAX);
-            lines[0] = Entry::new(heading, ink).then(rest);
-            lines
-        };
+        let headed = |heading, ink, text: &str| Entry::headed(heading, ink, text, width, target);
         let task = || Entry::prose(&self.page().text(), width, target);
         let remark = match self.outcome() {
             None => Vec::new(),
@@ -281,7 +277,7 @@ impl Mode for Course {
         let name = keys::name(key);
         if name == "q" {
             let Some(own) = self.behind.take() else { return Reply::Close(app.finish()) };
-            (app.session, app.document, app.job, app.shown) = (own.0, own.1, None, None);
+            app.switch_to(own.0, own.1);
             return Reply::Close(Ok(()));
         }
         let Some(outcome) = self.press(app, &name) else { return Reply::Pass };

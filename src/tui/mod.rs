@@ -2,13 +2,15 @@
 //!
 //! An [`App`] holds a `session` (the place in a function, and the marks), a `document` (the
 //! versions of the code), a `layout` of `panes` and a stack of `modes`. Keys and commands are rows
-//! in the tables of `keys` and `commands`. Only this file and `terminal` touch a real terminal.
+//! in the tables of `keys` and `commands`. Only this file, `views::run` and `terminal` touch a real
+//! terminal.
 
 mod app;
 mod arrows;
 mod commands;
 mod costs;
 mod document;
+mod errand;
 mod job;
 mod keys;
 mod launch;
@@ -35,10 +37,12 @@ mod watch;
 mod what_if;
 
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
 use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use self::app::App;
 pub(crate) use self::launch::{Launch, Start};
@@ -66,9 +70,11 @@ pub(crate) fn run(mut launch: Launch) -> Result<()> {
     // Standard input can be read only once, and choosing a target takes a second try.
     let is_piped = launch.path == Path::new("-");
     let piped = is_piped.then(|| load::read_all(std::io::stdin().lock())).transpose()?;
-    let open = |launch: &Launch| match &piped {
-        Some(bytes) => Input::from_bytes("<stdin>", bytes.clone(), &launch.opening_options()),
-        None => Input::open(&launch.path, &launch.opening_options()),
+    let open = |launch: &Launch| {
+        announced("reading", || match &piped {
+            Some(bytes) => Input::from_bytes("<stdin>", bytes.clone(), &launch.opening_options()),
+            None => Input::open(&launch.path, &launch.opening_options()),
+        })
     };
     let input = match open(&launch) {
         Err(load::Error::NoTarget(candidates)) => {
@@ -80,7 +86,23 @@ pub(crate) fn run(mut launch: Launch) -> Result<()> {
         opened => opened?,
     };
     drop(piped);
-    show(launch.app(input)?)
+    show(announced("analysing", || launch.app(input))?)
+}
+
+/// Shows a spinner on the shell's screen while `work` takes more than a moment.
+fn announced<T>(label: &str, work: impl FnOnce() -> T) -> T {
+    let (running, done) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+            while done.recv_timeout(IDLE_TICK) == Err(RecvTimeoutError::Timeout) {
+                spinner.set_message(format!("{label}; Ctrl-C cancels"));
+                spinner.tick();
+            }
+        });
+        let _running = running;
+        work()
+    })
 }
 
 /// Runs the debugger until the user quits.
@@ -92,7 +114,7 @@ fn show(mut app: App) -> Result<()> {
             terminal.draw(|frame| screen::draw(frame, &mut app))?;
         }
         // Keys that have queued up are all handled before the next frame.
-        let is_busy = app.job.is_some() || !app.modes.is_empty();
+        let is_busy = app.is_busy() || !app.modes.is_empty();
         let mut patience = if is_busy { BUSY_TICK } else { IDLE_TICK };
         while !app.finished && event::poll(patience)? {
             let event = event::read()?;

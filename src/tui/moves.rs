@@ -105,6 +105,10 @@ pub(super) fn back_out(app: &mut App) -> Result<()> {
     if app.job.take().is_some() {
         return app.say("cancelled");
     }
+    if let Some(errand) = app.errand.take() {
+        app.layout.dismiss(errand.pane);
+        return app.say("cancelled");
+    }
     if app.layout.zoomed || app.layout.focus != Pane::Code {
         app.layout.zoomed = false;
         app.layout.show(Pane::Code);

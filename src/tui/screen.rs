@@ -7,11 +7,13 @@ use ratatui::layout::{Layout, Rect, Size};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
 use super::app::App;
+use super::job::Job;
 use super::keys;
 use super::panes::{Pane, Scene};
 use super::sheet::{Entry, Sheet, Viewport};
 use super::theme::{self, Ink, Look};
 use crate::explain::words::counted;
+use crate::program::file_name;
 
 const SMALLEST: Size = Size::new(40, 10);
 
@@ -175,7 +177,7 @@ fn header(app: &App, width: usize) -> Entry {
 
     let room = width.saturating_sub(state.width() + step.width() + 4);
     let name = &subject.function().listing.name;
-    let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let file = file_name(name);
     let edited = if app.has_unwritten_edits() { "*" } else { "" };
     let function = Entry::new(subject.name.clone(), Ink::Strong);
     let file = Entry::new(format!("{edited}{file}"), Ink::Plain);
@@ -189,8 +191,8 @@ fn footer(app: &App, width: usize) -> Entry {
     if let Some((message, ink)) = &app.message {
         return Entry::new(format!(" {message}"), *ink).fitted(width);
     }
-    if let Some(job) = &app.job {
-        let progress = format!(" {}… {} s ", job.label, job.started.elapsed().as_secs());
+    let errand = app.errand.as_ref().map(|errand| errand.job.progress());
+    if let Some(progress) = app.job.as_ref().map(Job::progress).or(errand) {
         return Entry::new(progress, Ink::Warning).then(hints([("Esc", "cancel")], width));
     }
     if let Some(mode) = app.modes.last() {

@@ -100,7 +100,7 @@ impl Session {
     /// The innermost loop's header, and which trip of it this is, from 1.
     pub fn trip(&self) -> Option<(BlockId, usize)> {
         let loops = self.timeline().function().cfg.loops();
-        let innermost = loops.around(self.block()).next()?;
+        let innermost = loops.innermost(self.block())?;
         let so_far = self.walk.route().take(self.walk.leg_at(self.step) + 1).rev();
         let inside = so_far.take_while(|block| loops.contains(innermost, *block));
         Some((innermost.header, inside.filter(|block| *block == innermost.header).count()))
@@ -223,7 +223,7 @@ impl Session {
         let (timeline, row, leg) =
             (&self.subject.timeline, self.row(), self.walk.leg_at(self.step));
         let loops = timeline.function().cfg.loops();
-        ensure!(loops.around(self.block()).next().is_some(), "this step is in no loop");
+        ensure!(loops.innermost(self.block()).is_some(), "this step is in no loop");
         let on_another_trip = |session: &Self, step| session.walk.row(step) == row;
         if direction == Direction::Forward
             && self.walk.visits(timeline, row).all(|step| step <= self.step)

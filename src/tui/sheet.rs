@@ -38,6 +38,14 @@ impl Entry {
         lines.iter().map(|line| syntax::prose(line, target).into_iter().collect()).collect()
     }
 
+    /// Prose whose first words are in an ink of their own.
+    pub fn headed(heading: &str, ink: Ink, text: &str, width: usize, target: &Target) -> Vec<Self> {
+        let mut lines = Self::prose(&format!("{heading} {text}"), width, target);
+        let rest = lines[0].clone().columns(heading.chars().count()..usize::MAX);
+        lines[0] = Self::new(heading.to_owned(), ink).then(rest);
+        lines
+    }
+
     pub fn with(self, text: impl Into<Cow<'static, str>>, ink: Ink) -> Self {
         self.with_marked(text, ink, Ink::Plain)
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::program::SourceLine;
+use crate::program::{SourceLine, file_name};
 use crate::timeline::{RowId, Timeline};
 
 /// A line table can name any path, so only plain files of a plausible size are read.
@@ -26,7 +26,7 @@ impl Sources {
     pub fn new(timeline: &Timeline) -> Self {
         let listing = &timeline.function().listing;
         let file = |named: &String| {
-            let name = named.rsplit(['/', '\\']).next().unwrap_or(named);
+            let name = file_name(named);
             let candidates = [named.into(), Path::new(&listing.name).with_file_name(name)];
             SourceFile { candidates, lines: OnceLock::new() }
         };

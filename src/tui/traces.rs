@@ -10,7 +10,7 @@ use itertools::Itertools;
 use ratatui::layout::Rect;
 
 use super::app::App;
-use super::document::{Document, Recipe};
+use super::document::{Document, Recipe, refuse_stream};
 use super::modes::{self, Mode, Reply, confirm, prompt};
 use super::player::Player;
 use super::screen::{self, Canvas};
@@ -192,16 +192,21 @@ pub(crate) fn compare(diff: Diff, sides: &[Launch; 2]) -> Result<()> {
 /// Compares the open function with its namesake in another file or, given none, with itself as it
 /// was before the edits.
 pub(super) fn compare_with(app: &mut App, name: &str) -> Result<()> {
-    let subject = app.session.subject.clone();
+    refuse_stream(name)?;
+    let (subject, name) = (app.session.subject.clone(), name.to_owned());
+    let first = app.document.undo.iter().find(|each| each.entry == subject.recipe.entry).cloned();
+    app.start("comparing", move || differences(&subject, &name, first), views::diff::open)
+}
+
+fn differences(subject: &Subject, name: &str, first: Option<Recipe>) -> Result<Diff> {
     let side = |name: &str, timeline: &Timeline| Side {
         name: name.into(),
         policy: timeline.analysis().settings.policy.to_string(),
         functions: vec![trace::Function::of(timeline)],
     };
     let other = if name.is_empty() {
-        let first = app.document.undo.iter().find(|each| each.entry == subject.recipe.entry);
         let first = first.context("nothing has been changed; :diff FILE compares with a file")?;
-        side("before", &Subject::new(first.clone())?.timeline)
+        side("before", &Subject::new(first)?.timeline)
     } else {
         let options = Options { function: None, ..subject.recipe.options.clone() };
         let input = Arc::new(Input::open(Path::new(name), &options).context(name.to_owned())?);
@@ -222,5 +227,5 @@ pub(super) fn compare_with(app: &mut App, name: &str) -> Result<()> {
     };
     let diff = Diff::between(other, side("now", &subject.timeline));
     ensure!(diff.has_changes(), diff.summary());
-    views::diff::open(app, diff)
+    Ok(diff)
 }

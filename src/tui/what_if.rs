@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::app::App;
 use super::document::{Cause, Recipe, Revision, Text};
-use super::job::Job;
 use super::modes::{confirm, prompt};
 use super::session::Session;
 use super::subject::{RowMap, Subject};
@@ -21,9 +19,6 @@ use crate::load::Input;
 use crate::program::{InstrId, demangled};
 use crate::timeline::{Direction, RowId, Walk};
 
-/// An analysis that is done within this time appears with the key that asked for it.
-const PATIENCE: Duration = Duration::from_millis(40);
-
 /// Analyses another version beside the interface, and moves to it when it is ready.
 pub(crate) fn revise(
     app: &mut App,
@@ -31,25 +26,20 @@ pub(crate) fn revise(
     deed: String,
     recipe: impl FnOnce() -> Result<Recipe> + Send + 'static,
 ) -> Result<()> {
-    ensure!(app.job.is_none(), "the analysis is still running; Esc cancels it");
     let (old, route) = (app.session.subject.clone(), app.session.walk.route().collect_vec());
-    app.job = Some(Job::start("analysing", move || {
+    let work = move || {
         let subject = Arc::new(Subject::new(recipe()?)?);
         let is_same =
             subject.function().name == old.function().name && cause != Cause::OtherFunction;
         let rows = is_same.then(|| RowMap::between(&old, &subject));
         let keeps_route = is_same && subject.function().blocks.len() == old.function().blocks.len();
         let walk = Walk::new(&subject.timeline, if keeps_route { route } else { Vec::new() });
-        Ok(Revision { subject, walk, rows, cause, deed })
-    }));
-    collect(app, PATIENCE)
+        anyhow::Ok(Revision { subject, walk, rows, cause, deed })
+    };
+    app.start("analysing", || work().context("nothing was changed"), adopt)
 }
 
-/// Moves to the version that the job has made, if it has within `patience`.
-pub(crate) fn collect(app: &mut App, patience: Duration) -> Result<()> {
-    let Some(result) = app.job.as_ref().and_then(|job| job.result(patience)) else { return Ok(()) };
-    app.job = None;
-    let Revision { subject, walk, rows, cause, deed } = result.context("nothing was changed")?;
+fn adopt(app: &mut App, Revision { subject, walk, rows, cause, deed }: Revision) -> Result<()> {
     let old = app.session.subject.clone();
     app.document.leave(old.recipe.clone(), cause);
     app.message = Some(match &rows {
@@ -122,7 +112,7 @@ fn in_file(subject: &Subject, row: RowId) -> Result<(InstrId, Range<usize>)> {
 fn without(subject: &Subject, ids: impl IntoIterator<Item = InstrId>) -> Result<Vec<u8>> {
     let mut draft = Draft::new(subject.function());
     ids.into_iter().for_each(|id| draft.remove(id));
-    Ok(emit::rewrite(&subject.function().listing, [&draft])?)
+    Ok(emit::rewrite(&draft)?)
 }
 
 pub(super) fn delete(app: &mut App) -> Result<()> {
@@ -145,7 +135,7 @@ pub(super) fn apply(app: &mut App) -> Result<()> {
     let subject = app.session.subject.clone();
     let draft = subject.timeline.draft();
     ensure!(draft.is_edited(), "the passes have nothing to add");
-    let content = emit::rewrite(&subject.function().listing, [draft])?;
+    let content = emit::rewrite(draft)?;
     rewrite(app, "took the passes' edits into the text".into(), content)
 }
 

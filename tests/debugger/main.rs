@@ -132,3 +132,11 @@ fn without_colour_the_cursor_still_shows() -> Result<()> {
     assert!(selected.contains("vmcnt(1)"), "{selected}");
     Ok(())
 }
+
+#[test]
+fn no_command_passes_a_files_control_characters_to_a_terminal() -> Result<()> {
+    let code = r#"printf '"k\302\2331m":\ns_nop 0 ; \033[31m\ns_endpgm\n'"#;
+    let through = |command| shell(&format!("{code} | $W {command} - --target gfx900"));
+    through("insert")?.see("[31m\ns_endpgm")?;
+    through("explain --format json")?.see(r"k\u009b1m")
+}

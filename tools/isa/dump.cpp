@@ -1,5 +1,5 @@
-// Prints what LLVM's libraries know about AMDGPU as JSON lines: first one line per processor,
-// then one per opcode. It only reports; generate.py decides what the facts mean.
+// Prints what LLVM's libraries know about AMDGPU as JSON lines: one of all features, then one per
+// processor, then one per opcode. It only reports; generate.py decides what the facts mean.
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"

@@ -15,7 +15,7 @@ use super::stalls::{self, Estimate};
 use super::waits::{Basis, Event, Need};
 use super::{Analysis, Draft, Place, WaitRule, hazards, tight};
 use crate::isa::{Counter, Feature, Register, Trait};
-use crate::program::{BlockId, Function, InstrId, Instruction};
+use crate::program::{BlockId, Function, InstrId};
 
 /// Every idea takes a run over the whole function, so in a large one fewer places are looked at.
 const MOST_PLACES: usize = 10;
@@ -88,10 +88,6 @@ fn rebuilt(analysis: &Analysis<'_>, mut draft: Draft<'_>) -> u64 {
     stalls::cycles(&draft)
 }
 
-fn is_flat(instruction: &Instruction) -> bool {
-    instruction.is(Trait::Flat) && !instruction.is(Trait::Global | Trait::Scratch)
-}
-
 struct Adviser<'a, 'f> {
     analysis: &'a Analysis<'f>,
     estimate: &'a Estimate,
@@ -119,7 +115,7 @@ impl<'f> Adviser<'_, 'f> {
         let by_rule = pressing.and_then(|each| self.for_dependency(each));
         let flush = self.first_trip(at);
         let by_need = needs.filter_map(|need| self.for_need(need));
-        let flat = cause.filter(|id| is_flat(&draft[*id])).map(|_| Remedy::GlobalAccesses);
+        let flat = cause.filter(|id| draft[*id].is_flat()).map(|_| Remedy::GlobalAccesses);
         let has_global = draft.target().has(Feature::FlatGlobalInsts);
         ([earlier_load, later_use, by_rule, flush, flat].into_iter().flatten().chain(by_need))
             .filter(|remedy| has_global || *remedy != Remedy::GlobalAccesses)
@@ -158,7 +154,7 @@ impl<'f> Adviser<'_, 'f> {
     /// A flush, if all that a wait in a loop is there for comes from before the loop.
     fn first_trip(&self, at: InstrId) -> Option<Remedy> {
         let (draft, loops) = (&self.analysis.draft, self.analysis.draft.function.cfg.loops());
-        let the_loop = loops.around(draft.block_of(at)).next()?;
+        let the_loop = loops.innermost(draft.block_of(at))?;
         let credits = self.analysis.judgements[&at].counters.iter().flat_map(|it| &it.duty.credits);
         let binding = credits.filter(|credit| credit.is_binding());
         let mut loads = binding.map(|credit| credit.dependency.operation.producer);
@@ -213,7 +209,7 @@ impl<'f> Adviser<'_, 'f> {
                 of_change(&|function| rename(function, &rest, result))
             }
             Remedy::GlobalAccesses => of_change(&|function| {
-                let flat = function.instructions.iter_mut().filter(|each| is_flat(each));
+                let flat = function.instructions.iter_mut().filter(|each| each.is_flat());
                 flat.for_each(|each| each.traits |= Trait::Global);
             }),
             // These concern where a compiler put this one wait, so all the others stay.
@@ -222,7 +218,7 @@ impl<'f> Adviser<'_, 'f> {
             }
             Remedy::Flush { header, .. } => {
                 let mut draft = analysis.draft.clone();
-                let preheader = draft.function.cfg.loops().around(header).next()?.preheader?;
+                let preheader = draft.function.cfg.loops().innermost(header)?.preheader?;
                 let counters = analysis.judgements[&at].counters.iter().map(|it| it.duty.counter);
                 tight::flush(&mut draft, preheader, counters.map(|it: Counter| (it, 0)).collect());
                 self.without(at, draft)
@@ -249,11 +245,10 @@ fn rename(function: &mut Function, ids: &[InstrId], result: Register) {
         Register::numbered(prefix, u32::checked_sub(end, size(result))? + offset, size(register))
     };
     for (index, id) in ids.iter().enumerate() {
-        let instruction = function.instructions.get_mut(id.index());
-        for operand in instruction.into_iter().flat_map(|each| &mut each.operands) {
-            if result.contains(operand.register) && (index > 0 || operand.is_write()) {
-                operand.register = spare(operand.register).unwrap_or(operand.register);
-            }
-        }
+        let Some(instruction) = function.instructions.get_mut(id.index()) else { continue };
+        instruction.operands.rename(|operand| {
+            let is_meant = result.contains(operand.register) && (index > 0 || operand.is_write());
+            is_meant.then(|| spare(operand.register))?
+        });
     }
 }

@@ -46,8 +46,9 @@ pub(super) fn follow<S: Copy + Eq + Hash>(
     state: S,
     mut visit: impl FnMut(InstrId, &mut S) -> Step,
 ) -> Outcome {
+    crate::cancel::checkpoint();
     // Each place entered, with its state and the entry that led to it.
-    let mut entries = smallvec::SmallVec::<[(Place, S, usize); 4]>::from_iter([(from, state, 0)]);
+    let mut entries = smallvec::SmallVec::<[(Place, S, usize); 16]>::from_iter([(from, state, 0)]);
     let (mut due, mut seen) = (BinaryHeap::new(), FxHashSet::default());
     let (mut budget, mut next) = (BUDGET, Some(Reverse((0, 0))));
     while let Some(Reverse((mut distance, index))) = next {
@@ -74,8 +75,13 @@ pub(super) fn follow<S: Copy + Eq + Hash>(
             _ if budget == 0 => return Outcome::Abandoned,
             Step::EndPath => {}
             Step::Continue => {
-                let successors = draft.function.cfg.successors(draft.block_at(place));
-                for block in successors.filter(|block| seen.insert((*block, state))) {
+                let cfg = &draft.function.cfg;
+                // Paths meet at joins, and where a loop comes back to the start.
+                let is_start = draft.block_at(place) == draft.block_at(from);
+                let is_new = |block: &BlockId| {
+                    !(is_start || cfg.is_join(*block)) || seen.insert((*block, state))
+                };
+                for block in cfg.successors(draft.block_at(place)).filter(is_new) {
                     due.push(Reverse((distance, entries.len())));
                     entries.push((draft.start(block), state, index));
                 }

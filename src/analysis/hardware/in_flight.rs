@@ -1,9 +1,8 @@
 //! The set of operations that may be in flight at a point, over all paths that lead there.
 
 use enum_map::EnumMap;
-use itertools::Itertools;
 
-use super::operation::{Certainty, Hold, Operation, Queue, slots_of};
+use super::operation::{Certainty, Hold, Operation, Queue, may_disturb, slots_of};
 use crate::analysis::solver::State;
 use crate::analysis::{Draft, WaitRule};
 use crate::isa::{Counter, Feature, Register, Trait, Wait};
@@ -58,19 +57,21 @@ impl InFlight {
     /// state goes on as if the instruction had waited.
     pub(super) fn step(&mut self, draft: &Draft<'_>, id: InstrId) -> Vec<Dependency> {
         let (instruction, target) = (&draft[id], draft.target());
-        if instruction.wait_form().is_some() || instruction.is(Trait::Vinterp) {
+        if instruction.may_wait() {
             self.apply(draft, instruction.built_in_wait(target));
         }
-        let dependency = |operation: &Operation| {
-            let (rule, register) =
-                operation.conflict(&draft[operation.producer], instruction, target)?;
-            Some(Dependency { operation: *operation, consumer: id, rule, register })
-        };
-        let unmet = self.operations.iter().filter_map(dependency).collect_vec();
+        let mut unmet = Vec::new();
+        for operation in &self.operations {
+            if let Some((rule, register)) = operation.conflict(draft, instruction) {
+                unmet.push(Dependency { operation: *operation, consumer: id, rule, register });
+            }
+        }
         if super::is_fault(&unmet, draft) {
             self.apply(draft, super::wait_for(&unmet));
         }
-        self.issue(draft, id);
+        if may_disturb(instruction) || instruction.is(Trait::Call | Trait::BarrierWait) {
+            self.issue(draft, id);
+        }
         unmet
     }
 
@@ -83,27 +84,27 @@ impl InFlight {
             } else {
                 Gauge { depth: gauge.depth.min(count), ..*gauge }
             };
-            self.operations.retain_mut(|operation| {
-                let producer = &draft[operation.producer];
-                if operation.counter == counter {
-                    return !operation.is_retired_by(count);
-                }
-                let is_flat =
-                    producer.is(Trait::Flat) && !producer.is(Trait::Global | Trait::Scratch);
-                if (counter, count) == (Counter::Ds, 0)
-                    && is_flat
-                    && is_text
-                    && draft.target().has(Feature::FlatGlobalInsts)
-                {
-                    // If its address was in LDS, it has finished.
-                    operation.certainty = Certainty::Unshown;
-                }
-                // An access that has finished has read its sources.
-                let own_counter =
-                    if producer.is(Trait::Vmem) { Counter::Load } else { Counter::Ds };
-                !(operation.queue == Queue::Sources && (counter, count) == (own_counter, 0))
-            });
         }
+        let is_drained = |counter| wait.satisfies(counter, 0);
+        let doubts_flat =
+            is_text && is_drained(Counter::Ds) && draft.target().has(Feature::FlatGlobalInsts);
+        self.operations.retain_mut(|operation| {
+            let producer = |operation: &Operation| &draft[operation.producer];
+            if wait.get(operation.counter).is_some_and(|count| operation.is_retired_by(count)) {
+                return false;
+            }
+            if doubts_flat && producer(operation).is_flat() {
+                // If its address was in LDS, it has finished.
+                operation.certainty = Certainty::Unshown;
+            }
+            // An access that has finished has read its sources.
+            operation.queue != Queue::Sources
+                || !is_drained(if producer(operation).is(Trait::Vmem) {
+                    Counter::Load
+                } else {
+                    Counter::Ds
+                })
+        });
     }
 
     fn issue(&mut self, draft: &Draft<'_>, id: InstrId) {
@@ -133,9 +134,12 @@ impl InFlight {
         {
             return;
         }
+        let overwrites = |held| {
+            instruction.may_touch(held) && instruction.results().any(|new| new.contains(held))
+        };
         self.operations.retain_mut(|operation| {
             // Whoever needs the register now has to wait for the newer load, and so for this one.
-            let is_superseded = matches!(operation.hold, Hold::Result(held) if instruction.results().any(|new| new.contains(held)))
+            let is_superseded = matches!(operation.hold, Hold::Result(held) if overwrites(held))
                 && operation.certainty == Certainty::Certain
                 && operation.lands_before(&draft[operation.producer], instruction, target);
             !is_superseded && !operation.is_outrun_by(instruction, &slots, target, is_text)
@@ -162,11 +166,16 @@ fn rivalry(operation: &Operation) -> impl Ord + use<> {
 /// The worst case for each producer, and of those the most urgent few, in a fixed order.
 fn summarised(mut operations: Vec<Operation>) -> Vec<Operation> {
     operations.sort_unstable();
-    let rivals = operations.chunk_by(|a, b| rivalry(a) == rivalry(b));
-    let mut kept = rivals
-        .flat_map(|rivals| rivals.iter().unique_by(|each| each.producer).take(MOST_RIVALS))
-        .copied()
-        .collect_vec();
+    let mut kept: Vec<Operation> = Vec::with_capacity(operations.len());
+    for rivals in operations.chunk_by(|a, b| rivalry(a) == rivalry(b)) {
+        let first = kept.len();
+        for rival in rivals {
+            let chosen = &kept[first..];
+            if chosen.len() < MOST_RIVALS && chosen.iter().all(|it| it.producer != rival.producer) {
+                kept.push(*rival);
+            }
+        }
+    }
     kept.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
     kept
 }
@@ -184,7 +193,10 @@ impl State for InFlight {
             gauge.unknown = gauge.unknown.or(theirs.unknown);
             changed |= *gauge != before;
         }
-        if !other.operations.iter().all(|operation| self.operations.contains(operation)) {
+        let is_known = |theirs: &Operation| {
+            self.operations.iter().any(|own| own.producer == theirs.producer && own == theirs)
+        };
+        if !other.operations.iter().all(is_known) {
             let merged = summarised([&self.operations[..], &other.operations].concat());
             changed |=
                 merged != summarised(std::mem::replace(&mut self.operations, merged.clone()));

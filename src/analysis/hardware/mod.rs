@@ -18,12 +18,14 @@ pub(crate) use self::service::{Credit, Duty, Observer};
 use super::Draft;
 use super::solver::{self, Reach, Solution};
 use crate::isa::Wait;
-use crate::program::{BlockId, Compiler, Syntax};
+use crate::program::{BlockId, Compiler};
 
 /// The hardware's state throughout one draft.
 #[derive(Clone, Debug)]
 pub(crate) struct Hardware {
     states: Solution<InFlight>,
+    /// By block: whether any of its instructions may come too early.
+    has_unmet: Vec<bool>,
 }
 
 /// The wait that satisfies all of these, whichever way their doubts turn out.
@@ -48,17 +50,14 @@ impl Hardware {
     /// After a fault the state goes on as if the wait had been there, so that it shows only once.
     pub fn solve(draft: &Draft<'_>) -> Self {
         let function = draft.function;
-        let states = solver::solve(
-            &function.cfg,
-            Reach::Everywhere,
-            InFlight::at_entry(function),
-            |block, _, state| {
-                for id in draft.block(block) {
-                    state.step(draft, id);
-                }
-            },
-        );
-        Self { states }
+        let (initial, mut has_unmet) =
+            (InFlight::at_entry(function), vec![false; function.blocks.len()]);
+        let states = solver::solve(&function.cfg, Reach::Everywhere, initial, |block, _, state| {
+            for id in draft.block(block) {
+                has_unmet[block.index()] |= !state.step(draft, id).is_empty();
+            }
+        });
+        Self { states, has_unmet }
     }
 
     pub fn at_entry(&self, block: BlockId) -> InFlight {
@@ -68,7 +67,7 @@ impl Hardware {
     /// For each instruction that may come too early, what it runs into, the most pressing first.
     pub fn unmet(&self, draft: &Draft<'_>) -> Vec<Vec<Dependency>> {
         let mut all = Vec::new();
-        for block in draft.function.block_ids() {
+        for block in draft.function.block_ids().filter(|block| self.has_unmet[block.index()]) {
             let mut state = self.at_entry(block);
             let steps = draft.block(block).map(|id| state.step(draft, id));
             all.extend(steps.filter(|unmet| !unmet.is_empty()));
@@ -83,24 +82,16 @@ impl Hardware {
 /// The shortest way from producer to consumer on which the operation may stay in flight.
 pub(crate) fn route(draft: &Draft<'_>, dependency: &Dependency) -> Option<Route> {
     let (target, unmet) = (draft.target(), dependency.operation);
-    let is_text = draft.function.listing.syntax == Syntax::Assembly;
     let fresh = Operation { younger: 0, perhaps_younger: 0, ..unmet };
     let outcome = follow(draft, draft.after(unmet.producer), fresh, |id, operation| {
         let instruction = &draft[id];
-        if instruction
-            .built_in_wait(target)
-            .get(unmet.counter)
-            .is_some_and(|count| operation.is_retired_by(count))
-        {
+        let count =
+            instruction.may_wait().then(|| instruction.built_in_wait(target).get(unmet.counter));
+        if count.flatten().is_some_and(|count| operation.is_retired_by(count)) {
             Step::EndPath
         } else if id == dependency.consumer {
             Step::Done
-        } else if operation.is_outrun_by(
-            instruction,
-            &slots_of(instruction, target),
-            target,
-            is_text,
-        ) {
+        } else if operation.ends_with(draft, instruction) {
             Step::EndPath
         } else {
             Step::Continue

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::analysis::WaitRule;
 use crate::analysis::waits::LoadClass;
+use crate::analysis::{Draft, WaitRule};
 use crate::isa::{Counter, Feature, Generation, Register, Role, Target, Trait};
-use crate::program::{Access, AddressSpace, InstrId, Instruction, Presence};
+use crate::program::{Access, AddressSpace, InstrId, Instruction, Operand, Presence, Syntax};
 
 /// Operations in one queue finish in the order that they were issued, unless it says otherwise.
 /// Several queues may share a counter.
@@ -134,9 +134,16 @@ pub(crate) fn slots_of(instruction: &Instruction, target: &Target) -> SmallVec<[
     slots
 }
 
+/// False if issuing this instruction changes nothing about what is in flight.
+pub(super) fn may_disturb(instruction: &Instruction) -> bool {
+    instruction.may_be_counted()
+        || instruction.is(Trait::Unknown)
+        || instruction.writes(Register::EXEC)
+}
+
 /// Whether a vector memory instruction may go to memory, and whether to LDS.
 fn flat_sides(instruction: &Instruction, target: &Target) -> (bool, bool) {
-    if !instruction.is(Trait::Flat) || instruction.is(Trait::Global | Trait::Scratch) {
+    if !instruction.is_flat() {
         return (instruction.is(Trait::CountsVm), false);
     }
     let may_be = |wanted: fn(AddressSpace) -> bool| {
@@ -174,8 +181,7 @@ impl Operation {
                 each.register.is_vector() && each.is_explicit() && is_late(each.role)
             });
             let exec = (!instruction.is(Trait::Vmem)).then_some(Register::EXEC);
-            let is_read =
-                |each: &&crate::program::Operand| !each.is_write() || each.role == Role::Data;
+            let is_read = |each: &&Operand| !each.is_write() || each.role == Role::Data;
             late.filter(is_read).map(|each| each.register).chain(exec).map(Hold::Source).collect()
         } else {
             let scc = (slot.queue == Queue::Barrier).then_some(Register::SCC);
@@ -231,8 +237,17 @@ impl Operation {
         count <= self.younger.into()
     }
 
+    /// As [`Self::is_outrun_by`], for one operation that is followed by itself.
+    #[inline(always)]
+    pub(super) fn ends_with(&mut self, draft: &Draft<'_>, instruction: &Instruction) -> bool {
+        let (target, is_text) = (draft.target(), draft.function.listing.syntax == Syntax::Assembly);
+        may_disturb(instruction)
+            && self.is_outrun_by(instruction, &slots_of(instruction, target), target, is_text)
+    }
+
     /// Takes in that `instruction` was issued into these slots; true if that proves this operation
     /// finished. A counter cannot overflow: with its limit of younger ones out, this one is back.
+    #[inline]
     pub(super) fn is_outrun_by(
         &mut self,
         instruction: &Instruction,
@@ -284,32 +299,40 @@ impl Operation {
     }
 
     /// The rule by which `consumer` must wait for this operation, and the register concerned.
+    #[inline(always)]
     pub(super) fn conflict(
         &self,
+        draft: &Draft<'_>,
+        consumer: &Instruction,
+    ) -> Option<(WaitRule, Option<Register>)> {
+        let (is_early, rule) = match self.hold {
+            Hold::Result(held) | Hold::Source(held) if consumer.may_touch(held) => {
+                return self.conflict_over(held, &draft[self.producer], consumer, draft.target());
+            }
+            Hold::Result(_) | Hold::Source(_) | Hold::Nothing => return None,
+            Hold::Writeback => (
+                consumer.is(Trait::Vmem) && consumer.is(Trait::Store),
+                WaitRule::WritebackUncounted,
+            ),
+            Hold::LdsWrite => {
+                (consumer.is(Trait::Barrier | Trait::BarrierSignal), WaitRule::BarrierOrder)
+            }
+            Hold::LdsDma => {
+                let uses_lds = consumer.is(Trait::Ds) && consumer.is(Trait::Load | Trait::Store);
+                (uses_lds && consumer.memory.is_empty(), WaitRule::LdsDmaAlias)
+            }
+        };
+        is_early.then_some((rule, None))
+    }
+
+    fn conflict_over(
+        &self,
+        held: Register,
         producer: &Instruction,
         consumer: &Instruction,
         target: &Target,
     ) -> Option<(WaitRule, Option<Register>)> {
-        let (held, only_writes) = match self.hold {
-            Hold::Nothing => return None,
-            Hold::Writeback => {
-                let announces = consumer.is(Trait::Vmem) && consumer.is(Trait::Store);
-                return announces.then_some((WaitRule::WritebackUncounted, None));
-            }
-            Hold::LdsWrite => {
-                return consumer
-                    .is(Trait::Barrier | Trait::BarrierSignal)
-                    .then_some((WaitRule::BarrierOrder, None));
-            }
-            Hold::LdsDma => {
-                let uses_lds = consumer.is(Trait::Ds)
-                    && consumer.is(Trait::Load | Trait::Store)
-                    && consumer.memory.is_empty();
-                return uses_lds.then_some((WaitRule::LdsDmaAlias, None));
-            }
-            Hold::Result(register) => (register, false),
-            Hold::Source(register) => (register, true),
-        };
+        let only_writes = matches!(self.hold, Hold::Source(_));
         let is_plain_load = || consumer.is(Trait::Load) && !consumer.is(Trait::Store);
         let mut found = None;
         for operand in &consumer.operands {

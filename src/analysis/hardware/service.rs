@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::Hardware;
 use super::follow::{Outcome, Step, follow};
 use super::in_flight::{Dependency, Gauge};
-use super::operation::{Certainty, Hold, Operation, slots_of};
-use crate::analysis::Draft;
-use crate::isa::{Counter, Trait};
-use crate::program::{InstrId, Syntax};
+use super::operation::{Certainty, Hold, Operation};
+use crate::analysis::{Draft, Place};
+use crate::isa::{Counter, Trait, Wait};
+use crate::program::InstrId;
 
 /// A dependency that a wait is the first to satisfy.
 #[derive(Clone, Copy, Debug)]
@@ -73,27 +76,32 @@ impl Hardware {
     /// The duties of every wait in `draft`, for each counter that it limits.
     pub fn duties(&self, draft: &Draft<'_>) -> BTreeMap<InstrId, Vec<Duty>> {
         let mut all = self.retirements(draft);
-        let does_work = |id: InstrId, counter: Counter| {
-            let duty =
-                all.get(&id)?.iter().find(|duty| duty.counter == counter && !duty.is_idle())?;
-            Some(duty.count)
-        };
-        let search = Search { draft, does_work };
-        let found: Vec<Vec<Duty>> = all
-            .iter()
-            .map(|(id, duties)| duties.iter().map(|duty| search.complete(*id, duty)).collect())
-            .collect();
-        all.values_mut().zip(found).for_each(|(duties, complete)| *duties = complete);
+        let mut working = FxHashMap::default();
+        for (id, duties) in &all {
+            let busy = duties.iter().filter(|duty| !duty.is_idle());
+            working.insert(*id, busy.map(|duty| (duty.counter, duty.count)).collect());
+        }
+        let barriers = Trait::Barrier | Trait::BarrierSignal;
+        let has_barrier = draft.function.instructions.iter().any(|each| each.is(barriers));
+        let mut search = Search { draft, working, has_barrier, outlooks: FxHashMap::default() };
+        // From the end, so that a search can stop where a later one began.
+        for (id, duties) in all.iter_mut().rev() {
+            duties.iter_mut().for_each(|duty| search.complete(*id, duty));
+        }
         all
     }
 
     /// The same, without looking for who needs what is retired.
     pub fn retirements(&self, draft: &Draft<'_>) -> BTreeMap<InstrId, Vec<Duty>> {
-        let mut all = BTreeMap::new();
+        let mut all = Vec::new();
         for block in draft.function.block_ids() {
+            let Some(last) = draft.preceding(Place::End(block)).find(|id| draft[*id].may_wait())
+            else {
+                continue;
+            };
             let mut state = self.at_entry(block);
-            for id in draft.block(block) {
-                if draft[id].wait_form().is_some() || draft[id].is(Trait::Vinterp) {
+            for id in draft.block(block).take_while_inclusive(|id| *id != last) {
+                if draft[id].may_wait() {
                     let wait = draft[id].built_in_wait(draft.target()).effective(draft.target());
                     let duty = |(counter, count): (Counter, u32)| {
                         let may_retire = |each: &&Operation| {
@@ -113,26 +121,44 @@ impl Hardware {
                             observer: None,
                         }
                     };
-                    all.insert(id, wait.iter().map(duty).collect());
+                    all.push((id, wait.iter().map(duty).collect()));
                 }
                 state.step(draft, id);
             }
         }
-        all
+        all.into_iter().collect()
     }
 }
 
-struct Search<'a, 'f, F> {
+struct Search<'a, 'f> {
     draft: &'a Draft<'f>,
-    /// The count of a wait on a counter, unless it is idle there. An idle wait is no backup, or
-    /// two in a row would each make the other look needless.
-    does_work: F,
+    /// The counts of each wait that are not idle. An idle wait is no backup, or two in a row would
+    /// each make the other look needless.
+    working: FxHashMap<InstrId, Wait>,
+    has_barrier: bool,
+    outlooks: FxHashMap<(InstrId, Counter), Outlook>,
 }
 
-impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
-    fn complete(&self, wait: InstrId, duty: &Duty) -> Duty {
-        let mut duty = duty.clone();
-        for operation in duty.retired.iter().filter(|operation| operation.hold != Hold::Nothing) {
+/// What can come after a wait, before its counter is next drained.
+#[derive(Clone, Copy, Default)]
+struct Outlook {
+    boundary: Option<InstrId>,
+    access: Option<InstrId>,
+    is_abandoned: bool,
+}
+
+impl Search<'_, '_> {
+    fn working_count(&self, id: InstrId, counter: Counter) -> Option<u32> {
+        self.working.get(&id)?.get(counter)
+    }
+
+    fn complete(&mut self, wait: InstrId, duty: &mut Duty) {
+        let may_be_used = |operation: &&Operation| match operation.hold {
+            Hold::Nothing => false,
+            Hold::LdsWrite => self.has_barrier,
+            _ => true,
+        };
+        for operation in duty.retired.iter().filter(may_be_used) {
             let (credit, outcome) = self.first_use(wait, *operation);
             duty.is_open_ended |= matches!(outcome, Outcome::Abandoned) && credit.is_none();
             duty.credits.extend(credit);
@@ -148,23 +174,18 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
             )
         });
         if !duty.is_idle() && duty.needed().is_none_or(|needed| needed > duty.count) {
-            duty.observer = self.observer(wait, &duty);
+            duty.observer = self.observer(wait, duty);
         }
-        duty
     }
 
     /// Follows an operation as if `wait` were not there, preferring a use that nothing else guards.
     fn first_use(&self, wait: InstrId, retired: Operation) -> (Option<Credit>, Outcome) {
         /// How far a use is looked for once another wait has taken over.
         const PATIENCE: u32 = 400;
-        let (draft, target) = (self.draft, self.draft.target());
-        let is_text = draft.function.listing.syntax == Syntax::Assembly;
+        let draft = self.draft;
         let (mut credit, mut patience) = (None, PATIENCE);
-        let start = if draft[wait].is(Trait::Vinterp) {
-            crate::analysis::Place::Before(wait)
-        } else {
-            draft.after(wait)
-        };
+        let start =
+            if draft[wait].is(Trait::Vinterp) { Place::Before(wait) } else { draft.after(wait) };
         let mut is_first = true;
         let outcome = follow(draft, start, (retired, None), |id, (operation, backup)| {
             let instruction = &draft[id];
@@ -173,16 +194,13 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
                 patience = patience.saturating_sub(1);
             } else if id == wait && !is_itself {
                 // Round a loop: what this wait leaves for a later trip is its own affair then.
-            } else if !is_itself
-                && (instruction.wait_form().is_some() || instruction.is(Trait::Vinterp))
-            {
-                *backup = (self.does_work)(id, operation.counter)
+            } else if !is_itself && instruction.may_wait() {
+                *backup = self
+                    .working_count(id, operation.counter)
                     .filter(|count| operation.is_retired_by(*count))
                     .map(|_| id);
             }
-            if let Some((rule, register)) =
-                operation.conflict(&draft[operation.producer], instruction, target)
-            {
+            if let Some((rule, register)) = operation.conflict(draft, instruction) {
                 if backup.is_none() || credit.is_none() {
                     credit = Some(Credit {
                         dependency: Dependency { operation: retired, consumer: id, rule, register },
@@ -194,12 +212,7 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
             }
             let is_over = match backup {
                 Some(_) => patience == 0 || credit.is_some(),
-                None => operation.is_outrun_by(
-                    instruction,
-                    &slots_of(instruction, target),
-                    target,
-                    is_text,
-                ),
+                None => operation.ends_with(draft, instruction),
             };
             if is_over || instruction.is(Trait::Call) { Step::EndPath } else { Step::Continue }
         });
@@ -209,7 +222,18 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
     }
 
     /// The first instruction that would notice if the wait left more in flight.
-    fn observer(&self, wait: InstrId, duty: &Duty) -> Option<Observer> {
+    fn observer(&mut self, wait: InstrId, duty: &Duty) -> Option<Observer> {
+        let outlook = self.outlook(wait, duty.counter);
+        self.outlooks.insert((wait, duty.counter), outlook);
+        // A transfer into LDS has no register to show who needs it, whatever the count.
+        let may_be_fence =
+            duty.count == 0 || duty.retired.iter().any(|operation| operation.hold == Hold::LdsDma);
+        let access =
+            outlook.access.filter(|_| may_be_fence).or(outlook.is_abandoned.then_some(wait));
+        outlook.boundary.map(Observer::Boundary).or(access.map(Observer::Access))
+    }
+
+    fn outlook(&self, wait: InstrId, counter: Counter) -> Outlook {
         let draft = self.draft;
         let boundary = Trait::Barrier
             | Trait::BarrierSignal
@@ -221,30 +245,30 @@ impl<F: Fn(InstrId, Counter) -> Option<u32>> Search<'_, '_, F> {
             | Trait::Trap
             | Trait::InlineAsm
             | Trait::Unknown;
-        // A transfer into LDS has no register to show who needs it, whatever the count.
-        let may_be_fence =
-            duty.count == 0 || duty.retired.iter().any(|operation| operation.hold == Hold::LdsDma);
-        let mut observer = None;
+        let access = Trait::Vmem | Trait::Ds | Trait::Smem | Trait::Export | Trait::LdsDma;
+        let mut seen = Outlook::default();
         let outcome = follow(draft, draft.after(wait), (), |id, ()| {
             let instruction = &draft[id];
             if instruction.is(boundary) && !instruction.is(Trait::EndProgram) {
-                observer = Some(Observer::Boundary(id));
+                seen.boundary = Some(id);
                 return Step::Done;
             }
-            if may_be_fence
-                && instruction.is(Trait::Vmem
-                    | Trait::Ds
-                    | Trait::Smem
-                    | Trait::Export
-                    | Trait::LdsDma)
-            {
-                observer = observer.or(Some(Observer::Access(id)));
+            seen.access = seen.access.or(instruction.is(access).then_some(id));
+            if id == wait || instruction.wait_form().is_none() {
+                return Step::Continue;
             }
-            let is_drained = id != wait
-                && instruction.wait_form().is_some()
-                && (self.does_work)(id, duty.counter) == Some(0);
-            if is_drained { Step::EndPath } else { Step::Continue }
+            match self.outlooks.get(&(id, counter)) {
+                _ if self.working_count(id, counter) == Some(0) => Step::EndPath,
+                None => Step::Continue,
+                Some(beyond) => {
+                    let is_abandoned = seen.is_abandoned || beyond.is_abandoned;
+                    seen =
+                        Outlook { access: seen.access.or(beyond.access), is_abandoned, ..*beyond };
+                    if seen.boundary.is_some() { Step::Done } else { Step::EndPath }
+                }
+            }
         });
-        observer.or(matches!(outcome, Outcome::Abandoned).then_some(Observer::Access(wait)))
+        seen.is_abandoned |= matches!(outcome, Outcome::Abandoned);
+        seen
     }
 }

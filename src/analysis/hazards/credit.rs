@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::Hazard;
 use super::index::Index;
 use super::rule::{Asker, Cure};
+use super::search::{Search, Surroundings};
 use super::sgpr::Watches;
-use super::{Hazard, Search, Surroundings};
 use crate::analysis::{Draft, Place};
 use crate::isa::{Counter, Register, Role, Trait, WaitForm};
 use crate::program::{InstrId, Instruction, Synthetic};
@@ -31,6 +32,10 @@ pub(crate) fn is_fix(instruction: &Instruction) -> bool {
     instruction.is(Trait::Nop | Trait::VNop) || instruction.depctr().is_some() || is_null_move
 }
 
+pub(crate) fn is_wait_or_fix(instruction: &Instruction) -> bool {
+    instruction.wait_form().is_some() || is_fix(instruction)
+}
+
 /// Whether it may cure one, besides whatever else it does.
 fn may_be_fix(instruction: &Instruction) -> bool {
     let is_idle_move = instruction.is(Trait::VectorMove)
@@ -43,6 +48,9 @@ fn may_be_fix(instruction: &Instruction) -> bool {
 /// A service for every fix in `full`, and for every other instruction that turns out to be one.
 pub(crate) fn services(full: &Draft<'_>) -> BTreeMap<InstrId, Service> {
     let fixes = full.ids().filter(|id| may_be_fix(&full[*id])).collect_vec();
+    if fixes.is_empty() {
+        return BTreeMap::new();
+    }
     let mut audit = Audit {
         full,
         bare: full.clone(),
@@ -52,14 +60,10 @@ pub(crate) fn services(full: &Draft<'_>) -> BTreeMap<InstrId, Service> {
     for &id in &fixes {
         audit.bare.remove(id);
     }
-    if !fixes.is_empty() {
-        audit.restore_for(Asker::Hardware.into());
-        audit.restore_for(Asker::Llvm | Asker::Aco);
-        for (id, hazard) in
-            Watches::solve(full).map(|watches| watches.credit_waits(full)).unwrap_or_default()
-        {
-            audit.services.entry(id).or_default().hazards.push(hazard);
-        }
+    audit.restore_for(Asker::Hardware.into());
+    audit.restore_for(Asker::Llvm | Asker::Aco);
+    for (id, hazard) in Watches::solve(full).iter().flat_map(|watches| watches.credit_waits(full)) {
+        audit.services.entry(id).or_default().hazards.push(hazard);
     }
     for id in fixes.into_iter().filter(|id| is_fix(&full[*id])) {
         audit.services.entry(id).or_default();
@@ -78,8 +82,14 @@ impl Audit<'_, '_> {
     fn restore_for(&mut self, askers: enumset::EnumSet<Asker>) {
         let mut index = Index::new(self.full.function, askers);
         for block in self.full.function.block_ids() {
-            index.enter_block();
-            for id in self.full.block(block).filter(|id| !may_be_fix(&self.full[*id])) {
+            crate::cancel::checkpoint();
+            index.enter(self.full.function, block);
+            for id in self.full.block(block) {
+                // If it is put back, it may be a producer too.
+                if may_be_fix(&self.full[id]) {
+                    index.note(&self.full[id]);
+                    continue;
+                }
                 for rule in index.candidates(&self.full[id]) {
                     for asker in rule.asked_by & askers {
                         let find = |audit: &Self| audit.search(asker).check(rule, id);
@@ -145,6 +155,9 @@ impl Audit<'_, '_> {
             let next =
                 self.full.following(self.full.after(fix)).find(|id| !self.bare.is_removed(*id));
             self.bare.restore(fix, next.map_or(Place::End(self.full.block_of(fix)), Place::Before));
+            if self.full[fix].is(Trait::VectorMove | Trait::ScalarMove) {
+                self.surroundings.dead_ends.forget();
+            }
         }
         self.set_states(fix, states);
         let is_unchanged = |now: Hazard| {

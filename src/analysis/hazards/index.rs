@@ -1,28 +1,23 @@
 //! Keeps the pass linear: most instructions are no consumer of any rule, and for most of the rest
 //! no producer is near, so that no search is needed.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use enumset::EnumSet;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::pattern::{Operands, Pattern};
 use super::rule::{Asker, Measure, Rule, Special};
-use crate::isa::{Target, Traits};
-use crate::program::{Function, Instruction};
+use crate::isa::{Footprint, Target};
+use crate::program::{BlockId, Footprints, Function, Instruction};
 
-/// A set of rules, by their positions in [`Index::rules`].
+/// A set of rules, by their positions in [`Catalogue::rules`].
 type RuleSet = u64;
 
-pub(super) struct Index {
-    target: Target,
-    rules: Vec<&'static Rule>,
-    /// The rules that an instruction with these traits can be the producer and the consumer of.
-    roles: FxHashMap<Traits, (RuleSet, RuleSet)>,
-    /// The rules with a producer somewhere in the function, or with none to look for.
-    possible: RuleSet,
-    /// How many wait states each rule stays open for; `None` where they are not what it counts.
-    windows: Vec<Option<u32>>,
-    /// Wait states since the start of the block, and for each rule the time until which it is open.
-    clock: u32,
-    open_until: Vec<u32>,
-}
+/// For how many wait states producers are remembered. A rule that reaches further is always open.
+const MEMORY: usize = 32;
 
 fn members(mut set: RuleSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -32,81 +27,175 @@ fn members(mut set: RuleSet) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Index {
-    pub fn new(function: &Function, askers: enumset::EnumSet<Asker>) -> Self {
-        let applies = |rule: &&Rule| {
-            rule.targets.include(&function.target)
-                && !rule.asked_by.is_disjoint(askers)
-                && rule.special != Some(Special::WatchedSgpr)
-        };
-        let rules: Vec<_> = Rule::all().iter().filter(applies).collect();
-        let window = |rule: &&Rule| {
-            let is_timed = matches!(rule.counting, Measure::WaitStates) && rule.special.is_none();
-            rule.reach().filter(|_| is_timed)
-        };
-        let mut index = Self {
-            target: function.target,
-            windows: rules.iter().map(window).collect(),
-            open_until: vec![0; rules.len()],
-            possible: (0..)
-                .zip(&rules)
-                .map(|(bit, rule)| RuleSet::from(rule.special.is_some()) << bit)
-                .sum(),
-            rules,
-            roles: FxHashMap::default(),
-            clock: 0,
-        };
-        for instruction in &function.instructions {
-            index.possible |= index.roles_of(instruction).0;
-        }
-        index
-    }
+fn select(rules: &[&'static Rule], is_member: impl Fn(&Rule) -> bool) -> RuleSet {
+    (0..).zip(rules).map(|(bit, rule)| RuleSet::from(is_member(rule)) << bit).sum()
+}
 
-    fn roles_of(&mut self, instruction: &Instruction) -> (RuleSet, RuleSet) {
-        *self.roles.entry(instruction.traits).or_insert_with(|| {
-            let may_match = |pattern: &super::pattern::Pattern| {
-                pattern.decided_by(instruction.traits, &self.target) != Some(false)
-            };
-            (0..).zip(&self.rules).fold((0, 0), |(producer, consumer), (bit, rule)| {
-                let produces = rule.producer.as_ref().is_some_and(may_match);
-                (
-                    producer | RuleSet::from(produces) << bit,
-                    consumer | RuleSet::from(may_match(&rule.consumer)) << bit,
-                )
-            })
+/// The rules that an instruction can be the producer and the consumer of.
+#[derive(Clone, Copy)]
+struct Roles {
+    produces: RuleSet,
+    consumes: RuleSet,
+}
+
+/// One target's rules, sorted by what can set them off.
+struct Catalogue {
+    target: Target,
+    rules: Vec<&'static Rule>,
+    /// Those that count wait states and are still open so many after their producer.
+    open_after: [RuleSet; MEMORY],
+    /// Those that need no register which one side writes and the other touches.
+    unlinked: RuleSet,
+    /// Those for which that register can be a vector one.
+    vector: RuleSet,
+    /// The registers that rules hold against a consumer although they are not its operands.
+    named: Footprint,
+    /// By an instruction's traits.
+    roles: RefCell<FxHashMap<u128, Roles>>,
+}
+
+impl Catalogue {
+    /// Shared by a thread's functions, most of which are too small to pay for their own.
+    fn of(target: Target) -> Rc<Self> {
+        thread_local!(static ALL: RefCell<FxHashMap<Target, Rc<Catalogue>>> = RefCell::default());
+        ALL.with_borrow_mut(|all| {
+            all.entry(target).or_insert_with(|| Self::new(target).into()).clone()
         })
     }
 
-    /// Anything may have come just before a block.
-    pub fn enter_block(&mut self) {
-        self.clock = 0;
-        for (until, window) in self.open_until.iter_mut().zip(&self.windows) {
-            *until = window.unwrap_or(u32::MAX);
+    fn new(target: Target) -> Self {
+        let applies = |rule: &&Rule| {
+            rule.targets.include(&target) && rule.special != Some(Special::WatchedSgpr)
+        };
+        let rules: Vec<_> = Rule::all().iter().filter(applies).collect();
+        let window = |rule: &Rule| {
+            let is_timed = matches!(rule.counting, Measure::WaitStates) && rule.special.is_none();
+            rule.reach().map(|reach| reach as usize).filter(|reach| is_timed && *reach < MEMORY)
+        };
+        let is_contest = |(own, theirs): &(Operands, Operands)| match own {
+            Operands::Hwreg | Operands::VccAlias => false,
+            _ => theirs.are_written() || (own.are_written() && theirs.are_operands()),
+        };
+        let named = rules.iter().flat_map(|rule| &rule.links).filter_map(|(own, _)| match own {
+            Operands::Named(register) => Some(Footprint::from(*register)),
+            _ => None,
+        });
+        Self {
+            target,
+            open_after: std::array::from_fn(|age| select(&rules, |rule| window(rule) > Some(age))),
+            unlinked: select(&rules, |rule| {
+                rule.links.is_empty() || !rule.links.iter().all(is_contest)
+            }),
+            vector: select(&rules, |rule| rule.links.iter().any(|(own, _)| own.could_be_vectors())),
+            named: named.collect(),
+            roles: RefCell::default(),
+            rules,
+        }
+    }
+
+    #[inline]
+    fn roles_of(&self, instruction: &Instruction) -> Roles {
+        let known = self.roles.borrow().get(&instruction.traits.as_u128()).copied();
+        known.unwrap_or_else(|| self.learn_roles(instruction))
+    }
+
+    #[cold]
+    fn learn_roles(&self, instruction: &Instruction) -> Roles {
+        let may_match =
+            |pattern: &Pattern| pattern.decided_by(instruction.traits, &self.target) != Some(false);
+        let roles = Roles {
+            produces: select(&self.rules, |rule| rule.producer.as_ref().is_some_and(may_match)),
+            consumes: select(&self.rules, |rule| may_match(&rule.consumer)),
+        };
+        self.roles.borrow_mut().insert(instruction.traits.as_u128(), roles);
+        roles
+    }
+}
+
+/// What was issued in one wait state.
+#[derive(Clone, Copy, Default)]
+struct Issued {
+    produces: RuleSet,
+    footprints: Footprints,
+}
+
+/// Follows a function's instructions in layout order.
+pub(super) struct Index {
+    catalogue: Rc<Catalogue>,
+    asked: RuleSet,
+    /// The rules with a producer somewhere in the function, or with none to look for.
+    possible: RuleSet,
+    /// A ring, in which `clock` is the latest wait state.
+    recent: [Issued; MEMORY],
+    clock: usize,
+}
+
+impl Index {
+    pub fn new(function: &Function, askers: EnumSet<Asker>) -> Self {
+        let catalogue = Catalogue::of(function.target);
+        let special = select(&catalogue.rules, |rule| rule.special.is_some());
+        let produced = function.instructions.iter().map(|each| catalogue.roles_of(each).produces);
+        Self {
+            asked: select(&catalogue.rules, |rule| !rule.asked_by.is_disjoint(askers)),
+            possible: produced.fold(special, |all, own| all | own),
+            recent: <_>::default(),
+            clock: 0,
+            catalogue,
+        }
+    }
+
+    /// Anything may have come just before a block that is reached from elsewhere than above.
+    pub fn enter(&mut self, function: &Function, block: BlockId) {
+        if function.cfg.predecessors(block).any(|from| from.0 + 1 != block.0) {
+            self.recent[self.clock] =
+                Issued { produces: RuleSet::MAX, footprints: Footprints::ALL };
         }
     }
 
     /// The rules that `instruction` might break if it came next, in their order.
-    pub fn candidates(
-        &mut self,
-        instruction: &Instruction,
-    ) -> smallvec::SmallVec<[&'static Rule; 8]> {
-        let open = members(self.roles_of(instruction).1 & self.possible)
-            .filter(|bit| self.clock < self.open_until[*bit]);
-        open.map(|bit| self.rules[bit])
-            .filter(|rule| rule.consumer.matches(instruction, &self.target))
-            .collect()
+    pub fn candidates(&self, instruction: &Instruction) -> SmallVec<[&'static Rule; 8]> {
+        let catalogue = &*self.catalogue;
+        let wanted = catalogue.roles_of(instruction).consumes & self.asked & self.possible;
+        let mut own = instruction.operands.footprints();
+        own.touched |= catalogue.named;
+        let mut open = wanted & !catalogue.open_after[0];
+        for (age, unexpired) in catalogue.open_after.iter().enumerate() {
+            if wanted & unexpired == 0 {
+                break;
+            }
+            let issued = &self.recent[(self.clock + MEMORY - age) % MEMORY];
+            let linked = match own.contested(issued.footprints) {
+                contested if contested.has_scalars() => RuleSet::MAX,
+                contested if contested.is_empty() => catalogue.unlinked,
+                _ => catalogue.unlinked | catalogue.vector,
+            };
+            open |= wanted & unexpired & issued.produces & linked;
+        }
+        let mut rules = SmallVec::new();
+        for rule in members(open).map(|bit| catalogue.rules[bit]) {
+            if rule.consumer.matches(instruction, &catalogue.target) {
+                rules.push(rule);
+            }
+        }
+        rules
     }
 
     /// Takes note that `instruction` has been issued.
     pub fn advance(&mut self, instruction: &Instruction) {
-        let produces = self.roles_of(instruction).0;
-        self.possible |= produces;
-        self.clock += instruction.wait_states();
-        for bit in members(produces) {
-            if let Some(window) = self.windows[bit] {
-                self.open_until[bit] = self.clock + window;
-            }
+        for _ in 0..instruction.wait_states().min(MEMORY as u32) {
+            self.clock = (self.clock + 1) % MEMORY;
+            self.recent[self.clock] = Issued::default();
         }
+        self.note(instruction);
+    }
+
+    /// The same, without letting any time pass.
+    pub fn note(&mut self, instruction: &Instruction) {
+        let (produces, now) =
+            (self.catalogue.roles_of(instruction).produces, &mut self.recent[self.clock]);
+        self.possible |= produces;
+        now.produces |= produces;
+        now.footprints.add(instruction.operands.footprints());
     }
 }
 

@@ -53,7 +53,8 @@ impl Search<'_, '_> {
     ) -> Option<(InstrId, Vec<crate::program::BlockId>)> {
         let mut found = None;
         let halves = [register.dwords().next(), register.dwords().nth(1)];
-        walk_back(self.draft, Place::Before(writer), Paths::All, halves, |id, halves, trail| {
+        let (dead_ends, from) = (&self.surroundings.dead_ends, Place::Before(writer));
+        dead_ends.walk_back((register, strictly), self.draft, from, halves, |id, halves, trail| {
             let instruction = &self.draft[id];
             if found.is_none() && mask_of(instruction).is_some_and(|mask| mask.overlaps(register)) {
                 found = Some((id, trail.blocks()));
@@ -66,7 +67,9 @@ impl Search<'_, '_> {
                 }
             }
             let is_cleared = strictly && instruction.is(Trait::Valu) && reads_any(instruction);
-            if found.is_some() || is_cleared || *halves == [None; 2] {
+            if found.is_some() {
+                Step::Found
+            } else if is_cleared || *halves == [None; 2] {
                 Step::Stop
             } else {
                 Step::Continue

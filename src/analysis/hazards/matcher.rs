@@ -1,13 +1,15 @@
 //! Runs a plain rule: looks for a producer too close behind a consumer.
 
+use std::ptr::from_ref;
+
 use smallvec::SmallVec;
 
 use super::pattern::{Operands, Pattern};
-use super::rule::{Between, Blame, Distance, Rule};
-use super::walk::{Paths, Step, walk_back};
+use super::rule::{Between, Blame, Distance, Measure, Rule};
+use super::walk::{Paths, Step, Trail, walk_back};
 use super::{Hazard, Search};
 use crate::analysis::Place;
-use crate::isa::{Register, Role};
+use crate::isa::{Footprint, Register, Role};
 use crate::program::{InstrId, Instruction};
 
 /// A register of the consumer, and the operands of a producer that must not overlap it.
@@ -19,6 +21,13 @@ struct Progress {
     distance: u32,
     /// How many instructions have matched the rule's `between`, up to 2.
     between: u8,
+}
+
+/// What a walk has come across.
+struct Sighting {
+    /// Whether any producer was within reach, too close or not.
+    any: bool,
+    worst: Option<Hazard>,
 }
 
 impl Search<'_, '_> {
@@ -33,15 +42,22 @@ impl Search<'_, '_> {
             && self.as_llvm()
         {
             return cases.iter().find_map(|case| {
-                self.nearest(rule, consumer, &probes, Some((&case.when, case.states.most())))
+                self.sight(rule, consumer, &probes, Some((&case.when, case.states.most()))).worst
             });
         }
         if rule.llvm.together || rule.distance.is_none() || probes.is_empty() {
-            return self.nearest(rule, consumer, &probes, None);
+            return self.sight(rule, consumer, &probes, None).worst;
+        }
+        // One walk for all operands usually shows that none needs a walk of its own.
+        if probes.len() > 1
+            && !rule.ignores_identical
+            && !self.sight(rule, consumer, &probes, None).any
+        {
+            return None;
         }
         probes
             .chunks(1)
-            .filter_map(|probe| self.nearest(rule, consumer, probe, None))
+            .filter_map(|probe| self.sight(rule, consumer, probe, None).worst)
             .reduce(Hazard::worse)
     }
 
@@ -54,9 +70,9 @@ impl Search<'_, '_> {
         for (own, theirs) in &rule.links {
             // LLVM takes the null register for a real one.
             let real = own
-                .of(consumer, self.vcc_home)
+                .of(consumer, self.surroundings.vcc_home)
                 .filter(|each| *each != Register::NULL || !self.equivalents);
-            probes.extend(real.map(|register| (register, theirs)));
+            real.for_each(|register| probes.push((register, theirs)));
         }
         probes
     }
@@ -67,21 +83,20 @@ impl Search<'_, '_> {
         producer: &Instruction,
         probes: &[Probe<'_>],
     ) -> Option<(Register, Register)> {
-        probes.iter().find_map(|(register, operands)| {
-            operands
-                .of(producer, None)
-                .find_map(|theirs| Some((*register, register.intersection(theirs)?)))
-        })
+        let shared = |(register, theirs): &Probe<'_>| {
+            Some((*register, theirs.overlap(producer, *register)?))
+        };
+        probes.iter().find_map(shared)
     }
 
     /// Follows each path to its nearest producer. `only` narrows the producers and the reach.
-    fn nearest(
+    fn sight(
         &self,
         rule: &'static Rule,
         consumer: InstrId,
         probes: &[Probe<'_>],
         only: Option<(&Pattern, u32)>,
-    ) -> Option<Hazard> {
+    ) -> Sighting {
         let (draft, target) = (self.draft, self.draft.target());
         let is_quirky = self.as_llvm() && !rule.llvm.all_paths;
         let reach = only
@@ -92,84 +107,96 @@ impl Search<'_, '_> {
             rule.needed(&draft[producer], Some((&draft[consumer], register)), target)
         };
 
-        let mut worst: Option<Hazard> = None;
+        // Only a producer that touches a probed register matters, unless any may get the blame.
+        let is_selective = !probes.is_empty()
+            && probes.iter().all(|(_, theirs)| theirs.are_operands())
+            && (!is_quirky || rule.llvm.blames == Blame::LastFound);
+        let probed: Footprint =
+            probes.iter().map(|(register, _)| Footprint::from(*register)).collect();
+
+        let (mut any, mut worst) = (false, None::<Hazard>);
         let mut blamed: Option<InstrId> = None;
         // LLVM remembers an instruction in between across paths.
         let mut between_anywhere = false;
-        let paths = if is_quirky { Paths::FirstToArrive } else { Paths::All };
-        walk_back(
-            draft,
-            Place::Before(consumer),
-            paths,
-            Progress::default(),
-            |id, progress, trail| {
-                let instruction = &draft[id];
-                let is_identical = || {
-                    probes.first().is_some_and(|(register, _)| {
-                        instruction.register(Role::Dst) == Some(*register)
-                    })
-                };
-                let is_candidate = rule
+        let visit = |id: InstrId, progress: &mut Progress, trail: Trail<'_>| {
+            let instruction = &draft[id];
+            let is_identical = || {
+                probes
+                    .first()
+                    .is_some_and(|(register, _)| instruction.register(Role::Dst) == Some(*register))
+            };
+            let is_candidate = (!is_selective || instruction.may_touch(probed))
+                && rule
                     .producer
                     .iter()
                     .chain(only.map(|(when, _)| when))
                     .all(|each| each.matches(instruction, target))
-                    && !(rule.ignores_identical && is_identical());
-                if is_candidate {
-                    let link = self.link(instruction, probes);
-                    let has_between = progress.between > 0 || (is_quirky && between_anywhere);
-                    let is_found = (link.is_some() || probes.is_empty())
-                        && (has_between || !matches!(rule.between, Some(Between::AtLeastOne(_))));
-                    blamed = match rule.llvm.blames {
-                        Blame::LastFound if !is_found => blamed,
-                        Blame::SlowestSeen
-                            if blamed.is_some_and(|other| {
-                                draft[other].passes(target) > instruction.passes(target)
-                            }) =>
-                        {
-                            blamed
-                        }
-                        _ => Some(id),
-                    };
-                    if is_found {
-                        let found = Hazard {
-                            producer: Some(id),
-                            register: link.map(|(_, shared)| shared),
-                            // Under LLVM's search the nearest is the worst, since one distance is set for all.
-                            needed: if is_quirky {
-                                u32::MAX
-                            } else {
-                                needed(id, link.map(|(whole, _)| whole))
-                            },
-                            present: progress.distance,
-                            ..Hazard::at(rule, consumer)
-                        };
-                        if found.shortfall() > worst.as_ref().map_or(0, Hazard::shortfall) {
-                            worst = Some(Hazard { path: trail.blocks(), ..found });
-                        }
-                        return Step::Stop;
+                && !(rule.ignores_identical && is_identical());
+            if is_candidate {
+                let link = self.link(instruction, probes);
+                let has_between = progress.between > 0 || (is_quirky && between_anywhere);
+                let is_found = (link.is_some() || probes.is_empty())
+                    && (has_between || !matches!(rule.between, Some(Between::AtLeastOne(_))));
+                blamed = match rule.llvm.blames {
+                    Blame::LastFound if !is_found => blamed,
+                    Blame::SlowestSeen
+                        if blamed.is_some_and(|other| {
+                            draft[other].passes(target) > instruction.passes(target)
+                        }) =>
+                    {
+                        blamed
                     }
+                    _ => Some(id),
+                };
+                if is_found {
+                    any = true;
+                    let found = Hazard {
+                        producer: Some(id),
+                        register: link.map(|(_, shared)| shared),
+                        // Under LLVM's search the nearest is the worst, since one distance is set for all.
+                        needed: if is_quirky {
+                            u32::MAX
+                        } else {
+                            needed(id, link.map(|(whole, _)| whole))
+                        },
+                        present: progress.distance,
+                        ..Hazard::at(rule, consumer)
+                    };
+                    if found.shortfall() > worst.as_ref().map_or(0, Hazard::shortfall) {
+                        worst = Some(Hazard { path: trail.blocks(), ..found });
+                    }
+                    return Step::Found;
                 }
-                if let Some(Between::AtLeastOne(counted) | Between::AtMostOne(counted)) =
-                    &rule.between
-                    && counted.matches(instruction, target)
-                {
-                    progress.between = (progress.between + 1).min(2);
-                    between_anywhere = true;
-                }
-                progress.distance += rule.measure(instruction, target);
-                let has_expired = reach.is_some_and(|reach| progress.distance >= reach)
-                    || (progress.between > 1
-                        && matches!(rule.between, Some(Between::AtMostOne(_))))
-                    || rule.is_ended_by(instruction, target, self.equivalents);
-                if has_expired { Step::Stop } else { Step::Continue }
-            },
-        );
+            }
+            if let Some(Between::AtLeastOne(counted) | Between::AtMostOne(counted)) = &rule.between
+                && counted.matches(instruction, target)
+            {
+                progress.between = (progress.between + 1).min(2);
+                between_anywhere = true;
+            }
+            progress.distance += rule.measure(instruction, target);
+            let has_expired = reach.is_some_and(|reach| progress.distance >= reach)
+                || (progress.between > 1 && matches!(rule.between, Some(Between::AtMostOne(_))))
+                || rule.is_ended_by(instruction, target, self.equivalents);
+            if has_expired { Step::Stop } else { Step::Continue }
+        };
+        let (from, start) = (Place::Before(consumer), Progress::default());
+        // Where all paths arrive alike, the first to arrive hides no other.
+        if is_quirky && reach > Some(1) {
+            walk_back(draft, from, Paths::FirstToArrive, start, visit);
+        } else if reach.is_some() && matches!(rule.counting, Measure::WaitStates) {
+            walk_back(draft, from, Paths::All, start, visit);
+        } else {
+            let probed = probes.iter().map(|(register, theirs)| (*register, from_ref(*theirs)));
+            let case = only.map(|(when, _)| from_ref(when));
+            let question =
+                (from_ref(rule), self.equivalents, case, probed.collect::<SmallVec<[_; 4]>>());
+            self.surroundings.dead_ends.walk_back(question, draft, from, start, visit);
+        }
 
-        let mut worst = worst?;
-        if let Some(blamed) = blamed.filter(|_| is_quirky) {
+        if let (Some(worst), Some(blamed), true) = (&mut worst, blamed, is_quirky) {
             worst.needed = needed(blamed, probes.first().map(|(register, _)| *register));
         }
-        (worst.shortfall() > 0).then_some(worst)
+        Sighting { any, worst: worst.filter(|worst| worst.shortfall() > 0) }
     }
 }

@@ -11,6 +11,7 @@ mod matcher;
 mod pattern;
 mod rewrites;
 mod rule;
+mod search;
 mod sgpr;
 mod special;
 mod walk;
@@ -20,18 +21,18 @@ use std::collections::BTreeMap;
 
 use enumset::EnumSet;
 use itertools::Itertools;
-use smallvec::SmallVec;
 
-pub(crate) use self::credit::{is_fix, services};
+pub(crate) use self::credit::{is_fix, is_wait_or_fix, services};
 use self::index::Index;
 #[cfg(test)]
 pub(crate) use self::rule::Distance;
 use self::rule::Special;
 pub(crate) use self::rule::{Asker, Cure, Measure, Rule};
+use self::search::{Search, Surroundings};
 pub(crate) use self::windows::Windows;
-use super::{Change, Draft, Patch, Place, Policy};
-use crate::isa::{Counter, Depctr, DepctrField, Generation, Register, Role, Trait, WaitForm};
-use crate::program::{BlockId, Compiler, Function, InstrId, Syntax, Synthetic};
+use super::{Draft, Patch, Place, Policy};
+use crate::isa::{Counter, Depctr, DepctrField, Register, Role, Trait, WaitForm};
+use crate::program::{BlockId, Compiler, Function, InstrId, Synthetic};
 
 /// One breach of a rule.
 #[derive(Clone, Debug)]
@@ -123,7 +124,8 @@ pub(crate) fn insert(draft: &mut Draft<'_>, askers: EnumSet<Asker>) -> HazardRec
         surroundings,
     };
     for block in function.block_ids() {
-        pass.index.enter_block();
+        crate::cancel::checkpoint();
+        pass.index.enter(function, block);
         let mut cursor = pass.draft.first(block);
         while let Some(id) = cursor {
             pass.guard(id);
@@ -132,130 +134,6 @@ pub(crate) fn insert(draft: &mut Draft<'_>, askers: EnumSet<Asker>) -> HazardRec
     }
     pass.wait_for_watched_sgprs();
     pass.record
-}
-
-/// What rules ask about the function as a whole.
-struct Surroundings {
-    is_text: bool,
-    /// How many earlier instructions LLVM remembers when it looks at a clause.
-    clause_memory: usize,
-    has_lds_and_vmem_unbundled: bool,
-    /// The two SGPRs that VCC lives in, if the file says how many are allocated.
-    vcc_home: Option<Register>,
-}
-
-impl Surroundings {
-    fn of(function: &Function) -> Self {
-        let has_unbundled = |wanted: crate::isa::Traits| {
-            let mut in_clause = 0;
-            function.instructions.iter().any(|each| {
-                let is_bundled = each.is(Trait::Bundled) || in_clause > 0;
-                in_clause = if each.is(Trait::Clause) {
-                    (each.immediate() & 63) + 1
-                } else {
-                    in_clause.max(1) - 1
-                };
-                each.is(wanted) && !is_bundled
-            })
-        };
-        let granule = if function.target.generation() >= Generation::Gfx8 { 16 } else { 8 };
-        let stated = function
-            .attributes
-            .get(".amdhsa_next_free_sgpr")
-            .and_then(|count| count.parse::<u16>().ok());
-        let allocated = stated.map(|count| (u32::from(count) + 2).next_multiple_of(granule));
-        let uses_agprs =
-            Register::numbered("a", 0, 1).is_some_and(|first| is_used(function, first));
-        Self {
-            is_text: function.listing.syntax == Syntax::Assembly,
-            clause_memory: if uses_agprs { 19 } else { 5 },
-            has_lds_and_vmem_unbundled: function
-                .target
-                .has(crate::isa::Feature::LdsBranchVmemWarHazard)
-                && has_unbundled(Trait::Ds | Trait::LdsDma)
-                && has_unbundled(Trait::Vmem.into()),
-            vcc_home: allocated.and_then(|count| Register::numbered("s", count - 2, 2)),
-        }
-    }
-}
-
-/// Whether the function or a callee may touch this register.
-fn is_used(function: &Function, register: Register) -> bool {
-    function
-        .instructions
-        .iter()
-        .any(|each| each.is(Trait::Call) || each.reads(register) || each.writes(register))
-}
-
-/// One asker's way of looking for hazards in a draft.
-struct Search<'a, 'f> {
-    draft: &'a Draft<'f>,
-    surroundings: &'a Surroundings,
-    asker: Asker,
-    /// Whether to credit any cure that works, rather than only those that LLVM would.
-    equivalents: bool,
-    vcc_home: Option<Register>,
-}
-
-impl<'a, 'f> Search<'a, 'f> {
-    fn new(
-        draft: &'a Draft<'f>,
-        surroundings: &'a Surroundings,
-        asker: Asker,
-        equivalents: bool,
-    ) -> Self {
-        Self { draft, surroundings, asker, equivalents, vcc_home: surroundings.vcc_home }
-    }
-
-    fn as_llvm(&self) -> bool {
-        self.asker == Asker::Llvm
-    }
-
-    /// The worst breach of `rule` by an instruction that matches its consumer.
-    fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
-        if rule.llvm.needs_both_unbundled
-            && self.as_llvm()
-            && !self.surroundings.has_lds_and_vmem_unbundled
-        {
-            return None;
-        }
-        let hazard = match rule.special {
-            None => self.plain(rule, id),
-            Some(Special::Always) => self.always(rule, id),
-            Some(Special::Clause(kind)) => self.clause(rule, id, &self.run_before(id, kind)),
-            Some(Special::AcoClause) => self.aco_clause(rule, id),
-            Some(Special::ParameterLoad) => self.parameter_load(rule, id),
-            Some(Special::PartialForwarding) => self.partial_forwarding(rule, id),
-            Some(Special::MaskRead) => self.mask_read(rule, id),
-            Some(Special::MaskWrite) => self.mask_write(rule, id),
-            Some(Special::Shift64) => self.shift64(rule, id),
-            Some(Special::ExportPriority) => self.export_priority(rule, id),
-            Some(Special::WatchedSgpr) => None,
-        };
-        hazard.map(|hazard| Hazard { asker: self.asker, ..hazard })
-    }
-
-    /// The instructions of this kind directly before `id`, newest first. As in LLVM they are taken
-    /// in layout order, and the pass's own hazard waits do not end the run.
-    fn run_before(&self, id: InstrId, kind: Trait) -> SmallVec<[InstrId; 8]> {
-        let draft = self.draft;
-        let earlier_blocks = (0..draft.block_of(id).0)
-            .rev()
-            .flat_map(|block| draft.preceding(Place::End(BlockId(block))));
-        let is_remembered = |each: &InstrId| match draft.change(*each) {
-            Some(Change::Inserted(Synthetic::Wait(WaitForm::Depctr, _))) => self.equivalents,
-            _ => {
-                !draft[*each].is(Trait::Bundle)
-                    && (!draft[*each].is(Trait::Meta) || draft[*each].is(Trait::Bundled))
-            }
-        };
-        let remembered =
-            draft.preceding(Place::Before(id)).chain(earlier_blocks).filter(is_remembered);
-        remembered
-            .take(self.surroundings.clause_memory)
-            .take_while(|each| draft[*each].is(kind))
-            .collect()
-    }
 }
 
 struct HazardPass<'a, 'f> {
@@ -284,6 +162,13 @@ impl<'f> HazardPass<'_, 'f> {
     /// Gives one instruction everything that it needs.
     fn guard(&mut self, id: InstrId) {
         let rules = self.index.candidates(&self.draft[id]);
+        if !rules.is_empty() {
+            self.enforce(id, &rules);
+        }
+        self.index.advance(&self.draft[id]);
+    }
+
+    fn enforce(&mut self, id: InstrId, rules: &[&'static Rule]) {
         let is_padded = |rule: &&Rule| matches!(rule.cure, Cure::Nop);
         // As in LLVM, the NOPs are counted before the other cures go in, and stand after them.
         let mut padded = rules
@@ -292,7 +177,7 @@ impl<'f> HazardPass<'_, 'f> {
             .filter(is_padded)
             .filter_map(|rule| self.check(rule, id))
             .collect_vec();
-        for rule in rules.into_iter().filter(|rule| !is_padded(rule)) {
+        for rule in rules.iter().copied().filter(|rule| !is_padded(rule)) {
             if let Some(hazard) = self.check(rule, id) {
                 self.cure(&hazard);
                 self.record.found.push(hazard);
@@ -304,7 +189,6 @@ impl<'f> HazardPass<'_, 'f> {
             self.pad(id, &padded);
             self.record.found.extend(padded);
         }
-        self.index.advance(&self.draft[id]);
     }
 
     fn pad(&mut self, id: InstrId, hazards: &[Hazard]) {
@@ -323,6 +207,10 @@ impl<'f> HazardPass<'_, 'f> {
     }
 
     fn cure(&mut self, hazard: &Hazard) {
+        // A move is a producer itself, and a field may stop being a cure.
+        if matches!(hazard.rule.cure, Cure::MoveFirstSource | Cure::Field(_)) {
+            self.surroundings.dead_ends.forget();
+        }
         let (consumer, target) = (hazard.consumer, self.draft.target());
         let draining = |fields: &[DepctrField]| {
             Synthetic::depctr(Depctr::draining(fields.iter().copied(), target))

@@ -54,7 +54,9 @@ impl Pattern {
             Self::All(parts) => parts.iter().all(|part| part.matches(instruction, target)),
             Self::Or(parts) => parts.iter().any(|part| part.matches(instruction, target)),
             Self::Not(part) => !part.matches(instruction, target),
-            Self::Has(operands) => count(operands) > 0,
+            Self::Has(operands) => {
+                instruction.operands.iter().any(|each| operands.selects(instruction, each))
+            }
             Self::AtLeast(least, operands) => count(operands) >= *least,
             Self::Wider(role, bits) => {
                 instruction.register(*role).is_some_and(|found| found.bits() > *bits)
@@ -193,22 +195,62 @@ impl Operands {
         }
     }
 
+    pub fn could_be_vectors(&self) -> bool {
+        let mut firsts = ["v", "a"].into_iter().filter_map(|file| Register::numbered(file, 0, 1));
+        firsts.any(|register| self.could_select(register))
+    }
+
+    pub fn are_operands(&self) -> bool {
+        !matches!(self, Self::Named(_) | Self::Hwreg | Self::VccAlias)
+    }
+
+    /// Whether all that it yields is in an instruction's footprint of written registers.
+    pub fn are_written(&self) -> bool {
+        match self {
+            Self::Writes | Self::Results | Self::Role(Role::Dst) => true,
+            Self::Except(_, rest)
+            | Self::In(_, rest)
+            | Self::Within(_, rest)
+            | Self::If(_, rest) => rest.are_written(),
+            Self::Either(parts) => parts.iter().all(Self::are_written),
+            _ => false,
+        }
+    }
+
     /// `vcc_home` is the pair of SGPRs that VCC lives in, where that is known.
     pub fn of<'a>(
         &'a self,
         instruction: &'a Instruction,
         vcc_home: Option<Register>,
     ) -> impl Iterator<Item = Register> {
-        let other = match self {
+        let selected =
+            instruction.operands.iter().filter(move |operand| self.selects(instruction, operand));
+        let other = self.non_operand(instruction, vcc_home);
+        other.into_iter().chain(selected.map(|operand| operand.register))
+    }
+
+    /// What the first of them that overlaps `register` shares with it.
+    pub fn overlap(&self, instruction: &Instruction, register: Register) -> Option<Register> {
+        if !self.are_operands() {
+            return self.non_operand(instruction, None)?.intersection(register);
+        }
+        instruction.operands.iter().find_map(|operand| {
+            operand.register.intersection(register).filter(|_| self.selects(instruction, operand))
+        })
+    }
+
+    fn non_operand(
+        &self,
+        instruction: &Instruction,
+        vcc_home: Option<Register>,
+    ) -> Option<Register> {
+        match self {
             Self::Named(register) => Some(*register),
             Self::Hwreg => Some(Register::hardware(instruction.immediate())),
             Self::VccAlias => {
                 vcc_home.filter(|home| instruction.reads(*home)).map(|_| Register::VCC)
             }
             _ => None,
-        };
-        let selected =
-            instruction.operands.iter().filter(move |operand| self.selects(instruction, operand));
-        other.into_iter().chain(selected.map(|operand| operand.register))
+        }
     }
 }

@@ -24,7 +24,7 @@ impl Search<'_, '_> {
         let amount =
             self.draft[shift].register(Role::Src0).filter(|amount| amount.file() == File::Vgpr)?;
         let next = vgprs(amount.number() + 1, 1).filter(|next| next.number() % GROUP == 0)?;
-        let is_next_used = amount.number() < LAST_VGPR && super::is_used(self.draft.function, next);
+        let is_next_used = amount.number() < LAST_VGPR && self.is_used(next);
         (!is_next_used).then(|| Hazard { register: Some(amount), ..Hazard::at(rule, shift) })
     }
 

@@ -318,57 +318,68 @@ impl Watches {
     pub fn credit_waits(&self, draft: &Draft<'_>) -> Vec<(InstrId, Hazard)> {
         let mut credited = Vec::new();
         for block in draft.function.block_ids() {
-            let mut watch = self.at_entry[block.index()].clone();
+            let (mut watch, mut settled) = (self.at_entry[block.index()].clone(), Vec::new());
             for id in draft.block(block) {
-                for field in Watch::FIELDS
-                    .into_iter()
-                    .filter(|field| draft[id].depctr().is_some_and(|each| each.get(*field) == 0))
-                {
-                    let writes = watch.writes(field).clone();
-                    let mut later =
-                        draft.following(draft.after(id)).take_while(|_| !writes.is_empty());
-                    let read = later.find_map(|reader| {
-                        let register = scalars(&draft[reader], false)
-                            .into_iter()
-                            .find(|each| writes.touches(*each))?;
-                        Some((reader, writes.overlapping(register).next()?))
-                    });
-                    let unread = || Some((draft.last(block)?, writes.iter().next()?));
-                    if let Some((reader, (register, writer))) = read.or_else(unread) {
-                        credited.push((id, watch.hazard(draft, reader, (field, writer, register))));
+                for field in Watch::FIELDS {
+                    let drains = draft[id].depctr().is_some_and(|each| each.get(field) == 0);
+                    if drains && !watch.writes(field).is_empty() {
+                        settled.push((id, field, watch.writes(field).clone(), watch.read));
                     }
                 }
                 watch.step(draft, id, &self.options);
             }
+            // Going backwards, the latest reader of a register to be seen is the first to come.
+            let (mut readers, first) = (RegisterMap::default(), credited.len());
+            for (seen, id) in draft.preceding(Place::End(block)).enumerate() {
+                while let Some((_, field, writes, read)) = settled.pop_if(|(wait, ..)| *wait == id)
+                {
+                    let later =
+                        writes.iter().flat_map(|(register, _)| readers.overlapping(register));
+                    let (reader, write) = match later.max_by_key(|(_, reader)| *reader) {
+                        Some((_, (_, reader))) => {
+                            let read = scalars(&draft[reader], false);
+                            (reader, read.iter().find_map(|each| writes.overlapping(*each).next()))
+                        }
+                        None => (draft.last(block).unwrap_or(id), writes.iter().next()),
+                    };
+                    credited.extend(write.map(|(register, writer)| {
+                        (id, hazard(read, draft, reader, (field, writer, register)))
+                    }));
+                }
+                if settled.is_empty() {
+                    break;
+                }
+                scalars(&draft[id], false).iter().for_each(|it| readers.insert(*it, (seen, id)));
+            }
+            credited[first..].reverse();
         }
         credited
     }
 }
 
-impl Watch {
-    fn hazard(
-        &self,
-        draft: &Draft<'_>,
-        reader: InstrId,
-        (field, writer, register): (DepctrField, InstrId, Register),
-    ) -> Hazard {
-        // Compilers differ on what else settles a write, so only the plain case is called certain.
-        let mut between = draft.preceding(Place::Before(reader)).take(NEAR);
-        let may_settle =
-            |id: InstrId| draft[writer].is(Trait::Valu) && !draft[id].is(Trait::Valu | Trait::Sopp);
-        let is_plain = between.find(|id| *id == writer || may_settle(*id)) == Some(writer);
-        let is_certain = is_plain
-            && self.read & pair_bit(register) != 0
-            && draft[reader].is(Trait::Valu)
-            && draft[reader].reads(register)
-            && draft[writer].writes(register);
-        let asker = if is_certain { Asker::Hardware } else { Asker::Llvm };
-        Hazard {
-            producer: Some(writer),
-            register: Some(register),
-            asker,
-            ..Hazard::at(rule_for(Some(field)), reader)
-        }
+/// `read` has the pairs that a vector instruction had read before `reader`.
+fn hazard(
+    read: u64,
+    draft: &Draft<'_>,
+    reader: InstrId,
+    (field, writer, register): (DepctrField, InstrId, Register),
+) -> Hazard {
+    // Compilers differ on what else settles a write, so only the plain case is called certain.
+    let mut between = draft.preceding(Place::Before(reader)).take(NEAR);
+    let may_settle =
+        |id: InstrId| draft[writer].is(Trait::Valu) && !draft[id].is(Trait::Valu | Trait::Sopp);
+    let is_plain = between.find(|id| *id == writer || may_settle(*id)) == Some(writer);
+    let is_certain = is_plain
+        && read & pair_bit(register) != 0
+        && draft[reader].is(Trait::Valu)
+        && draft[reader].reads(register)
+        && draft[writer].writes(register);
+    let asker = if is_certain { Asker::Hardware } else { Asker::Llvm };
+    Hazard {
+        producer: Some(writer),
+        register: Some(register),
+        asker,
+        ..Hazard::at(rule_for(Some(field)), reader)
     }
 }
 
@@ -389,7 +400,7 @@ impl HazardPass<'_, '_> {
         for block in self.draft.function.block_ids() {
             let mut watch = watches.at_entry[block.index()].clone();
             for id in self.draft.block(block).collect_vec() {
-                let before = Watch { read: watch.read, ..Watch::default() };
+                let read = watch.read;
                 let demand = watch.step(self.draft, id, &watches.options);
                 if demand.stop_watching && self.rewrites {
                     for _ in 0..self.draft.target().wave.lanes() / 8 {
@@ -401,7 +412,7 @@ impl HazardPass<'_, '_> {
                     }
                 }
                 let hazards =
-                    demand.waits.iter().map(|wait| (wait.0, before.hazard(self.draft, id, *wait)));
+                    demand.waits.iter().map(|wait| (wait.0, hazard(read, self.draft, id, *wait)));
                 let asked = hazards.filter(|(_, hazard)| {
                     self.askers.contains(Asker::Llvm) || self.askers.contains(hazard.asker)
                 });

@@ -173,10 +173,10 @@ impl Search<'_, '_> {
         if sources.len() < 2 {
             return None;
         }
-        walk_back(
+        self.surroundings.dead_ends.walk_back(
+            (std::ptr::from_ref(rule), self.equivalents, &sources),
             draft,
             Place::Before(consumer),
-            Paths::All,
             Progress::default(),
             |id, progress, trail| {
                 let instruction = &draft[id];
@@ -197,7 +197,7 @@ impl Search<'_, '_> {
                                     path: trail.blocks(),
                                     ..Hazard::at(rule, consumer)
                                 });
-                                return Step::Stop;
+                                return Step::Found;
                             }
                             progress.written |= 1 << index;
                             progress.later_write = progress.later_write.or(Some(progress.position));

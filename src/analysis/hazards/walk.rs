@@ -1,6 +1,7 @@
 //! Walks backwards from an instruction, through its block and on into its predecessors.
 
-use std::hash::Hash;
+use std::cell::RefCell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use rustc_hash::FxHashSet;
 
@@ -21,6 +22,8 @@ pub(super) enum Step {
     Continue,
     /// Nothing further back on this path matters.
     Stop,
+    /// The same, because this is what the walk was looking for.
+    Found,
 }
 
 /// The blocks that the walk has come through.
@@ -67,6 +70,50 @@ pub(super) fn walk_back<S: Clone + Eq + Hash>(
                 next = Some((Place::End(block), state, Some(entered.len() - 1)));
                 break;
             }
+        }
+    }
+}
+
+/// The places behind which long walks have found nothing, so that the next walk with the same
+/// question need not go past them. Some rules are never ended by distance, and without this each
+/// case of a wide switch would search all the tests before it.
+#[derive(Default)]
+pub(super) struct DeadEnds(RefCell<FxHashSet<u64>>);
+
+impl DeadEnds {
+    /// For after an edit that may put something to be found behind one. Most cures cannot.
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    /// As [`walk_back`] over all paths. `question` is all that `visit` depends on, but its state.
+    pub fn walk_back<S: Clone + Eq + Hash>(
+        &self,
+        question: impl Hash,
+        draft: &Draft<'_>,
+        from: Place,
+        state: S,
+        mut visit: impl FnMut(InstrId, &mut S, Trail<'_>) -> Step,
+    ) {
+        /// Short walks take no part, and long ones only at every so many instructions.
+        const SPACING: u32 = 32;
+        let (mut steps, mut passed, mut has_found) = (0, Vec::new(), false);
+        walk_back(draft, from, Paths::All, state, |id, state, trail| {
+            steps += 1;
+            if steps > SPACING && id.0.is_multiple_of(SPACING) {
+                let strong = BuildHasherDefault::<DefaultHasher>::default();
+                let place = strong.hash_one((&question, id, &*state));
+                if self.0.borrow().contains(&place) {
+                    return Step::Stop;
+                }
+                passed.push(place);
+            }
+            let step = visit(id, state, trail);
+            has_found |= step == Step::Found;
+            step
+        });
+        if !has_found {
+            self.0.borrow_mut().extend(passed);
         }
     }
 }

@@ -69,6 +69,7 @@ pub(crate) struct Estimate {
     costs: Vec<Cost>,
     /// For each block, how often it runs and how long that takes in all.
     blocks: Vec<(f64, Time)>,
+    total: Time,
 }
 
 impl Estimate {
@@ -77,23 +78,29 @@ impl Estimate {
         let estimate = Self {
             costs: vec![Cost::default(); draft.id_count()],
             blocks: vec![<_>::default(); blocks],
+            total: Time::default(),
         };
         let timing = Timing::of(draft.target());
         let mut run = Run { draft, timing, arrivals: vec![None; blocks], estimate };
         run.arrivals[BlockId::ENTRY.index()] = Some(Wave::default());
         run.through(draft.function.cfg.order(), 0, 1.0);
-        run.estimate
+        Self { total: run.estimate.blocks.iter().map(|(_, time)| *time).sum(), ..run.estimate }
     }
 
     pub fn total(&self) -> Time {
-        self.blocks.iter().map(|(_, time)| *time).sum()
+        self.total
     }
 
     /// In layout order.
     pub fn loops(&self, function: &Function) -> Vec<LoopCost> {
         let (cfg, time) = (&function.cfg, |block: BlockId| self.blocks[block.index()].1);
+        let mut inner_loops = vec![Time::default(); cfg.loops().iter().len()];
         let cost = |each: &Loop| {
-            let Time { cycles, waiting } = cfg.loops().blocks(each, cfg).map(time).sum();
+            let own = each.own_blocks.iter().copied().map(time);
+            let whole @ Time { cycles, waiting } = own.chain([inner_loops[each.index]]).sum();
+            if let Some(parent) = each.parent {
+                inner_loops[parent] = [inner_loops[parent], whole].into_iter().sum();
+            }
             let (runs, (trips, source)) =
                 (self.blocks[each.header.index()].0, trips(function, each));
             LoopCost {
@@ -184,7 +191,7 @@ impl Run<'_, '_> {
     fn through(&mut self, blocks: &[BlockId], depth: u32, weight: f64) {
         let loops = self.draft.function.cfg.loops();
         for &block in blocks {
-            match loops.around(block).next().filter(|inner| inner.depth > depth) {
+            match loops.innermost(block).filter(|inner| inner.depth > depth) {
                 None => self.block(block, weight),
                 Some(inner) if inner.header == block && inner.depth == depth + 1 => {
                     self.round(inner, weight);
@@ -198,7 +205,7 @@ impl Run<'_, '_> {
         /// Deeper loops count as straight code, so that no nest exhausts the stack.
         const DEEPEST: u32 = 32;
         let function = self.draft.function;
-        let blocks: Vec<_> = function.cfg.loops().blocks(the_loop, &function.cfg).collect();
+        let blocks = function.cfg.loops().blocks(the_loop, &function.cfg);
         let (trips, _) = trips(function, the_loop);
         // Two trips to warm up, and two more since a prefetch often alternates.
         let run = trips.min(match the_loop.depth {
@@ -216,6 +223,7 @@ impl Run<'_, '_> {
     }
 
     fn block(&mut self, block: BlockId, weight: f64) {
+        crate::cancel::checkpoint();
         let draft = self.draft;
         let mut wave = self.arrivals[block.index()].take().unwrap_or_default();
         let (runs, time) = &mut self.estimate.blocks[block.index()];

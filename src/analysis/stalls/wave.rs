@@ -36,7 +36,7 @@ impl Wave {
     pub fn run(&mut self, draft: &Draft<'_>, id: InstrId, timing: &Timing) -> Stall {
         let (instruction, target, start) = (&draft[id], draft.target(), self.now);
         let mut stall = Stall::default();
-        if instruction.wait_form().is_some() || instruction.is(Trait::Vinterp) {
+        if instruction.may_wait() {
             for (counter, count) in instruction.built_in_wait(target).iter() {
                 stall.cause = self.wait(counter, count).or(stall.cause);
             }

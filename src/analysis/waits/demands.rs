@@ -56,7 +56,8 @@ impl Model<'_> {
         } else {
             self.needs_of_kind(board, instruction, needs);
             self.needs_of_memory(board, draft, scalar_loads, needs);
-            for operand in &instruction.operands {
+            let known = board.footprint();
+            for operand in instruction.operands.iter().filter(|each| known.meets(each.register)) {
                 self.needs_of_operand(board, draft, operand, needs);
             }
         }

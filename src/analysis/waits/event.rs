@@ -15,6 +15,8 @@ pub(crate) enum Event {
     Sample,
     Bvh,
     Invalidate,
+    /// A write-back of L2, which LLVM 22 leaves uncounted.
+    Writeback,
     Store,
     /// A store that may go to scratch.
     ScratchStore,
@@ -46,7 +48,7 @@ pub(crate) enum Event {
 impl Event {
     pub fn counter(self, target: &Target) -> Counter {
         match self {
-            Self::VectorMemory | Self::Invalidate => Counter::Load,
+            Self::VectorMemory | Self::Invalidate | Self::Writeback => Counter::Load,
             Self::Sample => Counter::Sample,
             Self::Bvh => Counter::Bvh,
             Self::Store | Self::ScratchStore => Counter::Store,
@@ -73,6 +75,7 @@ impl Event {
             Self::Sample => "samples",
             Self::Bvh => "ray intersections",
             Self::Invalidate => "cache invalidations",
+            Self::Writeback => "cache write-backs",
             Self::Store => "stores",
             Self::ScratchStore => "scratch stores",
             Self::Lds | Self::LdsSources => "LDS accesses",
@@ -170,11 +173,11 @@ impl Model<'_> {
         instruction: &Instruction,
         events: &mut SmallVec<[Event; 4]>,
     ) {
-        // LLVM 22 leaves a write-back of L2 uncounted, and so drops the fence's wait after it.
-        let is_corrected =
-            instruction.is(Trait::L2Writeback) && self.settings.policy.corrects_errata();
-        let counted =
-            self.reaches_memory(instruction) && (is_corrected || !instruction.is(Trait::Uncounted));
+        // Not counting this, LLVM 22 drops the fence's wait after it.
+        if instruction.is(Trait::L2Writeback) && self.settings.policy.corrects_errata() {
+            return events.push(Event::Writeback);
+        }
+        let counted = self.reaches_memory(instruction) && !instruction.is(Trait::Uncounted);
         if counted {
             events.push(self.vector_memory_event(instruction));
         }

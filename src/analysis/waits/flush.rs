@@ -3,12 +3,14 @@
 //! A loop that reads a value loaded before it needs a wait for that value on the first trip only.
 //! Placed inside the loop, the wait also holds up every later trip for the loop's own accesses.
 
-use super::Model;
+use super::loop_code::LoopCode;
+use super::need::{Need, Needs};
 use super::scoreboard::Scoreboard;
+use super::{Model, WaitPass};
 use crate::analysis::register_map::RegisterMap;
-use crate::analysis::{Draft, Policy};
+use crate::analysis::{Draft, Policy, WaitRule};
 use crate::isa::{Counter, Feature, Register, Trait};
-use crate::program::{BlockId, InstrId, Loop};
+use crate::program::{BlockId, InstrId};
 
 /// An instruction in a loop that reads a register which another instruction loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +77,6 @@ struct Survey {
     read: RegisterMap<InstrId>,
     has_load: bool,
     has_store: bool,
-    unfenced_lds_write: Option<InstrId>,
 }
 
 impl Survey {
@@ -87,21 +88,58 @@ impl Survey {
     }
 }
 
+impl WaitPass<'_, '_> {
+    /// The needs at the end of `block`, if it leads into a loop that is better entered drained.
+    pub(super) fn flush_needs(&mut self, board: &Scoreboard, block: BlockId) -> Vec<Need> {
+        let (model, cfg) = (&self.model, &self.model.function.cfg);
+        let may_flush = !model.lenient && model.settings.policy != Policy::Tight;
+        let next = cfg.successors(block).next().filter(|_| may_flush);
+        let entered = next.and_then(|next| cfg.loops().innermost(next));
+        let Some(the_loop) = entered.filter(|each| each.preheader == Some(block)) else {
+            return Vec::new();
+        };
+        // Decided once, in the first round, so that it cannot flip back and forth.
+        let decision = *self.record.flushes.entry(block).or_insert_with(|| {
+            let code = match board.brackets.values().all(|bracket| bracket.scores.is_empty()) {
+                true => &LoopCode::default(),
+                false => {
+                    &self.loop_code.get_or_init(|| model.loop_code(self.draft))[the_loop.index]
+                }
+            };
+            model.decide_flush(board, self.draft, the_loop.header, code)
+        });
+        let flushes: [(_, &[Counter], _); 2] = [
+            (
+                decision.loads.ok(),
+                &[Counter::Load, Counter::Sample, Counter::Bvh],
+                WaitRule::LoopFlush,
+            ),
+            (decision.lds.and_then(Result::ok), &[Counter::Ds], WaitRule::LoopFlushLds),
+        ];
+        let mut all = Vec::new();
+        for (read, counters, rule) in flushes {
+            let Some(LoadedRead { reader, register, load }) = read else { continue };
+            let mut needs = Needs::new(model.target, reader, self.round);
+            let is_pending = |counter: &Counter| !board.brackets[*counter].events.is_empty();
+            needs.drain(board, counters.iter().copied().filter(is_pending), rule);
+            let (producer, register) = (Some(load), Some(register));
+            all.extend(needs.list.iter().map(|need| Need { producer, register, ..*need }));
+        }
+        all
+    }
+}
+
 impl Model<'_> {
     /// Decides for a loop, given the scoreboard at the end of its preheader.
-    pub(super) fn decide_flush(
+    fn decide_flush(
         &self,
         board: &Scoreboard,
         draft: &Draft<'_>,
-        the_loop: &Loop,
+        header: BlockId,
+        code: &LoopCode,
     ) -> FlushDecision {
-        let cfg = &self.function.cfg;
         let mut survey = Survey::default();
-        if board.brackets.values().any(|bracket| !bracket.scores.is_empty()) {
-            for block in cfg.loops().blocks(the_loop, cfg) {
-                self.survey_block(board, draft, block, &mut survey);
-            }
-        }
+        code.instructions().for_each(|id| self.survey(board, draft, id, &mut survey));
         let is_eased = self.settings.policy == Policy::FlushUnused && survey.vector.own.is_some();
         let unused = survey.unused_load().filter(|_| is_eased);
         survey.vector.own.take_if(|_| unused.is_some());
@@ -114,65 +152,48 @@ impl Model<'_> {
             _ => Err(Refusal::NothingToDelay),
         });
         let lds = survey.lds.first_conditions().and_then(|read| {
-            survey
-                .unfenced_lds_write
+            code.unfenced_lds_write()
                 .map_or(Ok(read), |write| Err(Refusal::UnfencedLdsWrite(write)))
         });
         FlushDecision {
-            header: the_loop.header,
+            header,
             loads,
             unused,
             lds: self.target.has_split_counters().then_some(lds),
         }
     }
 
-    fn survey_block(
-        &self,
-        board: &Scoreboard,
-        draft: &Draft<'_>,
-        block: BlockId,
-        survey: &mut Survey,
-    ) {
+    fn survey(&self, board: &Scoreboard, draft: &Draft<'_>, id: InstrId, survey: &mut Survey) {
         let pending = |counter: Counter, register| {
             Some(board.brackets[counter].score_of(register)?.1.producer)
         };
-        let mut lds_write = None;
-        // LLVM sees only the header of a bundle here, which is no memory instruction.
-        for id in draft.block(block).filter(|id| !draft[*id].is(Trait::Bundled)) {
-            let instruction = &draft[id];
-            for register in instruction.sources().filter(|register| register.is_vector()) {
-                for dword in register.dwords().filter_map(|dword| dword.intersection(register)) {
-                    let load = [Counter::Load, Counter::Sample, Counter::Bvh]
-                        .iter()
-                        .find_map(|each| pending(*each, dword));
-                    survey.vector.note_read(id, dword, load);
-                    survey.lds.note_read(
-                        id,
-                        dword,
-                        pending(Counter::Ds, dword).filter(|_| load.is_none()),
-                    );
-                }
-                survey.read.insert(register, id);
+        let instruction = &draft[id];
+        for register in instruction.sources().filter(|register| register.is_vector()) {
+            for dword in register.dwords().filter_map(|dword| dword.intersection(register)) {
+                let counters = [Counter::Load, Counter::Sample, Counter::Bvh];
+                let load = counters.iter().find_map(|each| pending(*each, dword));
+                survey.vector.note_read(id, dword, load);
+                survey.lds.note_read(
+                    id,
+                    dword,
+                    pending(Counter::Ds, dword).filter(|_| load.is_none()),
+                );
             }
-            let (loads, stores) = (instruction.is(Trait::Load), instruction.is(Trait::Store));
-            if self.reaches_memory(instruction) {
-                survey.has_load |= loads;
-                survey.has_store |= stores;
-                for result in instruction.destinations().filter(|_| loads) {
-                    // A read earlier in the loop sees this load on the next trip.
-                    let next_trip = survey.read.overlapping(result).next();
-                    let read = |(register, reader)| LoadedRead { reader, register, load: id };
-                    survey.vector.own = survey.vector.own.or(next_trip.map(read));
-                    survey.vector.loaded.insert(result, id);
-                }
-            } else if instruction.is(Trait::Ds) && stores {
-                lds_write = Some(id);
-            } else if instruction.is(Trait::Ds) && loads {
-                instruction.destinations().for_each(|result| survey.lds.loaded.insert(result, id));
-            } else if instruction.is(Trait::Barrier) {
-                lds_write = None;
-            }
+            survey.read.insert(register, id);
         }
-        survey.unfenced_lds_write = survey.unfenced_lds_write.or(lds_write);
+        let (loads, stores) = (instruction.is(Trait::Load), instruction.is(Trait::Store));
+        if self.reaches_memory(instruction) {
+            survey.has_load |= loads;
+            survey.has_store |= stores;
+            for result in instruction.destinations().filter(|_| loads) {
+                // A read earlier in the loop sees this load on the next trip.
+                let next_trip = survey.read.overlapping(result).next();
+                let read = |(register, reader)| LoadedRead { reader, register, load: id };
+                survey.vector.own = survey.vector.own.or(next_trip.map(read));
+                survey.vector.loaded.insert(result, id);
+            }
+        } else if instruction.is(Trait::Ds) && loads && !stores {
+            instruction.destinations().for_each(|result| survey.lds.loaded.insert(result, id));
+        }
     }
 }

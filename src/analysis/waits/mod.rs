@@ -9,11 +9,13 @@ mod demands;
 mod event;
 mod flush;
 mod issue;
+mod loop_code;
 mod merge;
 mod need;
 mod scoreboard;
 mod vccz;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::demands::ScalarLoads;
 pub(crate) use self::event::{Event, LoadClass};
 pub(crate) use self::flush::{FlushDecision, LoadedRead, Refusal};
+use self::loop_code::LoopCode;
 use self::merge::Run;
 use self::need::Needs;
 pub(crate) use self::need::{Basis, Need, wait_for};
@@ -28,7 +31,7 @@ pub(crate) use self::scoreboard::{Score, Scoreboard};
 use self::vccz::Vccz;
 use super::solver::{self, Reach, Solution};
 use super::{Draft, Place, Policy, Settings, WaitRule};
-use crate::isa::{Counter, Target, Trait, Wait, WaitForm};
+use crate::isa::{Counter, Register, Target, Trait, Wait, WaitForm};
 use crate::program::{BlockId, Function, InstrId, Instruction, Syntax, Synthetic};
 
 /// How freely the pass may edit.
@@ -97,10 +100,22 @@ impl<'f> Model<'f> {
     pub fn replay(&self, board: &mut Scoreboard, draft: &Draft<'_>, id: InstrId) {
         if let Some(wait) = draft[id].wait(self.target) {
             board.apply(wait);
-        } else if !draft[id].is(Trait::Meta) {
+        } else if !draft[id].is(Trait::Meta) && !self.is_bystander(board, &draft[id]) {
             self.needs_of(board, draft, &mut ScalarLoads::default(), id, 0);
             self.issue(board, draft, id);
         }
+    }
+
+    /// Whether it is arithmetic that neither needs anything nor changes the scoreboard. Most is.
+    fn is_bystander(&self, board: &Scoreboard, instruction: &Instruction) -> bool {
+        let others = Trait::Sopp | Trait::Terminator | Trait::Call | Trait::Return | Trait::Meta;
+        let barriers = Trait::Barrier | Trait::BarrierWait | Trait::CacheInvalidate;
+        instruction.is(Trait::Valu | Trait::Salu)
+            && !instruction.is(others | barriers | Trait::Load | Trait::Store | Trait::Vinterp)
+            && !(self.expert || self.settings.force_zero || instruction.may_be_counted())
+            && instruction.memory.is_empty()
+            && !instruction.may_touch(board.footprint())
+            && !instruction.writes(Register::EXEC)
     }
 
     /// What `id` needs and does not have yet.
@@ -131,6 +146,11 @@ impl<'f> Model<'f> {
                 board.retire(Counter::X, count);
             }
             needs.list.retain(|need| open.get(need.counter).is_some());
+            for need in &mut needs.list {
+                if board.brackets[need.counter].events == Event::Writeback {
+                    need.rule = WaitRule::WritebackUncounted;
+                }
+            }
         }
         if self.settings.force_zero && !instruction.is(Trait::Terminator) {
             needs.list.clear();
@@ -183,6 +203,8 @@ struct WaitPass<'a, 'f> {
     record: WaitRecord<'f>,
     round: u32,
     scalar_loads: ScalarLoads,
+    /// By loop, once any has to be looked at.
+    loop_code: OnceCell<Vec<LoopCode>>,
     /// The ends of the program that stores may outlive, and the newest such store.
     ends_with_stores: BTreeMap<InstrId, Option<InstrId>>,
 }
@@ -204,9 +226,17 @@ pub(crate) fn insert<'f>(
         flushes: BTreeMap::new(),
         missing: Vec::new(),
     };
-    let (scalar_loads, ends_with_stores) = Default::default();
-    let mut pass =
-        WaitPass { model, mode, draft, record, round: 1, scalar_loads, ends_with_stores };
+    let (scalar_loads, loop_code, ends_with_stores) = Default::default();
+    let mut pass = WaitPass {
+        model,
+        mode,
+        draft,
+        record,
+        round: 1,
+        scalar_loads,
+        loop_code,
+        ends_with_stores,
+    };
     let compiles = matches!(mode, Mode::Compile);
 
     let mut initial = Scoreboard::default();
@@ -257,6 +287,12 @@ impl WaitPass<'_, '_> {
                 owes_entry_wait && instruction.is(Trait::SetPriority | Trait::SetReg);
             if self.joins_run(instruction) {
                 run.push(id);
+            } else if run.is_empty()
+                && owed.is_empty()
+                && !owes_entry_wait
+                && self.model.is_bystander(board, instruction)
+            {
+                vccz.step(id, instruction, board, self.model.target);
             } else if !instruction.is(Trait::Meta)
                 && (compiles || !(instruction.is_filler() || is_mode_switch))
             {
@@ -316,6 +352,9 @@ impl WaitPass<'_, '_> {
     /// are returned, as the file may have them already.
     fn follow_up(&mut self, board: &mut Scoreboard, id: InstrId) -> Vec<Need> {
         let mut needs = Needs::new(self.model.target, id, self.round);
+        if !self.draft[id].is(Trait::Load | Trait::Store | Trait::AlwaysGds) {
+            return needs.list;
+        }
         self.model.needs_after(board, &self.draft[id], &mut needs);
         needs.list.retain(|need| board.brackets[need.counter].pending() > 0);
         if needs.list.is_empty() || !matches!(self.mode, Mode::Compile) {
@@ -332,46 +371,5 @@ impl WaitPass<'_, '_> {
     fn ends_program(&self, place: Place) -> bool {
         let next = self.draft.onwards(place).find(|next| !self.draft[*next].is(Trait::Meta));
         next.is_some_and(|next| self.draft[next].is(Trait::EndProgram))
-    }
-
-    /// The needs at the end of `block`, if it leads into a loop that is better entered drained.
-    fn flush_needs(&mut self, board: &Scoreboard, block: BlockId) -> Vec<Need> {
-        let cfg = &self.model.function.cfg;
-        let entered = cfg.successors(block).next().and_then(|next| cfg.loops().around(next).next());
-        let may_flush = !self.model.lenient && self.model.settings.policy != Policy::Tight;
-        let Some(the_loop) = entered.filter(|each| each.preheader == Some(block) && may_flush)
-        else {
-            return Vec::new();
-        };
-        // Decided once, in the first round, so that it cannot flip back and forth.
-        let decision = *self
-            .record
-            .flushes
-            .entry(block)
-            .or_insert_with(|| self.model.decide_flush(board, self.draft, the_loop));
-        let flushes: [(_, &[Counter], _); 2] = [
-            (
-                decision.loads.ok(),
-                &[Counter::Load, Counter::Sample, Counter::Bvh],
-                WaitRule::LoopFlush,
-            ),
-            (decision.lds.and_then(Result::ok), &[Counter::Ds], WaitRule::LoopFlushLds),
-        ];
-        let mut all = Vec::new();
-        for (read, counters, rule) in flushes {
-            let Some(LoadedRead { reader, register, load }) = read else { continue };
-            let mut needs = Needs::new(self.model.target, reader, self.round);
-            let pending = counters
-                .iter()
-                .copied()
-                .filter(|counter| !board.brackets[*counter].events.is_empty());
-            needs.drain(board, pending, rule);
-            all.extend(needs.list.iter().map(|need| Need {
-                producer: Some(load),
-                register: Some(register),
-                ..*need
-            }));
-        }
-        all
     }
 }

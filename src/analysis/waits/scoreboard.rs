@@ -17,7 +17,7 @@ use enumset::EnumSet;
 use super::event::{Event, LoadClass};
 use crate::analysis::register_map::RegisterMap;
 use crate::analysis::solver::State;
-use crate::isa::{Counter, Register, Target, Wait};
+use crate::isa::{Counter, Footprint, Register, Target, Wait};
 use crate::program::InstrId;
 
 /// An event's place on its counter, and the instruction that caused it.
@@ -55,8 +55,8 @@ impl Bracket {
 
     /// Whether only a count of zero proves anything.
     pub fn is_out_of_order(&self) -> bool {
-        // An invalidation keeps its place among the loads.
-        let kinds = self.events - Event::Invalidate;
+        // Cache operations keep their place among the loads.
+        let kinds = self.events - Event::Invalidate - Event::Writeback;
         kinds.len() > 1 || !kinds.is_disjoint(Event::ScalarMemory | Event::ScalarAddress)
     }
 
@@ -76,6 +76,10 @@ impl Bracket {
 
     /// Lines the two up at their newest events, and keeps the newer score for each register.
     fn join(&mut self, other: &Self) -> bool {
+        if other.pending() == 0 && other.events.is_empty() {
+            self.newest = self.newest.or(other.newest);
+            return false;
+        }
         let growth = other.pending().saturating_sub(self.pending());
         if growth > 0 {
             self.upper += growth;
@@ -120,6 +124,12 @@ pub(crate) struct Scoreboard {
 impl Scoreboard {
     pub fn has(&self, event: Event) -> bool {
         self.brackets.values().any(|bracket| bracket.events.contains(event))
+    }
+
+    /// Covers every register that it knows anything of.
+    pub(super) fn footprint(&self) -> Footprint {
+        let scored = self.brackets.values().map(|bracket| bracket.scores.footprint());
+        scored.collect::<Footprint>() | self.load_classes.footprint()
     }
 
     /// Counts a new event and returns its score.

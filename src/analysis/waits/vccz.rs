@@ -30,7 +30,8 @@ impl Vccz {
         board: &Scoreboard,
         target: &Target,
     ) {
-        if target.generation() >= Generation::Gfx10 {
+        let matters = instruction.is(Trait::Smem) || instruction.writes(Register::VCC);
+        if !matters || target.generation() >= Generation::Gfx10 {
             return;
         }
         // On gfx6 and gfx7 a scalar load may clobber the flag whenever it finishes.

@@ -9,7 +9,7 @@ fn edited(target: &str, text: &str, edit: impl Fn(&mut Draft<'_>)) -> String {
     let program = load::from_bytes("k.s", text.as_bytes(), &options).unwrap().program;
     let mut draft = Draft::new(&program.functions[0]);
     edit(&mut draft);
-    match rewrite(&program.listing, [&draft]) {
+    match rewrite(&draft) {
         Ok(bytes) => String::from_utf8(bytes).unwrap(),
         Err(refusal) => refusal.to_string(),
     }

@@ -1,7 +1,10 @@
 //! What `check` found, in any number of files.
 
+use std::cell::LazyCell;
+
 use serde::Serialize;
 
+use super::Report;
 use super::snippet::Lines;
 use crate::analysis::{Analysis, Severity};
 use crate::explain::words::{counted, listed};
@@ -52,8 +55,9 @@ impl CheckReport {
         let count = |wanted: &dyn Fn(&&crate::program::Instruction) -> bool| {
             function.instructions.iter().filter(wanted).count() as u64
         };
+        let name = LazyCell::new(|| demangled(&function.name));
         let findings = Explainer::new(analysis).findings().into_iter().filter_map(|diagnosis| {
-            let mut finding = FindingReport::new(function, &diagnosis);
+            let mut finding = FindingReport::new(function, &name, &diagnosis);
             if render {
                 finding.rendered = super::snippet::render(&finding, &diagnosis, function, lines);
             }
@@ -65,14 +69,6 @@ impl CheckReport {
             findings: findings.collect(),
             failures: Vec::new(),
         }
-    }
-
-    pub fn merged(mut self, other: Self) -> Self {
-        self.instructions += other.instructions;
-        self.unknown_instructions += other.unknown_instructions;
-        self.findings.extend(other.findings);
-        self.failures.extend(other.failures);
-        self
     }
 
     /// The gravest first, and of those the nearest miss: a use on the next line is more urgent than
@@ -87,10 +83,10 @@ impl CheckReport {
     }
 
     pub fn summary(&self) -> String {
-        let kinds =
-            [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
-        let present = kinds.into_iter().filter(|(severity, _)| self.count(*severity) > 0);
-        let found = listed(present.map(|(severity, noun)| counted(self.count(severity), noun)));
+        let counts = [Severity::Error, Severity::Warning, Severity::Note]
+            .map(|it| (self.count(it), it.name()));
+        let found =
+            listed(counts.iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(count, noun)));
         format!(
             "{} in {}",
             if found.is_empty() { "no findings" } else { &found },
@@ -99,14 +95,24 @@ impl CheckReport {
     }
 }
 
+impl Report for CheckReport {
+    fn merged(mut self, other: Self) -> Self {
+        self.instructions += other.instructions;
+        self.unknown_instructions += other.unknown_instructions;
+        self.findings.extend(other.findings);
+        self.failures.extend(other.failures);
+        self
+    }
+}
+
 impl FindingReport {
-    fn new(function: &Function, diagnosis: &Diagnosis) -> Self {
+    fn new(function: &Function, name: &str, diagnosis: &Diagnosis) -> Self {
         let origin = |id: InstrId| function.instructions.get(id.index()).map(|each| each.origin);
         let place = origin(diagnosis.at).unwrap_or_default();
         let has_fix = diagnosis.kind != Kind::UnknownInstruction;
         Self {
             file: function.listing.name.clone(),
-            function: demangled(&function.name).into(),
+            function: name.into(),
             target: function.target.to_string(),
             line: place.line,
             kind: diagnosis.kind,

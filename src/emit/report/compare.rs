@@ -1,12 +1,14 @@
 //! Policies side by side.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::explain::paragraph;
+use super::Report;
+use super::paragraph;
 use super::printable;
 use crate::analysis::Policy;
 use crate::analysis::compare::Outcome;
@@ -65,7 +67,8 @@ pub(crate) struct CompareReport {
 
 impl PolicyReport {
     fn of(outcome: &Outcome<'_>, baseline: &Outcome<'_>) -> Self {
-        let (function, flushes) = (outcome.analysis.draft.function, flushes(baseline, outcome));
+        let function = outcome.analysis.draft.function;
+        let mut flushes = BTreeMap::from_iter(flushes(baseline, outcome));
         let ((waits, nop_states), total) = (outcome.tally(), outcome.estimate.total());
         let loops = outcome.estimate.loops(function).into_iter().map(|cost| LoopReport {
             line: function[cost.header].origin.line,
@@ -74,7 +77,7 @@ impl PolicyReport {
             trips_source: cost.source,
             estimated_cycles_per_trip: whole(cost.each_trip.cycles),
             estimated_cycles: whole(cost.cycles),
-            flush: flushes.iter().find(|(header, _)| *header == cost.header).map(|it| it.1.clone()),
+            flush: flushes.remove(&cost.header),
         });
         let differences = differences(baseline, outcome).into_iter().map(|each| {
             let ([baseline, instead], line, reason) = (each.texts, each.line, each.reason);
@@ -103,8 +106,10 @@ impl CompareReport {
         });
         Self { functions: report.into_iter().collect() }
     }
+}
 
-    pub fn merged(mut self, other: Self) -> Self {
+impl Report for CompareReport {
+    fn merged(mut self, other: Self) -> Self {
         self.functions.extend(other.functions);
         self
     }

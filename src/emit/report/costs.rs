@@ -6,7 +6,8 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::explain::paragraph;
+use super::Report;
+use super::paragraph;
 use super::printable;
 use crate::analysis::advice::advise;
 use crate::analysis::stalls::{self, Estimate, TripSource};
@@ -113,8 +114,10 @@ impl CostReport {
         };
         Self { functions: vec![report] }
     }
+}
 
-    pub fn merged(mut self, other: Self) -> Self {
+impl Report for CostReport {
+    fn merged(mut self, other: Self) -> Self {
         self.functions.extend(other.functions);
         self
     }

@@ -6,14 +6,13 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Report;
 use super::costs::MeasuredReport;
-use super::printable;
+use super::{paragraph, printable};
 use crate::analysis::stalls::Estimate;
 use crate::analysis::{Analysis, Verdict};
 use crate::explain::{Explainer, Explanation, Status, cost};
 use crate::program::demangled;
-
-const WIDTH: usize = 100;
 
 #[derive(Debug, Serialize)]
 struct ReasonReport {
@@ -115,12 +114,6 @@ impl ExplainReport {
         }
     }
 
-    pub fn merged(mut self, other: Self) -> Self {
-        self.waits.extend(other.waits);
-        self.loops.extend(other.loops);
-        self
-    }
-
     /// Keeps what stands on this line or, if nothing does, what has it as producer or consumer.
     pub fn narrow_to(&mut self, line: u32) {
         let involves = |reason: &ReasonReport| {
@@ -138,17 +131,12 @@ impl ExplainReport {
     }
 }
 
-pub(crate) fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
-    let indent = " ".repeat(9);
-    let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
-    writeln!(
-        out,
-        "{}",
-        textwrap::fill(
-            &printable(text),
-            options.word_splitter(textwrap::WordSplitter::NoHyphenation)
-        )
-    )
+impl Report for ExplainReport {
+    fn merged(mut self, other: Self) -> Self {
+        self.waits.extend(other.waits);
+        self.loops.extend(other.loops);
+        self
+    }
 }
 
 /// With colour; the output stream strips that where it is not wanted.

@@ -1,5 +1,5 @@
-//! The reports of `check` and `explain`. Their JSON is a promise to scripts, so it has types of its
-//! own, and the text forms are made from the same values.
+//! The reports of `check`, `explain`, `compare` and `occupancy`. Their JSON is a promise to scripts,
+//! so it has types of its own, and the text forms are made from the same values.
 
 mod check;
 mod compare;
@@ -10,14 +10,20 @@ mod sarif;
 mod snippet;
 
 use std::borrow::Cow;
+use std::fmt;
 
 pub(crate) use self::check::{CheckReport, FindingReport};
 pub(crate) use self::compare::CompareReport;
 pub(crate) use self::costs::CostReport;
-pub(crate) use self::explain::{ExplainReport, paragraph};
+pub(crate) use self::explain::ExplainReport;
 pub(crate) use self::occupancy::OccupancyReport;
 pub(crate) use self::sarif::sarif;
 pub(crate) use self::snippet::Lines;
+
+/// What is said of each function by itself, and then put together.
+pub(crate) trait Report: Default + Send + serde::Serialize {
+    fn merged(self, later: Self) -> Self;
+}
 
 /// Text from a file, with nothing left in it that a terminal would act on.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -27,4 +33,19 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     } else {
         text.into()
     }
+}
+
+/// Wrapped, and indented to stand under a line that begins with a number.
+pub(crate) fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    const WIDTH: usize = 100;
+    let indent = " ".repeat(9);
+    let options = textwrap::Options::new(WIDTH).initial_indent(&indent).subsequent_indent(&indent);
+    writeln!(
+        out,
+        "{}",
+        textwrap::fill(
+            &printable(text),
+            options.word_splitter(textwrap::WordSplitter::NoHyphenation)
+        )
+    )
 }

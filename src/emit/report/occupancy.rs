@@ -6,6 +6,7 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Report;
 use super::printable;
 use crate::analysis::occupancy::{Arguments, Bounds, Limit, Occupancy};
 use crate::explain::occupancy::{headline, resources, sentences};
@@ -81,8 +82,10 @@ impl OccupancyReport {
         };
         Self { kernels: vec![kernel] }
     }
+}
 
-    pub fn merged(mut self, other: Self) -> Self {
+impl Report for OccupancyReport {
+    fn merged(mut self, other: Self) -> Self {
         self.kernels.extend(other.kernels);
         self
     }

@@ -150,7 +150,7 @@ fn generation_doubt(form: Form, target: &Target) -> u32 {
 fn variant_doubt(form: Form, operands: &Operands<'_>, target: &Target) -> u32 {
     let (name, is_dual) = (form.opcode.name, form.opcode.facts.traits.contains(Trait::Dual));
     let mut registers = operands.arguments.iter().flat_map(|argument| operands.registers(argument));
-    u32::from(name.contains("_t16") != registers.any(|register| register.bits() == 16))
+    u32::from(form.opcode.is_true16 != registers.any(|register| register.bits() == 16))
         + u32::from(!is_dual && name.contains("_gfx1250") != target.has(Feature::Gfx1250Insts))
         + u32::from(name.contains("_w32_gfx"))
 }

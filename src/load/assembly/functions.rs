@@ -12,7 +12,7 @@ use super::partition::{self, Extent};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
 use crate::load::{Error, Loaded, Options};
 use crate::program::{
-    Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing, Presence, Program,
+    Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing, Program,
 };
 
 /// What code with no label before it is called.
@@ -135,10 +135,10 @@ fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {
     if target.generation() < Generation::Gfx10 {
         return;
     }
-    for operand in instructions.iter_mut().flat_map(|instruction| &mut instruction.operands) {
-        if operand.presence == Presence::Implicit && operand.register == Register::VCC {
-            operand.register = target.vcc();
-        }
+    for instruction in instructions.iter_mut().filter(|each| each.may_touch(Register::VCC)) {
+        instruction.operands.rename(|operand| {
+            (!operand.is_explicit() && operand.register == Register::VCC).then(|| target.vcc())
+        });
     }
 }
 

@@ -1,5 +1,6 @@
 //! One statement as an [`Instruction`].
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, Fault};
@@ -11,7 +12,7 @@ use super::sizes::{LONG_DUAL_BYTES, has_short_half, image_bytes, literal_bytes};
 use crate::isa::{
     Feature, File, Form, Mnemonic, Opcode, Register, Role, Slot, Target, Trait, WaveSize,
 };
-use crate::program::{Access, Instruction, Operand, Origin, Presence};
+use crate::program::{Access, Instruction, Operand, Origin};
 
 /// Reads the instructions of one function, in order.
 pub(super) struct Reader {
@@ -195,14 +196,9 @@ fn whole_image_result(
 /// Makes one instruction of the two halves of a dual one: results, sources, implicit operands.
 fn merge(first: &mut Instruction, second: Instruction) {
     first.traits |= second.traits;
-    for operand in second.operands {
-        if operand.is_explicit() || !first.operands.contains(&operand) {
-            first.operands.push(operand);
-        }
-    }
-    first
-        .operands
-        .sort_by_key(|operand| (operand.presence == Presence::Implicit, !operand.is_write()));
+    let is_new = |operand: &&Operand| operand.is_explicit() || !first.operands.contains(operand);
+    let all = first.operands.iter().chain(second.operands.iter().filter(is_new)).copied();
+    first.operands = all.sorted_by_key(|each| (!each.is_explicit(), !each.is_write())).collect();
 }
 
 /// All that can be said of it is which registers it names.

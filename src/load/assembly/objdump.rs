@@ -1,10 +1,12 @@
 //! llvm-objdump's listings, with or without addresses, encodings, source lines and relocations.
 
 use super::Dialect;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, leading_word};
 use super::lines::Lines;
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
+use crate::isa::Mnemonic;
+use crate::load::{count_newlines, numbered_lines};
 use crate::program::{Expanded, Listing, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
@@ -25,9 +27,20 @@ pub(crate) fn header(line: &str) -> Option<&str> {
 /// What the comment `// 000000001700: C0060080 00000000` says.
 pub(crate) fn encoded(line: &str) -> Option<(u64, &str)> {
     let comment = &line[memchr::memchr(b'/', line.as_bytes())?..];
-    let comment = comment.strip_prefix("// ").or_else(|| Some(comment.rsplit_once("// ")?.1))?;
+    in_comment(comment.strip_prefix("// ").or_else(|| Some(comment.rsplit_once("// ")?.1))?)
+}
+
+fn in_comment(comment: &str) -> Option<(u64, &str)> {
     let (address, words) = comment.split_at_checked(12)?;
     Some((u64::from_str_radix(address, 16).ok()?, words.strip_prefix(':')?.trim_ascii_start()))
+}
+
+/// A short cut for nearly every line: a known instruction's mnemonic, code, address and encoding.
+fn plain(line: &str) -> Option<(Mnemonic, &str, u64, &str)> {
+    let line = line.strip_prefix('\t')?;
+    let (code, comment) = line.split_at(memchr::memchr3(b'/', b';', b'"', line.as_bytes())?);
+    let (address, words) = in_comment(comment.strip_prefix("// ")?)?;
+    Some((Mnemonic::named(leading_word(code))?, code.trim_ascii_end(), address, words))
 }
 
 /// Whether the disassembler stumbled, as it does over the halves of registers unless told of them.
@@ -49,9 +62,22 @@ pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
     let mut source = Source::default();
     let mut encodings = Encoded::default();
     let mut has_addresses = false;
+    source.outline.statements.reserve(count_newlines(text));
     // A function's name may hold any comment sign, so lines are cut before comments are.
-    for (number, whole) in (1..).zip(text.lines()) {
-        if let Some(name) = header(whole) {
+    for (number, whole) in numbered_lines(text, 1) {
+        if let Some((mnemonic, code, address, words)) =
+            plain(whole).filter(|_| trust == Trust::Text)
+        {
+            let origin = source.origin(number, Span::locate(code, text));
+            let statement = Statement::new(Kind::Instruction(Some(mnemonic)), origin);
+            source
+                .outline
+                .statements
+                .push(Statement { address: Some(address as u32), ..statement });
+            encodings.note(&statement, words);
+            has_addresses = true;
+            continue;
+        } else if let Some(name) = header(whole) {
             source.label(name, number, Span::locate(name, text));
             continue;
         } else if let Some(comment) = whole.strip_prefix("; ") {

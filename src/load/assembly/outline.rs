@@ -117,6 +117,9 @@ impl Encoded {
     /// `words` is the instruction's encoding in hexadecimal.
     pub fn note(&mut self, statement: &Statement, words: &str) {
         use Generation::{Gfx9, Gfx10, Gfx11};
+        if !statement.is(Trait::EndProgram | Trait::Smem) {
+            return;
+        }
         let starts = |digits: &str| {
             words.get(..digits.len()).is_some_and(|it| it.eq_ignore_ascii_case(digits))
         };

@@ -6,11 +6,13 @@ use std::ops::Range;
 use itertools::Itertools;
 use object::read::elf::{ElfFile64, SectionHeader};
 use object::{
-    Endianness, Object, ObjectSection, ObjectSymbol, ReadCache, ReadRef, SectionKind, SymbolKind,
+    Endianness, Object, ObjectSection, ObjectSymbol, ReadCache, ReadRef, SectionIndex, SectionKind,
+    SymbolKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blob::{Blob, number};
+use super::line_table::LineTable;
 use crate::isa::{Feature, Generation, Target, processor_of_machine};
 use crate::load::Error;
 use crate::load::assembly::Declaration;
@@ -21,7 +23,14 @@ use crate::program::Convention;
 pub(super) struct Symbol {
     pub name: String,
     pub section: String,
+    pub section_index: SectionIndex,
     pub addresses: Range<u64>,
+}
+
+impl Symbol {
+    pub fn size(&self) -> u64 {
+        self.addresses.end.saturating_sub(self.addresses.start)
+    }
 }
 
 /// The target ID, from the ELF header.
@@ -71,6 +80,7 @@ pub(super) fn functions(object: &Blob) -> Result<Vec<Symbol>, Error> {
         found.extend(starts.iter().zip(nexts).map(|(&(name, start, size), next)| Symbol {
             name: name.into(),
             section: section_name.into(),
+            section_index: section.index(),
             addresses: start..if size == 0 { next } else { start.saturating_add(size).min(next) },
         }));
     }
@@ -109,7 +119,7 @@ fn is_old_kernel<'data, R: ReadRef<'data>>(symbol: &Elf64Symbol<'data, '_, R>) -
 /// What is read only when some function of the object is loaded.
 pub(super) struct Details {
     pub kernels: FxHashMap<String, Declaration>,
-    pub has_line_table: bool,
+    pub lines: LineTable,
 }
 
 pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
@@ -144,7 +154,7 @@ pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
             declaration.stated.extend(directives(descriptor, target)?);
         }
     }
-    Ok(Details { kernels, has_line_table: file.section_by_name(".debug_line").is_some() })
+    Ok(Details { kernels, lines: LineTable::of(&file) })
 }
 
 /// The directives that would give this descriptor. Register counts are rounded up in it, and the

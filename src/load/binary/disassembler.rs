@@ -6,15 +6,17 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::cancel;
 use crate::isa::{Generation, Target};
 use crate::load::assembly::objdump::encoded;
 use crate::load::{Error, Options, limits};
+use crate::program::TextEncoding;
 
 const PROGRAM: &str = "llvm-objdump";
 const VARIABLE: &str = "WAITSCOPE_OBJDUMP";
@@ -63,7 +65,7 @@ impl Disassembler {
         arguments.extend(flags.iter().map(OsString::from));
         arguments.push(object.path().into());
         let attempt = |program: &PathBuf| {
-            run(program, &arguments, object)
+            run(program, &arguments, object, limits::DISASSEMBLY_TIME)
                 .map_err(|cause| Error::Disassembler(program.display().to_string(), cause))
         };
         attempt(&self.programs[0])
@@ -134,36 +136,45 @@ fn newest_first(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = 
     found.sorted_by_key(|(version, _)| Reverse(*version)).map(|(_, file)| file)
 }
 
+/// Kills its process if that is still running when it is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
 /// The program's output, or what went wrong.
-fn run(program: &Path, arguments: &[OsString], object: &ObjectFile) -> Result<String, String> {
+fn run(
+    program: &Path,
+    arguments: &[OsString],
+    object: &ObjectFile,
+    patience: Duration,
+) -> Result<String, String> {
     let describe = |error: std::io::Error| format!("cannot be run: {error}");
+    // It writes each line by itself, which costs several times as much through a pipe.
+    let mut output = tempfile::tempfile().map_err(describe)?;
     let mut complaints = tempfile::tempfile().map_err(describe)?;
-    let mut child = Command::new(program)
+    let child = Command::new(program)
         .args(arguments)
         .stdin(object.file.try_clone().map_err(describe)?)
-        .stdout(Stdio::piped())
+        .stdout(output.try_clone().map_err(describe)?)
         .stderr(complaints.try_clone().map_err(describe)?)
-        .spawn()
-        .map_err(describe)?;
-    let (sender, receiver) = mpsc::channel();
-    let stdout = child.stdout.take();
-    std::thread::spawn(move || {
-        let mut bytes = Vec::new();
-        let read = stdout.map(|stdout| stdout.take(limits::TEXT_SIZE).read_to_end(&mut bytes));
-        sender.send(read.transpose().map(|_| bytes))
-    });
-    let deadline = std::time::Instant::now() + limits::DISASSEMBLY_TIME;
-    let output = receiver.recv_timeout(limits::DISASSEMBLY_TIME);
-    // Its output ends a moment before it does.
-    while child.try_wait().map_err(describe)?.is_none() && std::time::Instant::now() < deadline {
-        std::thread::sleep(std::time::Duration::from_micros(200));
-    }
-    let (Ok(output), Some(status)) = (output, child.try_wait().map_err(describe)?) else {
-        let _ = child.kill().and_then(|()| child.wait());
-        return Err(format!(
-            "did not finish within {} seconds",
-            limits::DISASSEMBLY_TIME.as_secs()
-        ));
+        .spawn();
+    let (mut child, started) = (Running(child.map_err(describe)?), Instant::now());
+    let status = loop {
+        let status = child.0.try_wait().map_err(describe)?;
+        let written = [&output, &complaints].into_iter().flat_map(File::metadata);
+        if written.map(|file| file.len()).sum::<u64>() > limits::TEXT_SIZE {
+            return Err(format!("printed more than {}", limits::in_mib(limits::TEXT_SIZE)));
+        } else if let Some(status) = status {
+            break status;
+        } else if started.elapsed() > patience {
+            return Err(format!("did not finish within {} seconds", patience.as_secs()));
+        }
+        cancel::checkpoint();
+        std::thread::sleep(Duration::from_micros(200) + started.elapsed() / 64);
     };
     let mut said = Vec::new();
     complaints
@@ -179,9 +190,9 @@ fn run(program: &Path, arguments: &[OsString], object: &ObjectFile) -> Result<St
             said.lines().next().unwrap_or("it gave no reason")
         ));
     }
-    let output = output.map_err(describe)?;
-    let listing = String::from_utf8(output)
-        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+    let mut bytes = Vec::new();
+    output.rewind().and_then(|()| output.read_to_end(&mut bytes)).map_err(describe)?;
+    let (listing, _) = TextEncoding::decode(bytes);
     if listing.lines().any(|line| encoded(line).is_some()) {
         Ok(listing)
     } else {
@@ -223,4 +234,16 @@ fn object_around(code: &[u8]) -> Vec<u8> {
         bytes.extend(&u64::to_le_bytes(value)[..width]);
     }
     [&bytes, &NAMES[..], code].concat()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_hangs_is_given_up_on() {
+        let object = ObjectFile::new(b"").unwrap();
+        let outcome = run(Path::new("sleep"), &["600".into()], &object, Duration::from_millis(10));
+        assert_eq!(outcome.unwrap_err(), "did not finish within 0 seconds");
+    }
 }

@@ -5,6 +5,7 @@ mod blob;
 mod code_object;
 mod container;
 mod disassembler;
+mod line_table;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -19,7 +20,7 @@ pub(super) use self::container::recognises;
 pub(super) use self::disassembler::Disassembler;
 use self::disassembler::ObjectFile;
 use super::assembly::objdump::{encoded, header};
-use super::{Entry, Error, Loaded, Options, assembly, refusal};
+use super::{Entry, Error, Loaded, Options, assembly, refusal, whole_lines};
 use crate::isa::Target;
 use crate::program::Listing;
 
@@ -85,7 +86,7 @@ impl Binary {
         let entry = |object: &CodeObject, symbol: &Symbol| Entry {
             name: symbol.name.clone(),
             target: object.target.clone(),
-            size: symbol.addresses.end.saturating_sub(symbol.addresses.start),
+            size: symbol.size(),
         };
         self.objects
             .iter()
@@ -114,12 +115,10 @@ impl Binary {
             let of_batch = |batch: Range<usize>| {
                 let symbols = &object.functions[batch];
                 let listings = opened.listings(&self.disassembler, symbols)?;
-                let visited = listings.into_iter().zip(symbols).map(|(text, symbol)| {
-                    Ok(visit(
-                        self.read(text)?,
-                        symbol.addresses.end.saturating_sub(symbol.addresses.start),
-                    ))
-                });
+                let visited = listings
+                    .into_iter()
+                    .zip(symbols)
+                    .map(|(text, symbol)| Ok(visit(self.read(text)?, symbol.size())));
                 visited.collect::<Result<Vec<T>, Error>>()
             };
             batches(&object.functions).into_par_iter().map(of_batch).collect::<Result<Vec<_>, _>>()
@@ -180,7 +179,7 @@ impl<'a> Opened<'a> {
         symbols: &[Symbol],
     ) -> Result<Vec<String>, Error> {
         let (first, last) = (&symbols[0], &symbols[symbols.len() - 1]);
-        let mut flags = vec![
+        let flags = [
             format!("--section={}", first.section),
             format!("--start-address={}", first.addresses.start),
             format!(
@@ -188,26 +187,31 @@ impl<'a> Opened<'a> {
                 last.addresses.end.max(first.addresses.start.saturating_add(4))
             ),
         ];
-        flags.extend(self.details.has_line_table.then(|| "--line-numbers".into()));
         let output = disassembler.list(&self.file, &self.target, &flags)?;
 
         let mut listings = symbols.iter().map(|symbol| self.heading(symbol)).collect_vec();
-        // Labels and source lines belong to the instruction that follows them.
-        let (mut current, mut pending) = (0, Vec::new());
-        for line in output.split_inclusive('\n') {
+        // Labels belong to the instruction that follows them.
+        let (mut current, mut labels, mut source) = (0, Vec::new(), None);
+        for line in whole_lines(&output) {
             let Some((address, _)) = encoded(line) else {
-                pending.extend((line.starts_with("; ") || header(line).is_some()).then_some(line));
+                labels.extend(header(line).map(|_| line));
                 continue;
             };
             while symbols.get(current + 1).is_some_and(|next| next.addresses.start <= address) {
-                current += 1;
+                (current, source) = (current + 1, None);
             }
-            let addresses = &symbols[current].addresses;
-            if addresses.contains(&address) {
-                pending.retain(|line| address != addresses.start || header(line).is_none());
-                listings[current].extend(pending.iter().copied().chain([line]));
+            let (symbol, listing) = (&symbols[current], &mut listings[current]);
+            if symbol.addresses.contains(&address) {
+                listing
+                    .extend(labels.iter().copied().filter(|_| address != symbol.addresses.start));
+                let place = self.details.lines.at(symbol.section_index, address);
+                if let Some((path, number)) = place.filter(|_| place != source) {
+                    listing.extend(["; ", path, ":", &number.to_string(), "\n"]);
+                    source = place;
+                }
+                listing.push_str(line);
             }
-            pending.clear();
+            labels.clear();
         }
         for (listing, symbol) in listings.iter_mut().zip(symbols) {
             self.describe(symbol, listing);

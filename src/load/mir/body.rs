@@ -6,7 +6,7 @@ use super::instruction::Reader;
 use super::module::Module;
 use super::{Lines, tokens};
 use crate::isa::Trait;
-use crate::load::Problem;
+use crate::load::{Problem, count_newlines, numbered_lines};
 use crate::program::{Block, BlockId, Instruction, Origin, Span};
 
 #[derive(Default)]
@@ -32,12 +32,13 @@ struct Exits<'a> {
 
 impl Body {
     pub fn parse(lines: Lines<'_>, file: &str, module: &Module<'_>) -> Result<Self, Problem> {
-        let mut body = Self::default();
+        let instructions = Vec::with_capacity(count_newlines(lines.text));
+        let mut body = Self { instructions, ..Self::default() };
         let mut reader = Reader::new(module);
         let mut numbers = FxHashMap::default();
         let mut exits: Vec<Exits<'_>> = Vec::new();
         let mut bundle_header = None;
-        for (line, text) in lines.numbered() {
+        for (line, text) in numbered_lines(lines.text, lines.first) {
             let code = without_comment(text).trim_ascii();
             let origin = Origin { line, span: Span::locate(code, file), source: None };
             let mentions = |text_with_blocks| {
@@ -130,10 +131,7 @@ impl Body {
 }
 
 fn without_comment(line: &str) -> &str {
-    if memchr::memchr(b';', line.as_bytes()).is_none() {
-        return line;
-    }
-    &line[..tokens::find_outside_brackets(line, b';').unwrap_or(line.len())]
+    &line[..tokens::find_rare(line, b';').unwrap_or(line.len())]
 }
 
 /// The 3 of `bb.3.exit (align 4):`.
@@ -143,5 +141,6 @@ fn block_number(text: &str) -> Option<u32> {
 
 /// The text from each `%bb.` on, without the percent sign.
 fn block_mentions(code: &str) -> impl Iterator<Item = &str> {
-    code.match_indices("%bb.").map(|(at, _)| &code[at + 1..])
+    let after_signs = memchr::memchr_iter(b'%', code.as_bytes()).map(|at| &code[at + 1..]);
+    after_signs.filter(|rest| rest.starts_with("bb."))
 }

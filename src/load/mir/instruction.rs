@@ -2,12 +2,16 @@
 
 use super::memory::MemoryReader;
 use super::module::{Module, leading_number};
-use super::tokens::{Tokens, split_list};
+use super::tokens::{Tokens, after_item, split_list};
 use crate::isa::{Opcode, Register, Trait};
 use crate::program::{Access, Instruction, Operand, Origin, Presence};
 
 /// The token at fault, and what is wrong with it.
 type Fault<'a> = (&'a str, String);
+
+/// The flags of an operand that say nothing about waits.
+const LIVENESS: [&str; 8] =
+    ["renamable ", "killed ", "dead ", "undef ", "internal ", "early-clobber ", "debug-use ", " "];
 
 /// Reads the instructions of one function.
 pub(super) struct Reader<'a> {
@@ -24,62 +28,71 @@ impl<'a> Reader<'a> {
         let tokens = Tokens::of(code).ok_or((code, "expected an instruction".into()))?;
         let opcode = opcode(&tokens);
         let mut instruction = Instruction::new(opcode, origin);
-        let results = split_list(tokens.results).map(|text| (text, true));
-        let sources = split_list(tokens.operands).map(|text| (text, false));
-        for (index, (text, is_result)) in results.chain(sources).enumerate() {
-            self.add_operand(&mut instruction, index, text, is_result)?;
+        let mut index = 0;
+        for (mut rest, is_result) in [(tokens.results, true), (tokens.operands, false)] {
+            while let Some(operand) = Some(rest.trim_ascii_start()).filter(|it| !it.is_empty()) {
+                rest = after_item(self.add_operand(&mut instruction, index, operand, is_result)?);
+                index += 1;
+            }
         }
-        instruction.memory = split_list(tokens.memory).map(|text| self.memory.read(text)).collect();
+        if !tokens.memory.is_empty() {
+            instruction.memory =
+                split_list(tokens.memory).map(|text| self.memory.read(text)).collect();
+        }
         Ok(instruction)
     }
 
+    /// Reads the operand that `text` begins with, and returns what follows the part that matters.
     fn add_operand(
         &self,
         instruction: &mut Instruction,
         index: usize,
         text: &'a str,
         is_result: bool,
-    ) -> Result<(), Fault<'a>> {
-        if text.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
-            add_constant(instruction, index, text);
-            return Ok(());
-        }
-        if let Some(location) = text.strip_prefix("debug-location ") {
-            instruction.origin.source = self.module.source_line(location);
-            return Ok(());
-        }
+    ) -> Result<&'a str, Fault<'a>> {
         let (mut writes, mut implicit, mut rest) = (is_result, false, text);
-        while !rest.starts_with(['$', '%']) {
-            let Some((flag, after)) = rest.split_once(' ') else { return Ok(()) };
-            match flag {
-                "implicit" => implicit = true,
-                "implicit-def" => (implicit, writes) = (true, true),
-                "def" => writes = true,
-                "renamable" | "killed" | "dead" | "undef" | "internal" | "early-clobber"
-                | "debug-use" | "" => {}
-                _ => return Ok(()),
+        let name = loop {
+            match rest.as_bytes() {
+                [b'$', ..] => break &rest[1..],
+                [b'%', ..] => return refuse_virtual(rest).map(|()| rest),
+                [b'0'..=b'9' | b'-', ..] => return Ok(add_constant(instruction, index, rest)),
+                _ => {}
             }
-            rest = after;
+            rest = if let Some(after) = rest.strip_prefix("implicit ") {
+                implicit = true;
+                after
+            } else if let Some(after) = rest.strip_prefix("implicit-def ") {
+                (implicit, writes) = (true, true);
+                after
+            } else if let Some(after) = rest.strip_prefix("def ") {
+                writes = true;
+                after
+            } else if let Some(after) = LIVENESS.iter().find_map(|flag| rest.strip_prefix(flag)) {
+                after
+            } else {
+                if let Some(location) = rest.strip_prefix("debug-location ") {
+                    let location = split_list(location).next().unwrap_or_default();
+                    instruction.origin.source = self.module.source_line(location);
+                }
+                return Ok(rest);
+            };
+        };
+        let (register, tie) = leading_register(name);
+        if instruction.is(Trait::Debug) || (register.is_none() && name.starts_with("noreg")) {
+            return Ok(tie);
         }
-        let Some(name) = rest.strip_prefix('$') else { return refuse_virtual(rest) };
-        let (name, tie) = name
-            .split_at(name.bytes().position(|b| matches!(b, b'(' | b' ')).unwrap_or(name.len()));
-        if name == "noreg" || instruction.is(Trait::Debug) {
-            return Ok(());
-        }
-        let register =
-            register(name).ok_or_else(|| (rest, format!("unknown register `${name}`")))?;
+        let unknown = || (rest, format!("unknown register `${}`", &name[..name.len() - tie.len()]));
+        let register = register.ok_or_else(unknown)?;
         let access = if writes { Access::Write } else { Access::Read };
-        if implicit {
-            instruction.operands.push(Operand::implicit(register, access));
-        } else {
-            let operand = instruction.push_operand(index, register);
-            operand.access = access;
-            if tie.starts_with("(tied-def") {
-                operand.presence = Presence::Tied;
-            }
+        let mut operand = match implicit {
+            true => Operand::implicit(register, access),
+            false => Operand { access, ..instruction.operand_at(index, register) },
+        };
+        if !implicit && tie.starts_with("(tied-def") {
+            operand.presence = Presence::Tied;
         }
-        Ok(())
+        instruction.operands.push(operand);
+        Ok(tie)
     }
 }
 
@@ -98,7 +111,7 @@ fn opcode(tokens: &Tokens<'_>) -> &'static Opcode {
         || tokens.all_operands().any(|it| it.contains("_lo16") || it.contains("_hi16"));
     let has_vgprs = || tokens.all_operands().any(|operand| operand.contains("$vgpr"));
     let found = match Opcode::named(name) {
-        Some(twin) if twin.name.contains("_t16") && has_vgprs() && !has_halves() => {
+        Some(twin) if twin.is_true16 && has_vgprs() && !has_halves() => {
             on_whole_registers(name).or(Some(twin))
         }
         known => known.or_else(|| on_whole_registers(name)),
@@ -106,11 +119,14 @@ fn opcode(tokens: &Tokens<'_>) -> &'static Opcode {
     found.unwrap_or_else(Opcode::unknown)
 }
 
-fn add_constant(instruction: &mut Instruction, index: usize, text: &str) {
+/// Returns what follows the number.
+fn add_constant<'a>(instruction: &mut Instruction, index: usize, text: &'a str) -> &'a str {
     const MAY_LOAD: i64 = 8;
     const MAY_STORE: i64 = 16;
 
-    let value = || text.split(' ').next().and_then(|digits| digits.parse::<i64>().ok());
+    let length = 1 + text.bytes().skip(1).take_while(u8::is_ascii_digit).count();
+    let (digits, rest) = text.split_at(length);
+    let value = || digits.parse::<i64>().ok();
     let role = instruction.opcode.facts.roles.get(index).copied();
     if let Some((role, value)) =
         role.filter(|role| role.is_field()).and_then(|role| Some((role, value()?)))
@@ -123,6 +139,7 @@ fn add_constant(instruction: &mut Instruction, index: usize, text: &str) {
             }
         }
     }
+    rest
 }
 
 /// Blocks, stack slots and IR values begin with `%` too, and are harmless.
@@ -137,18 +154,34 @@ fn refuse_virtual(operand: &str) -> Result<(), Fault<'_>> {
     Err((operand, advice.into()))
 }
 
-/// A name such as `vgpr4_vgpr5`, `vgpr3_hi16` or `vcc_lo`.
-fn register(name: &str) -> Option<Register> {
-    let prefix = match name.as_bytes() {
-        [b'v' | b'a' | b's', b'g', b'p', b'r', b'0'..=b'9', ..] => &name[..1],
+/// The register that `text` begins with, such as `vgpr4_vgpr5`, `vgpr3_hi16` or `vcc_lo`, and what
+/// follows its name.
+fn leading_register(text: &str) -> (Option<Register>, &str) {
+    let prefix = match text.as_bytes() {
+        [b'v', b'g', b'p', b'r', b'0'..=b'9', ..] => "v",
+        [b's', b'g', b'p', b'r', b'0'..=b'9', ..] => "s",
+        [b'a', b'g', b'p', b'r', b'0'..=b'9', ..] => "a",
         [b't', b't', b'm', b'p', b'0'..=b'9', ..] => "ttmp",
-        _ if name.starts_with("sgpr_null") => return Some(Register::NULL),
-        _ => return Register::named(name.trim_end_matches("_lo16").trim_end_matches("_hi16")),
+        // Nearly every vector instruction has this one.
+        [b'e', b'x', b'e', b'c'] => return (Some(Register::EXEC), ""),
+        _ => "",
     };
-    let first = leading_number(&name[4..])?;
-    if name.ends_with("_lo16") || name.ends_with("_hi16") {
-        return Some(Register::numbered(prefix, first, 1)?.half(name.ends_with("_hi16")));
-    }
-    let count = 1 + name.bytes().filter(|byte| *byte == b'_').count();
-    Register::numbered(prefix, first, count as u32)
+    // A space, a bracket and a comma all come before the characters of a name.
+    let (mut parts, bytes) = (1, text.bytes());
+    let name =
+        bytes.take_while(|byte| *byte > b',').inspect(|byte| parts += u32::from(*byte == b'_'));
+    let (name, rest) = text.split_at(name.count());
+    let (whole, half) = match (name.strip_suffix("_lo16"), name.strip_suffix("_hi16")) {
+        (Some(whole), _) => (whole, Some(false)),
+        (_, Some(whole)) => (whole, Some(true)),
+        _ => (name, None),
+    };
+    let numbered = |count| Register::numbered(prefix, leading_number(&name[4..])?, count);
+    let register = match (prefix, half) {
+        ("", _) if name.starts_with("sgpr_null") => Some(Register::NULL),
+        ("", _) => Register::named(whole),
+        (_, Some(high)) => numbered(1).map(|register| register.half(high)),
+        (_, None) => numbered(parts),
+    };
+    (register, rest)
 }

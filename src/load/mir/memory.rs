@@ -24,10 +24,12 @@ impl<'a> MemoryReader<'a> {
         let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
         let mut items = split_list(inner);
         let head = items.next().unwrap_or_default();
-        let (kind, place) = [" from ", " into ", " on "]
-            .iter()
-            .find_map(|preposition| head.split_once(preposition))
-            .unwrap_or((head, ""));
+        let spaces = memchr::memchr_iter(b' ', head.as_bytes());
+        let cut = spaces.map(|space| head.split_at(space)).find_map(|(kind, rest)| {
+            let place = [" from ", " into ", " on "].iter().find_map(|it| rest.strip_prefix(it))?;
+            Some((kind, place))
+        });
+        let (kind, place) = cut.unwrap_or((head, ""));
         let (value, offset) =
             place.split_at(find_outside_brackets(place, b' ').unwrap_or(place.len()));
         let offset = offset.replace(' ', "").parse::<i64>().unwrap_or(0);
@@ -57,9 +59,10 @@ impl<'a> MemoryReader<'a> {
                 _ => {}
             }
         }
+        let is = |wanted| kind.split_ascii_whitespace().any(|word| word == wanted);
         MemoryAccess {
-            stores: kind.split(' ').any(|word| word == "store"),
-            invariant: kind.split(' ').any(|word| word == "invariant"),
+            stores: is("store"),
+            invariant: is("invariant"),
             space,
             pointer: self.pointer(value),
             bytes: size_in_bytes(kind).map(|size| offset..offset.saturating_add(size)),
@@ -81,5 +84,7 @@ impl<'a> MemoryReader<'a> {
 
 /// From a type such as `(s64)`; vector and pointer types count as unknown.
 fn size_in_bytes(kind: &str) -> Option<i64> {
-    leading_number(kind.rsplit_once("(s")?.1).map(|bits| i64::from(bits.div_ceil(8)))
+    let mut brackets = memchr::memrchr_iter(b'(', kind.as_bytes());
+    leading_number(brackets.find_map(|at| kind[at..].strip_prefix("(s"))?)
+        .map(|bits| i64::from(bits.div_ceil(8)))
 }

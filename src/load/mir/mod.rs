@@ -16,7 +16,7 @@ use serde::Deserialize;
 
 use self::body::Body;
 use self::module::Module;
-use super::{Candidate, Error, Loaded, Options, Problem};
+use super::{Candidate, Error, Loaded, Options, Problem, count_newlines, whole_lines};
 use crate::isa::{Target, Trait};
 use crate::program::{Attributes, Cfg, Convention, Function, Listing, Program, Syntax};
 
@@ -28,13 +28,9 @@ struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    fn numbered(self) -> impl Iterator<Item = (u32, &'a str)> {
-        (self.first..).zip(self.text.lines())
-    }
-
     fn split_at(self, offset: usize) -> (Self, Self) {
         let (before, after) = self.text.split_at(offset);
-        let first = self.first + memchr::memchr_iter(b'\n', before.as_bytes()).count() as u32;
+        let first = self.first + count_newlines(before) as u32;
         (Self { text: before, ..self }, Self { first, text: after })
     }
 
@@ -77,6 +73,7 @@ struct Parsed {
     name: String,
     target: Target,
     attributes: Attributes,
+    cfg: Cfg,
     body: Body,
 }
 
@@ -128,12 +125,12 @@ pub(super) fn load(listing: Listing, options: &Options) -> Result<Loaded, Error>
     for result in results {
         match result {
             Ok(None) => {}
-            Ok(Some(Parsed { name, target, attributes, body })) => functions.push(Function {
+            Ok(Some(Parsed { name, target, attributes, cfg, body })) => functions.push(Function {
                 name,
                 listing: listing.clone(),
                 target,
                 attributes,
-                cfg: Cfg::new(&body.successors),
+                cfg,
                 instructions: body.instructions,
                 blocks: body.blocks,
             }),
@@ -178,12 +175,12 @@ impl File<'_> {
         let Some((before, rest)) = document.split_before("body:") else { return Ok(None) };
         // The body is a block scalar; it is cut out by line so that every position survives.
         let is_inside = |line: &&str| line.starts_with([' ', '\t']) || line.trim().is_empty();
-        let mut lines = rest.text.split_inclusive('\n');
+        let mut lines = whole_lines(rest.text);
         let key = lines.next().map_or(0, str::len);
         let (body, after) =
-            rest.split_at(key).1.split_at(lines.take_while(is_inside).map(str::len).sum());
-        let trailing_keys =
-            after.text.lines().take_while(|line| !line.starts_with("...")).join("\n");
+            rest.text.split_at(key + lines.take_while(is_inside).map(str::len).sum::<usize>());
+        let body = Lines { text: body, ..rest }.split_at(key).1;
+        let trailing_keys = after.lines().take_while(|line| !line.starts_with("...")).join("\n");
 
         let header: Header = serde_saphyr::from_str(&format!("{}{trailing_keys}", before.text))
             .map_err(|error| {
@@ -247,6 +244,7 @@ impl File<'_> {
             Error::NoTarget(_) => Error::NoTarget(self.candidates.clone()),
             other => other,
         })?;
-        Ok((!body.blocks.is_empty()).then_some(Parsed { name, target, attributes, body }))
+        let cfg = (!body.blocks.is_empty()).then(|| Cfg::new(&body.successors));
+        Ok(cfg.map(|cfg| Parsed { name, target, attributes, cfg, body }))
     }
 }

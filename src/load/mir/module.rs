@@ -23,7 +23,9 @@ pub(super) struct Module<'a> {
 }
 
 pub(super) fn leading_number(text: &str) -> Option<u32> {
-    text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
+    let mut digits = text.bytes().map_while(|byte| char::from(byte).to_digit(10));
+    let first = digits.next()?;
+    digits.try_fold(first, |number, digit| number.checked_mul(10)?.checked_add(digit))
 }
 
 /// The number that follows `key` in `text`.

@@ -34,7 +34,7 @@ pub(crate) fn decisions(app: &mut App) -> Result<()> {
     let (rows, loops) = (&subject.timeline.rows, subject.function().cfg.loops());
     let listed = rows.ids().filter_map(|row| Some((row, subject.badge(row)?))).collect_vec();
     ensure!(!listed.is_empty(), "this function has no wait, NOP or finding");
-    let depth = |row| loops.around(rows.block_of(row)).next().map_or(0, |each| each.depth);
+    let depth = |row| loops.innermost(rows.block_of(row)).map_or(0, |each| each.depth);
     let entries = listed.iter().map(|(row, badge)| {
         let nesting = match depth(*row) {
             0 => String::new(),

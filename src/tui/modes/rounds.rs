@@ -1,6 +1,6 @@
 //! Stepping through the fixed point: one visit of the solver to one block at a time.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use crossterm::event::{KeyEvent, MouseEvent};
 use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
@@ -25,8 +25,11 @@ struct Stepper {
 }
 
 pub(crate) fn open(app: &mut App) -> Result<()> {
-    let rounds = Rounds::new(app.session.timeline());
-    ensure!(!rounds.visits.is_empty(), "the wait pass did not run");
+    let subject = app.session.subject.clone();
+    app.start("replaying the rounds", move || Ok(Rounds::new(&subject.timeline)), show)
+}
+
+fn show(app: &mut App, rounds: Rounds) -> Result<()> {
     let block = app.session.timeline().rows.block_of(app.session.cursor);
     let index = rounds.visits.iter().position(|visit| visit.block == block).unwrap_or(0);
     let mut stepper = Stepper { rounds, index, viewport: Viewport::default() };

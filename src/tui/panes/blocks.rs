@@ -11,7 +11,7 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     let (current, selected) = (scene.session.block(), rows.block_of(scene.session.cursor));
     let entry = move |index| {
         let block = BlockId(index as u32);
-        let innermost = function.cfg.loops().around(block).next();
+        let innermost = function.cfg.loops().innermost(block);
         let depth = innermost.map_or(0, |each| each.depth.min(4) as usize);
         let is_header = innermost.is_some_and(|each| each.header == block);
         let nesting =

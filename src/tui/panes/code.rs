@@ -77,7 +77,7 @@ fn body(scene: &Scene<'_>, row: RowId, room: usize) -> Entry {
     let mut code = subject.coloured(row);
     if let Row::Label(block) = subject.timeline.rows[row] {
         let loops = subject.function().cfg.loops();
-        if loops.around(block).next().is_some_and(|each| each.header == block) {
+        if loops.headed_by(block).is_some() {
             code = code.with("  ↻ loop", Ink::Faint);
         }
     } else {

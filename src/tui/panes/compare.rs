@@ -3,11 +3,13 @@
 use super::Scene;
 use crate::explain::comparison::Difference;
 use crate::explain::cost::whole;
+use crate::tui::errand;
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::theme::Ink;
 
 pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
-    let (subject, columns) = (scene.subject, scene.subject.columns());
+    let subject = scene.subject;
+    let Some(columns) = subject.columns() else { return errand::placeholder() };
     let in_use =
         columns.iter().find(|each| each.is_in_use).map_or(1.0, |it| it.time.cycles.max(1.0));
     let heading = "                waits  NOP states  est. cycles          differences";
@@ -51,7 +53,6 @@ fn difference(scene: &Scene<'_>, difference: &Difference, width: usize) -> Vec<E
         .with(instead, Ink::Wait)
         .with(format!(" in place of {baseline}"), Ink::Plain)
         .against(Entry::new(format!(" {:+}", difference.cycles), Ink::Number), width);
-    let reason = scene.prose(&difference.reason, width.saturating_sub(7)).into_iter();
-    let reason = reason.map(|line| Entry::new("       ", Ink::Plain).then(line));
+    let reason = scene.indented(&difference.reason, width);
     [heading].into_iter().chain(reason).map(|line| line.linked(row)).collect()
 }

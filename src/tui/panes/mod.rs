@@ -20,6 +20,7 @@ use super::app::App;
 use super::session::{Lens, Session};
 use super::sheet::{Entry, Sheet};
 use super::subject::Subject;
+use super::theme::Ink;
 use crate::isa::Target;
 use crate::program::InstrId;
 use crate::timeline::{Row, RowId, State};
@@ -115,6 +116,13 @@ impl<'a> Scene<'a> {
 
     fn prose(&self, text: &str, width: usize) -> Vec<Entry> {
         Entry::prose(text, width, self.target)
+    }
+
+    /// Prose under a heading that begins with a line's number.
+    fn indented(&self, text: &str, width: usize) -> impl Iterator<Item = Entry> {
+        const MARGIN: &str = "       ";
+        let lines = self.prose(text, width.saturating_sub(MARGIN.len())).into_iter();
+        lines.map(|line| Entry::new(MARGIN, Ink::Plain).then(line))
     }
 
     fn row_of(&self, id: InstrId) -> RowId {

@@ -73,10 +73,13 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
         let fix = fix.map(|fix| format!("The fix is {fix}."));
         let sentences = sentences.chain(&fix);
         let label = format!("{} {}:", badge.glyph, badge.word);
-        let mut lines = scene.prose(&format!("{label} {}", sentences.format(" ")), width);
-        lines[0] = Entry::new(label.clone(), badge.ink)
-            .then(lines[0].clone().columns(label.chars().count()..usize::MAX));
-        entries.extend(lines);
+        entries.extend(Entry::headed(
+            &label,
+            badge.ink,
+            &sentences.format(" ").to_string(),
+            width,
+            scene.target,
+        ));
     }
     match explanation {
         Some(explanation) => {
@@ -167,8 +170,8 @@ fn about_block(scene: &Scene<'_>, block: BlockId, width: usize) -> Vec<Entry> {
         text += " Where paths join, the pass keeps the strictest count for each register; 7 shows what each brings.";
     }
     let mut entries = scene.prose(&text, width);
-    if let Some(own) = cfg.loops().around(block).next().filter(|each| each.header == block) {
-        let blocks = counted(cfg.loops().blocks(own, cfg).count(), "block");
+    if let Some(own) = cfg.loops().headed_by(block) {
+        let blocks = counted(cfg.loops().blocks(own, cfg).len(), "block");
         let flush = subject.flush(block).unwrap_or_default();
         entries.extend(scene.prose(&format!("A loop of {blocks} starts here. {flush}"), width));
     }
@@ -196,6 +199,6 @@ fn overview(scene: &Scene<'_>) -> Vec<String> {
         counted(tally.nops, "NOP"),
     );
     let advice = "Press w to go to the first wait and read why it is there, or s to take one step. \
-                  The keys 2 to 8 bring up other panes.";
+                  The keys 2 to 9 bring up other panes.";
     [summary, advice.into()].into_iter().chain(scene.subject.notices.iter().cloned()).collect()
 }

@@ -79,8 +79,17 @@ impl Costs {
 }
 
 impl Subject {
-    /// The greatest gain first.
-    pub fn tips(&self) -> &[Tip] {
+    /// The greatest gain first, once [`Self::find_tips`] has run.
+    pub fn tips(&self) -> Option<&[Tip]> {
+        self.costs.tips.get().map(Vec::as_slice)
+    }
+
+    /// Once [`Self::compare`] has run.
+    pub fn columns(&self) -> Option<&[Column]> {
+        self.costs.columns.get().map(Vec::as_slice)
+    }
+
+    pub fn find_tips(&self) {
         self.costs.tips.get_or_init(|| {
             let analysis = self.timeline.analysis();
             let explainer = Explainer::new(analysis);
@@ -91,10 +100,10 @@ impl Subject {
                 message: explainer.advice(&advice),
             });
             tips.collect()
-        })
+        });
     }
 
-    pub fn columns(&self) -> &[Column] {
+    pub fn compare(&self) {
         self.costs.columns.get_or_init(|| {
             let settings = self.recipe.settings;
             let outcomes = compare(self.function(), settings);
@@ -113,6 +122,6 @@ impl Subject {
                 }
             };
             outcomes.iter().map(column).collect()
-        })
+        });
     }
 }

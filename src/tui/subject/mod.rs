@@ -22,8 +22,9 @@ use super::sources::Sources;
 use super::syntax;
 use super::theme::Ink;
 use crate::analysis::hazards::{self, Windows};
+use crate::analysis::occupancy::registers_named;
 use crate::emit;
-use crate::isa::{File, Target, Trait, Wait, WaitForm};
+use crate::isa::{File, Target, Wait, WaitForm};
 use crate::program::{BlockId, Function, Instruction, SourceLine, demangled};
 use crate::timeline::{Row, RowId, Timeline};
 
@@ -68,16 +69,28 @@ impl Subject {
         let between_rows = |(from, to)| Arrow { from: rows.last(from).0, to: rows.label(to).0 };
         let between_blocks =
             |(from, to): (BlockId, BlockId)| Arrow { from: from.index(), to: to.index() };
+        let (remarks, (costs, windows, texts)) = rayon::join(
+            || Remarks::new(&timeline),
+            || {
+                (
+                    Costs::new(&timeline),
+                    Windows::new(timeline.draft()),
+                    rows.ids().map(text).collect(),
+                )
+            },
+        );
         let mut subject = Self {
             name: demangled(&function.name).into_owned(),
-            costs: Costs::new(&timeline),
-            windows: Windows::new(timeline.draft()),
+            costs,
+            windows,
             sources: Sources::new(&timeline),
             branches: Gutter::new(edges.clone().map(between_rows), 3),
             jumps: Gutter::new(edges.filter(|(from, to)| from != to).map(between_blocks), 5),
-            registers_used: registers_used(function),
-            remarks: Remarks::new(&timeline),
-            texts: rows.ids().map(text).collect(),
+            registers_used: [("v", File::Vgpr), ("a", File::Agpr), ("s", File::Scalar)]
+                .map(|(prefix, file)| (prefix, registers_named(function, file)))
+                .into(),
+            remarks,
+            texts,
             tally: Tally::default(),
             tallies: Vec::new(),
             recipe,
@@ -123,8 +136,7 @@ impl Subject {
 
     /// Whether it has no other purpose.
     pub fn is_only_fix(&self, row: RowId) -> bool {
-        self.instruction(row)
-            .is_some_and(|each| each.wait_form().is_some() || hazards::is_fix(each))
+        self.instruction(row).is_some_and(hazards::is_wait_or_fix)
     }
 
     /// For an inserted row, the line that it goes before.
@@ -205,21 +217,4 @@ impl Subject {
     pub fn search(&self, pattern: &str) -> Vec<RowId> {
         self.timeline.rows.ids().filter(|row| self.matches(*row, pattern)).collect()
     }
-}
-
-fn registers_used(function: &Function) -> Vec<(&'static str, u32)> {
-    /// Higher scalar numbers are VCC, M0 and the like.
-    const SGPRS: u32 = 106;
-    let mut used = [("v", File::Vgpr, 0), ("a", File::Agpr, 0), ("s", File::Scalar, 0)];
-    let code = function.instructions.iter().filter(|each| !each.is(Trait::Meta));
-    for register in code.flat_map(|each| &each.operands).map(|operand| operand.register) {
-        let end = u32::from(register.number()) + register.bits().div_ceil(32);
-        let is_numbered = register.is_vector() || end <= SGPRS;
-        for (.., count) in
-            used.iter_mut().filter(|(_, file, _)| is_numbered && *file == register.file())
-        {
-            *count = end.max(*count);
-        }
-    }
-    used.map(|(prefix, _, count)| (prefix, count)).into()
 }

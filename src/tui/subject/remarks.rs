@@ -77,11 +77,12 @@ impl Remarks {
 
 impl Badge {
     pub fn of_finding(severity: Severity) -> Self {
-        match severity {
-            Severity::Error => Self { word: "error", glyph: "✗", ink: Ink::Error, rank: 0 },
-            Severity::Warning => Self { word: "warning", glyph: "!", ink: Ink::Warning, rank: 1 },
-            Severity::Note => Self { word: "note", glyph: "?", ink: Ink::Accent, rank: 3 },
-        }
+        let (glyph, ink, rank) = match severity {
+            Severity::Error => ("✗", Ink::Error, 0),
+            Severity::Warning => ("!", Ink::Warning, 1),
+            Severity::Note => ("?", Ink::Accent, 3),
+        };
+        Self { word: severity.name(), glyph, ink, rank }
     }
 
     pub fn of_verdict(verdict: Verdict) -> Self {

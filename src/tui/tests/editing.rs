@@ -8,7 +8,9 @@ use crossterm::event::{Event, KeyCode};
 use tempfile::TempDir;
 
 use super::{Driver, LARGE, SMALL};
+use crate::tui::errand::Errand;
 use crate::tui::job::Job;
+use crate::tui::panes::Pane;
 
 const DOT: &str = include_str!("../../../tests/debugger/dot.s");
 
@@ -145,7 +147,7 @@ fn a_slow_analysis_leaves_the_keys_working_and_can_be_abandoned() {
         app.message.clone().map(|(text, _)| text).unwrap_or_default()
     };
     assert_eq!(press(KeyCode::Char('w')), "");
-    assert!(press(KeyCode::Char('d')).contains("still running"));
+    assert!(press(KeyCode::Char('d')).contains("still analysing"));
     assert_eq!(press(KeyCode::Esc), "cancelled");
     driver.is_at("13").press("d").shows("1 error");
 }
@@ -161,4 +163,24 @@ fn a_window_that_only_a_cure_closes_stays_open_through_a_long_block() {
         screen.lines().any(|row| row.contains("│ s4 ") && row.contains("no end"))
     };
     assert_eq!(["4", "5", "300"].map(|line| window(&mut driver, line)), [false, true, true]);
+}
+
+#[test]
+fn a_pane_that_is_being_worked_out_gives_way_to_escape() {
+    let mut driver = Driver::dot();
+    driver.app.layout.show(Pane::Advice);
+    let (_hold, gate) = std::sync::mpsc::channel::<()>();
+    let job = Job::start("trying edits", move || _ = gate.recv());
+    let subject = driver.app.session.subject.clone();
+    driver.app.errand = Some(Errand { pane: Pane::Advice, job, subject });
+    driver.app.handle(&Event::Key(KeyCode::Char('w').into()));
+    assert!(driver.app.is_busy());
+    driver.app.handle(&Event::Key(KeyCode::Esc.into()));
+    assert!(!driver.app.is_busy() && !driver.app.layout.is_visible(Pane::Advice));
+    driver.is_at("13").press("a").shows("estimated gains");
+}
+
+#[test]
+fn the_keyboard_is_no_file_to_compare_with() {
+    Driver::dot().press(":diff -<Enter>").shows("- is not a file");
 }

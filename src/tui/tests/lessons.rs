@@ -105,3 +105,10 @@ fn the_start_screen_opens_every_sample() {
         start.key("j");
     }
 }
+
+#[test]
+fn turning_the_page_closes_the_rounds_of_the_page_before() {
+    let mut driver = learning("joins", LARGE);
+    assert_eq!(driver.press(">>Gx").app.modes.len(), 2);
+    assert_eq!(driver.press("<").app.modes.len(), 1);
+}

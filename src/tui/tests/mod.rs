@@ -18,7 +18,7 @@ use ratatui::backend::TestBackend;
 
 use super::app::App;
 use super::views::View;
-use super::{Launch, keys, screen, what_if};
+use super::{Launch, errand, keys, screen};
 use crate::load::{Input, Options};
 
 pub(super) const SMALL: (u16, u16) = (80, 24);
@@ -69,8 +69,9 @@ impl Driver {
 
     /// Lets any analysis finish, and draws.
     pub fn settle(&mut self) {
-        let outcome = what_if::collect(&mut self.app, Duration::MAX);
+        let outcome = self.app.collect(Duration::MAX);
         self.app.report(outcome);
+        errand::run(&mut self.app, Duration::MAX);
         self.terminal.draw(|frame| screen::draw(frame, &mut self.app)).unwrap();
     }
 

@@ -1,6 +1,6 @@
 //! Every view at both sizes. `INSTA_UPDATE=always cargo test screens` takes new snapshots.
 
-use super::{Driver, LARGE, SMALL};
+use super::{Driver, LARGE, SMALL, snapshot};
 
 /// A snapshot's name, its file, and the keys that lead to the view.
 const VIEWS: &[(&str, &str, &str)] = &[
@@ -36,9 +36,7 @@ fn every_view_at_both_sizes() {
         for size in [SMALL, LARGE] {
             let screen =
                 Driver::open(format!("tests/debugger/{file}.s"), size).press(keys).screen();
-            insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-                insta::assert_snapshot!(format!("{name}_{}x{}", size.0, size.1), screen);
-            });
+            snapshot(name, size, &screen);
         }
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{View, areas, fill, motion, numbered, wrapped};
 use crate::diff::{Change, Diff, NAMES, Pair};
+use crate::program::file_name;
 use crate::timeline::RowId;
 use crate::trace::Function;
 use crate::tui::app::App;
@@ -141,7 +142,7 @@ impl View for DiffView {
         canvas.put(top, &name.against(summary.columns(0..width * 3 / 4), width));
 
         let [a, b] = [0, 1].map(|side| {
-            let file = self.diff.names[side].rsplit(['/', '\\']).next().unwrap_or_default();
+            let file = file_name(&self.diff.names[side]);
             Entry::new(NAMES[side], Ink::Accent).with(format!(" {file}"), Ink::Plain)
         });
         let mut viewport = self.viewport;

@@ -1,10 +1,17 @@
 //! `explain`, `check` and `insert`, as a script sees them.
 
+#[cfg(unix)]
+mod bad_input;
+#[cfg(unix)]
+mod manual;
+
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_waitscope");
 
 struct Outcome {
     status: i32,
@@ -14,9 +21,23 @@ struct Outcome {
 
 #[cfg(test)]
 fn run(arguments: &[&str], input: &str) -> Outcome {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_waitscope"))
-        .args(arguments)
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
+    finish(Command::new(PROGRAM).args(arguments), input)
+}
+
+/// Runs a line of `sh` in this folder, with waitscope on the PATH.
+#[cfg(all(test, unix))]
+fn shell(line: &str, folder: &Path) -> Outcome {
+    let path = format!(
+        "{}:{}",
+        Path::new(PROGRAM).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    finish(Command::new("sh").args(["-c", line]).env("PATH", path).current_dir(folder), "")
+}
+
+#[cfg(test)]
+fn finish(command: &mut Command, input: &str) -> Outcome {
+    let mut child = command
         .env("NO_COLOR", "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -278,8 +299,26 @@ fn an_sgpr_hazard_is_an_error_only_after_a_read_that_the_text_shows() {
 
 #[test]
 fn a_wait_that_only_a_counted_writeback_asks_for_is_an_erratum() {
-    let text = kernel("gfx90a", "buffer_wbl2 | buffer_wbinvl1_vol");
-    let report: Value =
-        serde_json::from_str(&run(&["check", "-", "--format", "json"], &text).out).unwrap();
-    assert_eq!(report["findings"][0]["rule"], "errata.writeback-uncounted");
+    let fence = "buffer_wbl2 | buffer_wbinvl1_vol";
+    assert_eq!(findings("gfx90a", fence), ["3 warning errata.writeback-uncounted"]);
+    let after_a_load = findings("gfx90a", &format!("{LOAD} | {fence}"));
+    assert!(matches!(&after_a_load[..], [only] if !only.contains("errata")), "{after_a_load:?}");
+}
+
+#[test]
+fn a_cure_can_be_the_producer_of_a_hazard_far_behind_it() {
+    let code = format!(
+        ".Lloop: | v_add_f32 v2, v0, v1 | v_cmpx_eq_u32 v8, v9 | v_permlane16_b32 v5, v0, s0, s1 | \
+         {}s_mov_b64 exec, s[4:5] | v_mov_b32 v1, 0 | s_cbranch_scc1 .Lloop | v_add_f32 v3, v0, v1",
+        "s_mov_b32 s2, 0 | ".repeat(80)
+    );
+    let cured = run(&["insert", "-", "--wave", "64"], &kernel("gfx1100", &code)).out;
+    assert!(cured.contains("depctr_va_vdst(0)\n  v_add_f32 v3"), "{cured}");
+}
+
+#[test]
+fn a_nop_after_a_move_that_pads_is_still_required() {
+    let code = "v_add_f32 v1, v2, v3 | s_nop 0 | v_mov_b32 v0, v0 | v_mov_b32_dpp v4, v1 row_shr:1 | \
+                s_nop 0 | v_mov_b32_dpp v5, v0 row_shr:1";
+    assert_eq!(verdicts("gfx900", code), ["required"; 3]);
 }

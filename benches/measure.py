@@ -1,0 +1,92 @@
+"""Times the real binary: as a command, and as the debugger on a pseudo-terminal."""
+
+import os
+import select
+import subprocess
+import tempfile
+import termios
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+Command = Sequence[str | Path]
+
+ROUNDS = 3
+SCREEN = (50, 200)
+# Each frame ends by hiding the cursor.
+FRAME_END = b"\x1b[?25l"
+# In the footer, once the code is on the screen.
+READY = b"help"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mib: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mib:.0f} MiB"
+
+
+def best(run: Callable[[], Cost]) -> Cost:
+    return min(run() for _ in range(ROUNDS))
+
+
+def command(words: Command, output: Path = Path(os.devnull)) -> Cost:
+    """A child of Python would count Python's own memory as its peak, so GNU time starts it."""
+    with tempfile.NamedTemporaryFile("r") as peak, output.open("wb") as out:
+        start = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-qf%M", "-o", peak.name, *words], stdout=out)
+        seconds = time.perf_counter() - start
+        # `check` exits with 1 when it has found an error.
+        if done.returncode > 1:
+            raise subprocess.CalledProcessError(done.returncode, words)
+        return Cost(seconds, int(peak.read()) / 1024)
+
+
+class Debugger:
+    """Starts one, and waits for the first frame that shows the code."""
+
+    def __init__(self, words: Command) -> None:
+        self.terminal, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, SCREEN)
+        start = time.perf_counter()
+        self.process = subprocess.Popen(
+            ["setsid", "--ctty", *words],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env=os.environ | {"TERM": "xterm-256color"},
+        )
+        os.close(theirs)
+        self.frame(READY)
+        seconds = time.perf_counter() - start
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        self.first_frame = Cost(seconds, int(status.split("VmHWM:")[1].split()[0]) / 1024)
+
+    def __enter__(self) -> "Debugger":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self.terminal)
+
+    def frame(self, showing: bytes = b"") -> None:
+        output = b""
+        while not (showing in output and output.endswith(FRAME_END)):
+            if not select.select([self.terminal], [], [], 300)[0]:
+                raise TimeoutError(f"no frame after {output[-200:]!r}")
+            output += os.read(self.terminal, 1 << 16)
+
+    def press(self, key: str) -> float:
+        """The seconds until the whole frame that answers it has arrived."""
+        start = time.perf_counter()
+        os.write(self.terminal, key.encode())
+        self.frame()
+        return time.perf_counter() - start
+
+
+def first_frame(words: Command) -> Cost:
+    with Debugger(words) as debugger:
+        return debugger.first_frame

@@ -1,0 +1,142 @@
+//! One asker's search for the breach of a rule, and what it needs to know of the whole function.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::Hazard;
+use super::rule::{Asker, Rule, Special};
+use super::walk::DeadEnds;
+use crate::analysis::{Change, Draft, Place};
+use crate::isa::{Feature, Generation, Register, Trait, Traits, WaitForm};
+use crate::program::{BlockId, Function, InstrId, Syntax, Synthetic};
+
+/// What rules ask about the function as a whole.
+pub(super) struct Surroundings {
+    pub is_text: bool,
+    has_lds_and_vmem_unbundled: bool,
+    /// The two SGPRs that VCC lives in, if the file says how many are allocated.
+    pub vcc_home: Option<Register>,
+    /// The vector registers that it names; `None` if it has a callee, which may use any.
+    vectors_used: OnceCell<Option<FxHashSet<Register>>>,
+    pub dead_ends: DeadEnds,
+}
+
+impl Surroundings {
+    pub fn of(function: &Function) -> Self {
+        let has_unbundled = |wanted: Traits| {
+            let mut in_clause = 0;
+            function.instructions.iter().any(|each| {
+                let is_bundled = each.is(Trait::Bundled) || in_clause > 0;
+                in_clause = if each.is(Trait::Clause) {
+                    (each.immediate() & 63) + 1
+                } else {
+                    in_clause.max(1) - 1
+                };
+                each.is(wanted) && !is_bundled
+            })
+        };
+        let granule = if function.target.generation() >= Generation::Gfx8 { 16 } else { 8 };
+        let stated = function
+            .attributes
+            .get(".amdhsa_next_free_sgpr")
+            .and_then(|count| count.parse::<u16>().ok());
+        let allocated = stated.map(|count| (u32::from(count) + 2).next_multiple_of(granule));
+        Self {
+            is_text: function.listing.syntax == Syntax::Assembly,
+            vectors_used: OnceCell::new(),
+            dead_ends: DeadEnds::default(),
+            has_lds_and_vmem_unbundled: function.target.has(Feature::LdsBranchVmemWarHazard)
+                && has_unbundled(Trait::Ds | Trait::LdsDma)
+                && has_unbundled(Trait::Vmem.into()),
+            vcc_home: allocated.and_then(|count| Register::numbered("s", count - 2, 2)),
+        }
+    }
+}
+
+/// One asker's way of looking for hazards in a draft.
+pub(super) struct Search<'a, 'f> {
+    pub draft: &'a Draft<'f>,
+    pub surroundings: &'a Surroundings,
+    pub asker: Asker,
+    /// Whether to credit any cure that works, rather than only those that LLVM would.
+    pub equivalents: bool,
+}
+
+impl<'a, 'f> Search<'a, 'f> {
+    pub fn new(
+        draft: &'a Draft<'f>,
+        surroundings: &'a Surroundings,
+        asker: Asker,
+        equivalents: bool,
+    ) -> Self {
+        Self { draft, surroundings, asker, equivalents }
+    }
+
+    /// Whether the function or a callee may touch this 32-bit vector register.
+    pub fn is_used(&self, register: Register) -> bool {
+        let code = &self.draft.function.instructions;
+        let used = self.surroundings.vectors_used.get_or_init(|| {
+            let registers = code.iter().flat_map(|each| &each.operands).map(|each| each.register);
+            let vectors = registers.filter(|each| each.is_vector()).flat_map(Register::dwords);
+            (!code.iter().any(|each| each.is(Trait::Call))).then(|| vectors.collect())
+        });
+        used.as_ref().is_none_or(|used| used.contains(&register))
+    }
+
+    pub fn as_llvm(&self) -> bool {
+        self.asker == Asker::Llvm
+    }
+
+    /// The worst breach of `rule` by an instruction that matches its consumer.
+    pub fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
+        if rule.llvm.needs_both_unbundled
+            && self.as_llvm()
+            && !self.surroundings.has_lds_and_vmem_unbundled
+        {
+            return None;
+        }
+        let hazard = match rule.special {
+            None => self.plain(rule, id),
+            Some(Special::Always) => self.always(rule, id),
+            Some(Special::Clause(kind)) => self.clause(rule, id, &self.run_before(id, kind)),
+            Some(Special::AcoClause) => self.aco_clause(rule, id),
+            Some(Special::ParameterLoad) => self.parameter_load(rule, id),
+            Some(Special::PartialForwarding) => self.partial_forwarding(rule, id),
+            Some(Special::MaskRead) => self.mask_read(rule, id),
+            Some(Special::MaskWrite) => self.mask_write(rule, id),
+            Some(Special::Shift64) => self.shift64(rule, id),
+            Some(Special::ExportPriority) => self.export_priority(rule, id),
+            Some(Special::WatchedSgpr) => None,
+        };
+        hazard.map(|hazard| Hazard { asker: self.asker, ..hazard })
+    }
+
+    /// The instructions of this kind directly before `id`, newest first. As in LLVM they are taken
+    /// in layout order, and the pass's own hazard waits do not end the run.
+    fn run_before(&self, id: InstrId, kind: Trait) -> SmallVec<[InstrId; 8]> {
+        /// How many instructions LLVM remembers, in a function without AGPRs and with them.
+        const SHORT: usize = 5;
+        const LONG: usize = 19;
+        let draft = self.draft;
+        let earlier_blocks = (0..draft.block_of(id).0)
+            .rev()
+            .flat_map(|block| draft.preceding(Place::End(BlockId(block))));
+        let is_remembered = |each: &InstrId| match draft.change(*each) {
+            Some(Change::Inserted(Synthetic::Wait(WaitForm::Depctr, _))) => self.equivalents,
+            _ => {
+                !draft[*each].is(Trait::Bundle)
+                    && (!draft[*each].is(Trait::Meta) || draft[*each].is(Trait::Bundled))
+            }
+        };
+        let remembered =
+            draft.preceding(Place::Before(id)).chain(earlier_blocks).filter(is_remembered);
+        let mut run: SmallVec<_> =
+            remembered.take_while(|each| draft[*each].is(kind)).take(LONG).collect();
+        if run.len() > SHORT && !Register::numbered("a", 0, 1).is_some_and(|a0| self.is_used(a0)) {
+            run.truncate(SHORT);
+        }
+        run
+    }
+}

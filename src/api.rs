@@ -1,0 +1,257 @@
+//! The library's public face. Its types are its own, so that the engine's stay free to change.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, bail};
+use clap::ValueEnum;
+
+use crate::analysis::{Policy, Settings, Severity, Verdict};
+use crate::explain::{self, Explainer, Status};
+use crate::isa::Counter;
+use crate::load::{self, Input};
+use crate::timeline::{Row, RowId, Timeline, Walk};
+use crate::{analysis, emit};
+
+/// Why code could not be loaded or analysed, in a message for a person.
+#[derive(Debug)]
+pub struct Error(anyhow::Error);
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// How to read and analyse code. By default the file names its target, and the policy is `safe`.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    target: Option<String>,
+    policy: Option<String>,
+}
+
+impl Options {
+    /// As `--target`: a processor such as `gfx90a` or `gfx90a:xnack+`.
+    pub fn target(self, id: &str) -> Self {
+        Self { target: Some(id.into()), ..self }
+    }
+
+    /// As `--policy`: what to insert, such as `llvm22` or `tight`.
+    pub fn policy(self, name: &str) -> Self {
+        Self { policy: Some(name.into()), ..self }
+    }
+}
+
+/// The functions of one file: assembly, MIR, a listing, a binary or a trace.
+pub struct Code {
+    input: Input,
+    settings: Settings,
+}
+
+impl Code {
+    /// Reads a file. A binary's functions are disassembled, by `llvm-objdump`, only when they are
+    /// analysed. A text with any function that cannot be read is an error.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
+        let name = path.as_ref().display().to_string();
+        Self::read(&name, options, |options| Input::open(path.as_ref(), options))
+    }
+
+    /// As [`Code::open`], for a file's content. `name` is for messages, and for `.include`.
+    pub fn from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<Self, Error> {
+        Self::read(name, options, |options| Input::from_bytes(name, bytes.into(), options))
+    }
+
+    fn read(
+        name: &str,
+        options: &Options,
+        open: impl FnOnce(&load::Options) -> Result<Input, load::Error>,
+    ) -> Result<Self, Error> {
+        let policy = options.policy.as_deref().map_or(Ok(Policy::default()), |name| {
+            Policy::from_str(name, false)
+                .map_err(|_| Error(anyhow!("no policy is called `{name}`")))
+        })?;
+        let opened = open(&load::Options { target: options.target.clone(), ..<_>::default() });
+        let whole = opened.and_then(|input| match input.problems().first() {
+            Some(problem) => Err(problem.clone().into()),
+            None => Ok(input),
+        });
+        let input = whole.map_err(|error| Error(anyhow!(error.in_file(name))))?;
+        Ok(Self { input, settings: Settings { policy, ..Settings::default() } })
+    }
+
+    /// The symbol of each function, in the order of the file. There is at least one.
+    pub fn functions(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.input.entries().iter().map(|entry| entry.name.as_str())
+    }
+
+    /// Runs the wait and hazard passes on the function that has this place in [`Code::functions`].
+    pub fn analyse(&self, index: usize) -> Result<Analysis, Error> {
+        let run = || {
+            self.input
+                .entries()
+                .get(index)
+                .with_context(|| format!("there is no function {index}"))?;
+            let function = self.input.load(index)?.program.functions.swap_remove(0);
+            if let Some(refusal) = self.settings.policy.refusal(&function.target) {
+                bail!(refusal);
+            }
+            let timeline = Timeline::new(function, self.settings);
+            Ok(Analysis { walk: Walk::new(&timeline, Vec::new()), timeline })
+        };
+        run().map_err(Error)
+    }
+}
+
+/// One function with its missing waits and NOPs inserted, and the reasons for all of them.
+///
+/// Lines count from 1 in the file, and in a binary from the start of the function's disassembly.
+pub struct Analysis {
+    timeline: Timeline,
+    walk: Walk,
+}
+
+/// A dependency or a hazard.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reason {
+    /// A stable name, such as `vmem.read-after-load`.
+    pub rule: &'static str,
+    /// The operation that is under way.
+    pub producer_line: Option<u32>,
+    /// The instruction that depends on it.
+    pub consumer_line: Option<u32>,
+    /// The same in words.
+    pub message: String,
+}
+
+/// What `waitscope check` reports of one instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The instruction that comes too early, does too much or is unknown.
+    pub line: u32,
+    /// Who asks for a change.
+    pub severity: Severity,
+    /// What is wrong.
+    pub reason: Reason,
+    /// The instructions to add before it or, where it does too much, to write in its place.
+    pub fix: Vec<String>,
+}
+
+/// What `waitscope explain` says of one wait, NOP or other fix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// If it is inserted, the line that it goes before.
+    pub line: u32,
+    /// The instruction, as the passes leave it.
+    pub text: String,
+    /// Whether the file lacks it.
+    pub inserted: bool,
+    /// Whether it is needed.
+    pub verdict: Verdict,
+    /// Why, in words.
+    pub message: String,
+    /// The dependencies that it is the first to satisfy, the binding one first.
+    pub reasons: Vec<Reason>,
+}
+
+/// A label or an instruction that is about to run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// If it is inserted, the line that it goes before.
+    pub line: u32,
+    /// The instruction, or the block's name and a colon.
+    pub text: String,
+    /// What may be in flight just before it, on any path: by counter, and there the oldest first.
+    pub pending: Vec<Pending>,
+}
+
+/// An operation that a counter still counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pending {
+    /// As the target's manual calls it, such as `vmcnt`.
+    pub counter: &'static str,
+    /// `None` for one or more operations that hold no register, where paths have joined since.
+    pub line: Option<u32>,
+    /// The registers that it has yet to write or read, such as `v[4:7]`.
+    pub registers: Vec<String>,
+}
+
+impl Analysis {
+    fn engine(&self) -> &analysis::Analysis<'_> {
+        self.timeline.analysis()
+    }
+
+    /// What is wrong with the function as the file has it, the gravest first.
+    pub fn findings(&self) -> Vec<Finding> {
+        let explainer = Explainer::new(self.engine());
+        let finding = |diagnosis: explain::Diagnosis| Finding {
+            line: explainer.line_number(diagnosis.at),
+            severity: diagnosis.severity,
+            reason: reason(&explainer, diagnosis.reason),
+            fix: diagnosis.fix,
+        };
+        explainer.findings().into_iter().map(finding).collect()
+    }
+
+    /// Every wait and fix that the passes leave or add, from the top of the function.
+    pub fn explanations(&self) -> Vec<Explanation> {
+        let explainer = Explainer::new(self.engine());
+        let explanation = |own: explain::Explanation| Explanation {
+            line: own.line,
+            text: own.text,
+            inserted: own.status == Status::Inserted,
+            verdict: own.verdict,
+            message: own.sentences.join(" "),
+            reasons: own.reasons.into_iter().map(|each| reason(&explainer, each)).collect(),
+        };
+        let all = explainer.explanations().into_iter();
+        all.filter(|each| each.status != Status::Removed).map(explanation).collect()
+    }
+
+    /// The length of the debugger's walk, which runs from the entry to an exit. No register has a
+    /// value here, so it takes the side of each branch with the most to show, and each loop twice.
+    pub fn step_count(&self) -> usize {
+        self.walk.len()
+    }
+
+    /// One step of that walk, counted from 0. Steps can be asked for in any order at the same cost.
+    pub fn step(&self, number: usize) -> Option<Step> {
+        let row = (number < self.walk.len()).then(|| self.walk.row(number))?;
+        let (draft, explainer) = (self.timeline.draft(), Explainer::new(self.engine()));
+        let path = self.walk.state_before(&self.timeline, number);
+        let state = self.timeline.merged_before(row).crediting(&path);
+        let queue = |counter: Counter| {
+            let explainer = &explainer;
+            state.queue(counter).into_iter().map(move |each| Pending {
+                counter: counter.name(draft.target()),
+                line: each.producer.map(|id| explainer.line_number(id)),
+                registers: each.registers.iter().map(ToString::to_string).collect(),
+            })
+        };
+        let (line, text) = self.place(row, &explainer);
+        Some(Step { line, text, pending: Counter::all().flat_map(queue).collect() })
+    }
+
+    fn place(&self, row: RowId, explainer: &Explainer<'_, '_>) -> (u32, String) {
+        let draft = self.timeline.draft();
+        match self.timeline.rows[row] {
+            Row::Label(block) => {
+                (draft.function[block].origin.line, draft.function.block_name(block) + ":")
+            }
+            Row::Instruction(id) => (explainer.line_number(id), emit::text_of(draft, id)),
+        }
+    }
+}
+
+fn reason(explainer: &Explainer<'_, '_>, own: explain::Reason) -> Reason {
+    let [producer_line, consumer_line] =
+        [own.producer, own.consumer].map(|id| Some(explainer.line_number(id?)));
+    Reason { rule: own.rule, producer_line, consumer_line, message: own.message }
+}

@@ -1,0 +1,105 @@
+//! Limits, broken tools and failing outputs: each ends with a message, and nothing is lost.
+#![cfg(test)]
+
+use tempfile::TempDir;
+
+use super::{RACE, kernel, shell};
+
+/// A folder with these files and a code object `k.hsaco`.
+fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy("tests/inputs/matmul-gfx942.hsaco", folder.path().join("k.hsaco")).unwrap();
+    for (name, content) in files {
+        std::fs::write(folder.path().join(name), content).unwrap();
+    }
+    folder
+}
+
+#[track_caller]
+fn is_refused(folder: &TempDir, line: &str, cause: &str) {
+    let outcome = shell(line, folder.path());
+    assert!(
+        outcome.status == 2 && outcome.err.contains(cause),
+        "{}: {}",
+        outcome.status,
+        outcome.err
+    );
+}
+
+#[test]
+fn past_a_limit_the_refusal_names_it() {
+    let bomb = [b"CCOB\x03\0\x01\0".as_slice(), &32_u64.to_le_bytes(), &[0xff; 16]].concat();
+    let nested = format!("s_nop {}0", "(".repeat(1000));
+    for (content, cause) in [
+        (b"".as_slice(), "the file is empty"),
+        (b"Dear reader,\n", "not AMD GPU code"),
+        (&bomb, "an unpacked bundle may have 4096 MiB at most"),
+        (b".rept 1 << 40\ns_nop 0\n.endr\n", "5000000 lines and 256 MiB at most"),
+        (b".include \"k\"\n", "may nest 100 deep at most"),
+        (nested.as_bytes(), "may nest 200 deep at most"),
+        (b"v_mov_b32 v1024, 0\n", "from 0 up to 1023"),
+        (b"name: f\nbody: |\n  bb.0:\n    $vgpr1024 = V_MOV_B32_e32 0\n", "`$vgpr1024`"),
+    ] {
+        is_refused(&folder_with(&[("k", content)]), "waitscope check k --target gfx900", cause);
+    }
+    let folder = folder_with(&[]);
+    std::fs::File::create(folder.path().join("huge")).unwrap().set_len(1 << 31).unwrap();
+    is_refused(&folder, "waitscope check huge", "a text may have 1024 MiB at most");
+}
+
+#[test]
+fn a_disassembler_that_does_not_do_its_job_is_reported() {
+    for (script, cause) in [
+        ("echo broken >&2; exit 3", "failed (exit status: 3): broken"),
+        ("kill -9 $$", "failed (signal: 9"),
+        ("echo \"'gfx942' is not a recognized processor\" >&2", "is too old for this processor"),
+        ("echo hello", "printed no AMD GPU code"),
+    ] {
+        let folder = folder_with(&[("script", script.as_bytes())]);
+        // Written by the shell, as a file that this process has open for writing cannot be run.
+        let install = "(echo '#!/bin/sh'; cat script) > objdump; chmod +x objdump";
+        is_refused(
+            &folder,
+            &format!("{install}; waitscope check k.hsaco --objdump ./objdump"),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn no_name_reaches_the_disassembler_as_an_option() {
+    let line = "printf '#!/bin/sh\\necho \"$@\" > arguments\\n' > objdump; chmod +x objdump; \
+                mv k.hsaco ./--evil; waitscope check --objdump ./objdump -- --evil; cat arguments";
+    let arguments = shell(line, folder_with(&[]).path()).out;
+    assert!(arguments.starts_with("--disassemble") && !arguments.contains("evil"), "{arguments}");
+}
+
+/// Enough of a kernel to fill any pipe.
+fn long_kernel() -> TempDir {
+    folder_with(&[("k.s", kernel("gfx900", &[RACE; 3000].join(" | ")).as_bytes())])
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = long_kernel();
+    for command in ["insert", "explain", "explain --format json"] {
+        let outcome =
+            shell(&format!("(waitscope {command} k.s; echo $? >&2) | head -1"), folder.path());
+        assert_eq!(outcome.err, "0\n", "{command}");
+    }
+}
+
+/// A limit on the size of files fails a write as a full disk does.
+#[test]
+fn a_write_that_fails_leaves_the_earlier_file_whole() {
+    let folder = long_kernel();
+    let state =
+        || (std::fs::read(folder.path().join("k.s")).unwrap(), shell("ls -A", folder.path()).out);
+    let before = state();
+    is_refused(
+        &folder,
+        "trap '' XFSZ; ulimit -f 8; waitscope insert k.s -o k.s",
+        "cannot write k.s",
+    );
+    assert!(state() == before);
+}
