@@ -137,6 +137,7 @@ fn check_file(path: &Path, args: &Args) -> anyhow::Result<CheckReport> {
             .map(check)
             .reduce(CheckReport::default, CheckReport::merged)
     })?;
+    input.discard();
     Ok(reports
         .into_iter()
         .fold(CheckReport { failures, ..CheckReport::default() }, CheckReport::merged))

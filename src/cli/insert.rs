@@ -10,7 +10,7 @@ use super::listings::{each_listing, mention_unknown};
 use super::options::Shared;
 use super::{Status, output};
 use crate::analysis::{self, Pass, Settings};
-use crate::emit::{self, Edits};
+use crate::emit::Edited;
 use crate::load::thread_trace;
 
 #[derive(clap::Args)]
@@ -47,25 +47,20 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         relax: args.relax,
         ..args.shared.settings()
     };
-    let (texts, problems) = each_listing(&args.file, &input, |loaded| {
+    let (listings, problems) = each_listing(&args.file, &input, |loaded| {
         mention_unknown(&loaded.program);
-        let edits = |function| Edits::of(&analysis::insert(function, settings).draft);
+        let edited = |function| Edited::of(&analysis::insert(function, settings).draft);
         // All are collected, so that it is the first fault which is reported.
-        let edits: Vec<_> = loaded.program.functions.par_iter().map(edits).collect();
-        edits.into_iter().process_results(|edits| emit::edited(&loaded.program.listing, edits))
+        let functions: Vec<_> = loaded.program.functions.par_iter().map(edited).collect();
+        functions.into_iter().process_results(|functions| Edited::together(functions))
     })?;
+    input.discard();
     // A function that could not be read would be left without its waits.
     if !problems.is_empty() {
         return Ok(output::errors(&problems));
     }
-    let texts = texts
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()
-        .with_context(|| args.file.display().to_string())?;
-    let text = texts.into_iter().reduce(|mut all, next| {
-        all.extend(next);
-        all
-    });
-    output::bytes(args.output.as_deref(), &text.unwrap_or_default())?;
+    let listings: Vec<_> =
+        listings.into_iter().try_collect().context(args.file.display().to_string())?;
+    output::bytes(args.output.as_deref(), listings.iter().flatten().flat_map(Edited::pieces))?;
     Ok(Status::Done)
 }

@@ -22,7 +22,7 @@ Turns colour off.
 pub(super) fn completions(shell: Shell) -> anyhow::Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-    output::bytes(None, &script).map(|()| Status::Done)
+    output::bytes(None, [script]).map(|()| Status::Done)
 }
 
 /// One page, with a section for each command.
@@ -40,7 +40,7 @@ pub(super) fn man() -> anyhow::Result<Status> {
         page.extend(format!(".SH \"waitscope {}\"\n{section}", command.get_name()).bytes());
     }
     page.extend(CLOSING.bytes());
-    output::bytes(None, &page).map(|()| Status::Done)
+    output::bytes(None, [page]).map(|()| Status::Done)
 }
 
 fn describe(command: &Man, page: &mut Vec<u8>) -> std::io::Result<()> {

@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::Status;
 use crate::emit::report::printable;
-use crate::emit::save;
+use crate::emit::{save, write_pieces};
 use crate::program::TextEncoding;
 
 const BUFFER: usize = 1 << 16;
@@ -105,12 +105,19 @@ fn escaped(json: &str) -> String {
 }
 
 /// To the file, atomically, or without one or with `-` to standard output.
-pub(super) fn bytes(destination: Option<&Path>, bytes: &[u8]) -> anyhow::Result<()> {
+pub(super) fn bytes(
+    destination: Option<&Path>,
+    pieces: impl IntoIterator<Item: AsRef<[u8]>>,
+) -> anyhow::Result<()> {
     match destination.filter(|path| *path != Path::new("-")) {
-        Some(path) => save(path, bytes).with_context(|| format!("cannot write {}", path.display())),
-        None if io::stdout().is_terminal() => {
-            text(&printable(&TextEncoding::decode(bytes.into()).0.replace("\r\n", "\n")))
+        Some(path) => {
+            save(path, pieces).with_context(|| format!("cannot write {}", path.display()))
         }
-        None => finish(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())),
+        None if io::stdout().is_terminal() => {
+            let mut whole = Vec::new();
+            write_pieces(&mut whole, pieces)?;
+            text(&printable(&TextEncoding::decode(whole).0.replace("\r\n", "\n")))
+        }
+        None => finish(write_pieces(io::stdout().lock(), pieces)),
     }
 }

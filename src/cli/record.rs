@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         return Ok(output::errors(&problems));
     }
     let trace = traces.first().context(load::Error::NoCode)?;
-    output::bytes(args.output.as_deref(), trace.to_text()?.as_bytes())?;
+    output::bytes(args.output.as_deref(), [trace.to_text()?])?;
     Ok(Status::Done)
 }
 

@@ -6,10 +6,12 @@ pub(crate) mod report;
 mod save;
 mod spelling;
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) use self::assembly::Unwritable;
-pub(crate) use self::save::save;
+pub(crate) use self::save::{save, write_pieces};
 pub(crate) use self::spelling::spell;
 use crate::analysis::{Change, Draft, Patch};
 use crate::program::{InstrId, Listing, Span, Syntax};
@@ -20,37 +22,56 @@ struct Splice {
     text: String,
 }
 
-/// What the passes did to one function, as changes to its listing's text.
-pub(crate) struct Edits(Vec<Splice>);
+impl Splice {
+    fn place(&self) -> (usize, usize) {
+        (self.range.start, self.range.end)
+    }
+}
 
-impl Edits {
+/// A listing with what the passes did to some of its functions.
+pub(crate) struct Edited {
+    listing: Arc<Listing>,
+    /// In the order of the text.
+    splices: Vec<Splice>,
+}
+
+impl Edited {
     pub fn of(draft: &Draft<'_>) -> Result<Self, Unwritable> {
-        Ok(Self(match draft.function.listing.syntax {
+        let listing = draft.function.listing.clone();
+        let mut splices = match listing.syntax {
             _ if !draft.is_edited() => Vec::new(),
             Syntax::Mir => mir::splices(draft),
             Syntax::Assembly => assembly::splices(draft)?,
-        }))
+        };
+        splices.sort_by_key(Splice::place);
+        Ok(Self { listing, splices })
+    }
+
+    /// With the edits to all these functions of one listing; `None` if there is none.
+    pub fn together(functions: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut functions = functions.into_iter();
+        let mut all = functions.next()?;
+        all.splices.extend(functions.flat_map(|each| each.splices));
+        all.splices.sort_by_key(Splice::place);
+        Some(all)
+    }
+
+    /// The bytes of the result. Most are borrowed, so that a large file is never copied whole.
+    pub fn pieces(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
+        let (text, mut copied) = (&self.listing.text, 0);
+        let changes = self.splices.iter().map(|splice| (splice.range.clone(), &*splice.text));
+        let pieces = changes.chain([(text.len()..text.len(), "")]).flat_map(move |(range, new)| {
+            let kept = &text[copied..range.start.max(copied)];
+            copied = copied.max(range.end);
+            [kept, new]
+        });
+        self.listing.encoding.encode_pieces(pieces)
     }
 }
 
 /// The bytes of the draft's whole listing, with its edits.
 pub(crate) fn rewrite(draft: &Draft<'_>) -> Result<Vec<u8>, Unwritable> {
-    Ok(edited(&draft.function.listing, [Edits::of(draft)?]))
-}
-
-/// The listing's bytes with these edits, which must all be to its functions.
-pub(crate) fn edited(listing: &Listing, edits: impl IntoIterator<Item = Edits>) -> Vec<u8> {
-    let mut splices: Vec<_> = edits.into_iter().flat_map(|each| each.0).collect();
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-    let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
-    let mut result = String::with_capacity(listing.text.len() + added);
-    let mut copied = 0;
-    for Splice { range, text } in splices {
-        result.push_str(&listing.text[copied..range.start.max(copied)]);
-        result.push_str(&text);
-        copied = copied.max(range.end);
-    }
-    listing.encoding.encode(result + &listing.text[copied..])
+    Ok(Edited::of(draft)?.pieces().collect::<Vec<_>>().concat())
 }
 
 /// An instruction of a draft, as it would stand in the output.

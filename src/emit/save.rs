@@ -1,24 +1,34 @@
 //! Writing a file so that it is either replaced whole or not touched.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 /// A file that is there keeps its permissions, and a link to it stays a link.
-pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn save(path: &Path, pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let present = path.metadata().ok();
     if present.as_ref().is_some_and(|present| !present.is_file()) {
         // A device or a pipe has no content to lose, and must not be replaced.
-        return std::fs::write(path, bytes);
+        return write_pieces(File::create(path)?, pieces);
     }
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made like any other file, so that a new one gets the permissions that the umask gives.
-    let create = |name: &Path| std::fs::File::create_new(name);
-    let mut file = tempfile::Builder::new().make_in(folder, create)?;
-    file.write_all(bytes)?;
+    let create = |name: &Path| File::create_new(name);
+    let file = tempfile::Builder::new().make_in(folder, create)?;
+    write_pieces(file.as_file(), pieces)?;
     if let Some(present) = present {
         file.as_file().set_permissions(present.permissions())?;
     }
     file.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+pub(crate) fn write_pieces(
+    out: impl Write,
+    pieces: impl IntoIterator<Item: AsRef<[u8]>>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 18, out);
+    pieces.into_iter().try_for_each(|piece| out.write_all(piece.as_ref()))?;
+    out.flush()
 }

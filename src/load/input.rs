@@ -152,6 +152,11 @@ impl Input {
         }
     }
 
+    /// Drops it on another core, since for a large text that takes as long as writing the result.
+    pub fn discard(self) {
+        rayon::spawn(|| drop(self));
+    }
+
     fn require_function(&self, loaded: Loaded) -> Result<Loaded, Error> {
         Options::default().require_functions(loaded)
     }

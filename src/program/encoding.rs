@@ -1,6 +1,9 @@
 //! How a file's bytes became text, kept so that edited text becomes the same bytes again.
 
+use std::borrow::Cow;
+
 use encoding_rs::{UTF_8, UTF_16BE};
+use itertools::Itertools;
 
 const STRAY: char = char::REPLACEMENT_CHARACTER;
 
@@ -32,25 +35,30 @@ impl TextEncoding {
         (text, encoding)
     }
 
-    /// Edits neither add nor remove a replacement character, since no instruction has one.
-    pub fn encode(&self, text: String) -> Vec<u8> {
-        let marked = self.marked.map_or("", |_| "\u{feff}");
-        if let Some(utf16) = self.marked.filter(|named| *named != UTF_8) {
-            let order = if utf16 == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-            return marked.encode_utf16().chain(text.encode_utf16()).flat_map(order).collect();
-        }
-        if self.marked.is_none() && self.strays.is_empty() {
-            return text.into_bytes();
-        }
-        let mut bytes = Vec::from(marked);
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        self.encode_pieces([text]).collect::<Vec<_>>().concat()
+    }
+
+    /// The bytes of a text that comes in pieces. Edits neither add nor remove a replacement
+    /// character, since no instruction has one.
+    pub fn encode_pieces<'a>(
+        &'a self,
+        pieces: impl IntoIterator<Item = &'a str>,
+    ) -> impl Iterator<Item = Cow<'a, [u8]>> {
         let mut strays = self.strays.iter();
-        for piece in text.split_inclusive(STRAY) {
-            match piece.strip_suffix(STRAY).and_then(|kept| Some((kept, strays.next()?))) {
-                Some((kept, stray)) => bytes.extend([kept.as_bytes(), stray].concat()),
-                None => bytes.extend(piece.as_bytes()),
+        let mark = self.marked.map(|_| "\u{feff}");
+        mark.into_iter().chain(pieces).map(move |piece| match self.marked {
+            Some(utf16) if utf16 != UTF_8 => {
+                let order = if utf16 == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+                piece.encode_utf16().flat_map(order).collect()
             }
-        }
-        bytes
+            _ if self.strays.is_empty() => piece.as_bytes().into(),
+            _ => {
+                let parts = piece.split(STRAY).map(str::as_bytes);
+                let stray = || strays.next().map_or("\u{fffd}".as_bytes(), |bytes| bytes);
+                Itertools::intersperse_with(parts, stray).flatten().copied().collect()
+            }
+        })
     }
 }
 
@@ -62,7 +70,7 @@ mod tests {
     fn an_edit_leaves_every_other_byte_as_it_was() {
         let edited = |bytes: &[u8]| {
             let (text, encoding) = TextEncoding::decode(bytes.into());
-            encoding.encode(text.replace('a', "bc"))
+            encoding.encode(&text.replace('a', "bc"))
         };
         assert_eq!(
             edited(b"\xef\xbb\xbfa;\xb5s \xef\xbf\xbd \xff"),

@@ -79,6 +79,7 @@ impl OperandList {
         self.footprints
     }
 
+    #[inline(always)]
     pub fn push(&mut self, operand: Operand) {
         let touched = operand.register.into();
         let is_written = operand.is_write() || operand.role == Role::Dst;

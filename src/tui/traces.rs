@@ -36,8 +36,7 @@ pub(super) fn offer_save(app: &mut App) -> Result<()> {
 pub(super) fn save(app: &mut App, name: &str) -> Result<()> {
     let text = trace_of(&app.session)?.to_text()?;
     confirm::before_replacing(app, name.into(), move |app, path| {
-        emit::save(path, text.as_bytes())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        emit::save(path, [text]).with_context(|| format!("cannot write {}", path.display()))?;
         app.document.has_changed_on_disk();
         app.say(format!("saved; waitscope replay {} plays it", path.display()))
     })

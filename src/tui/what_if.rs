@@ -68,8 +68,7 @@ pub(super) fn from_text(subject: &Subject, content: Option<Vec<u8>>) -> Recipe {
     }
     if content.is_some() || recipe.text.is_none() {
         let is_edited = content.is_some();
-        let content =
-            content.unwrap_or_else(|| listing.encoding.encode(listing.text.clone())).into();
+        let content = content.unwrap_or_else(|| listing.encoding.encode(&listing.text)).into();
         recipe.text = Some(Text { name: listing.name.clone(), content, is_edited });
     }
     recipe
@@ -88,7 +87,7 @@ fn splice(app: &mut App, deed: String, parts: &[(Range<usize>, &str)]) -> Result
     let listing = &app.session.subject.function().listing;
     let mut content = listing.text.clone();
     parts.iter().rev().for_each(|(range, text)| content.replace_range(range.clone(), text));
-    let content = listing.encoding.encode(content);
+    let content = listing.encoding.encode(&content);
     rewrite(app, deed, content)
 }
 
@@ -277,7 +276,7 @@ pub(super) fn write(app: &mut App, name: &str) -> Result<()> {
         if name.is_empty() { own.context("name a file, as in :write out.s")? } else { name.into() };
     confirm::before_replacing(app, path, move |app, path| {
         let listing = &subject.function().listing;
-        let saved = emit::save(path, &listing.encoding.encode(listing.text.clone()));
+        let saved = emit::save(path, listing.encoding.encode_pieces([&*listing.text]));
         saved.with_context(|| format!("cannot write {}", path.display()))?;
         app.document.written = subject.recipe.text.as_ref().map(|text| text.content.clone());
         app.document.has_changed_on_disk();

@@ -1,7 +1,7 @@
 //! Keeps the pass linear: most instructions are no consumer of any rule, and for most of the rest
 //! no producer is near, so that no search is needed.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use enumset::EnumSet;
@@ -52,6 +52,7 @@ struct Catalogue {
     named: Footprint,
     /// By an instruction's traits.
     roles: RefCell<FxHashMap<u128, Roles>>,
+    latest: Cell<Option<(u128, Roles)>>,
 }
 
 impl Catalogue {
@@ -89,14 +90,21 @@ impl Catalogue {
             vector: select(&rules, |rule| rule.links.iter().any(|(own, _)| own.could_be_vectors())),
             named: named.collect(),
             roles: RefCell::default(),
+            latest: Cell::default(),
             rules,
         }
     }
 
     #[inline]
     fn roles_of(&self, instruction: &Instruction) -> Roles {
-        let known = self.roles.borrow().get(&instruction.traits.as_u128()).copied();
-        known.unwrap_or_else(|| self.learn_roles(instruction))
+        let traits = instruction.traits.as_u128();
+        if let Some((_, roles)) = self.latest.get().filter(|(latest, _)| *latest == traits) {
+            return roles;
+        }
+        let known = self.roles.borrow().get(&traits).copied();
+        let roles = known.unwrap_or_else(|| self.learn_roles(instruction));
+        self.latest.set(Some((traits, roles)));
+        roles
     }
 
     #[cold]
@@ -164,11 +172,11 @@ impl Index {
                 break;
             }
             let issued = &self.recent[(self.clock + MEMORY - age) % MEMORY];
-            let linked = match own.contested(issued.footprints) {
-                contested if contested.has_scalars() => RuleSet::MAX,
-                contested if contested.is_empty() => catalogue.unlinked,
-                _ => catalogue.unlinked | catalogue.vector,
-            };
+            let contested = own.contested(issued.footprints);
+            // Masks and not branches, which would be mispredicted half the time.
+            let all_if = |holds: bool| RuleSet::from(holds).wrapping_neg();
+            let vector = catalogue.vector & all_if(!contested.is_empty());
+            let linked = catalogue.unlinked | vector | all_if(contested.has_scalars());
             open |= wanted & unexpired & issued.produces & linked;
         }
         let mut rules = SmallVec::new();

@@ -153,6 +153,18 @@ fn documents<'a>(text: &'a str, separator: &'static str) -> impl Iterator<Item =
     })
 }
 
+/// Where the next line begins that has something in its first column.
+fn next_unindented(text: &str) -> usize {
+    const STRIDE: usize = 128;
+    let bytes = text.as_bytes();
+    let pairs = |start: usize| bytes[start..].iter().zip(&bytes[start + 1..]).take(STRIDE);
+    let begins = |(before, first): (&u8, &u8)| (*before == b'\n') & (*first > b' ');
+    // Without an early exit, a stride is a few vector instructions.
+    let mut strides = (0..bytes.len()).step_by(STRIDE);
+    let found = strides.find(|start| pairs(*start).fold(false, |any, pair| any | begins(pair)));
+    found.and_then(|start| Some(start + pairs(start).position(begins)? + 1)).unwrap_or(text.len())
+}
+
 fn is_module(document: &str) -> bool {
     document.strip_prefix("---").is_some_and(|rest| rest.trim_start().starts_with('|'))
 }
@@ -174,11 +186,8 @@ impl File<'_> {
     fn function(&self, document: Lines<'_>) -> Result<Option<Parsed>, Error> {
         let Some((before, rest)) = document.split_before("body:") else { return Ok(None) };
         // The body is a block scalar; it is cut out by line so that every position survives.
-        let is_inside = |line: &&str| line.starts_with([' ', '\t']) || line.trim().is_empty();
-        let mut lines = whole_lines(rest.text);
-        let key = lines.next().map_or(0, str::len);
-        let (body, after) =
-            rest.text.split_at(key + lines.take_while(is_inside).map(str::len).sum::<usize>());
+        let key = whole_lines(rest.text).next().map_or(0, str::len);
+        let (body, after) = rest.text.split_at(next_unindented(rest.text));
         let body = Lines { text: body, ..rest }.split_at(key).1;
         let trailing_keys = after.lines().take_while(|line| !line.starts_with("...")).join("\n");
 
