@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::analysis::occupancy::{Occupancy, Overrides};
 use crate::analysis::{Policy, Settings};
-use crate::emit::report::{CheckReport, ExplainReport, Lines, OccupancyReport};
+use crate::emit::report::{CheckReport, ExplainReport};
 use crate::lesson::{Handout, Lesson};
 use crate::load::{self, Input, Loaded, Options};
 use crate::timeline::Timeline;
@@ -38,12 +38,11 @@ pub fn code(bytes: &[u8]) {
 }
 
 fn analyse(loaded: &Loaded, settings: Settings) {
-    let lines = Lines::new(&loaded.program.listing.text);
     for function in &loaded.program.functions {
         let timeline = Timeline::new(function.clone(), settings);
-        CheckReport::of(timeline.analysis(), &lines, true);
+        CheckReport::of(timeline.analysis(), true);
         ExplainReport::of(timeline.analysis()).to_string();
-        OccupancyReport::of(function, Occupancy::of(function, Overrides::default())).to_string();
+        Occupancy::of(function, Overrides::default()).waves_per_eu();
         trace::Function::of(&timeline);
         accepted(emit::rewrite(timeline.draft()));
     }

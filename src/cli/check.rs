@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::listings::each_listing;
+use super::listings::each_function;
 use super::options::Shared;
 use super::{Status, output};
 use crate::analysis::{Severity, analyse};
-use crate::emit::report::{self, CheckReport, Lines, Report};
+use crate::emit::report::{self, CheckReport, Report};
 use crate::explain::rule_description;
 use crate::load;
 
@@ -124,20 +124,9 @@ fn jobs_under(path: &Path) -> Vec<Result<Job, String>> {
 }
 
 fn check_file(path: &Path, args: &Args) -> anyhow::Result<CheckReport> {
-    let (input, settings) = (args.shared.open(path)?, args.shared.settings());
-    let (reports, failures) = each_listing(path, &input, |loaded| {
-        let lines = Lines::new(&loaded.program.listing.text);
-        let check = |function| {
-            CheckReport::of(&analyse(function, settings), &lines, args.format == Format::Text)
-        };
-        loaded
-            .program
-            .functions
-            .par_iter()
-            .map(check)
-            .reduce(CheckReport::default, CheckReport::merged)
+    let (reports, failures) = each_function(path, &args.shared, |function| {
+        CheckReport::of(&analyse(function, args.shared.settings()), args.format == Format::Text)
     })?;
-    input.discard();
     Ok(reports
         .into_iter()
         .fold(CheckReport { failures, ..CheckReport::default() }, CheckReport::merged))

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use itertools::Itertools;
-use rayon::prelude::*;
 
-use super::listings::{each_listing, mention_unknown};
+use super::listings::{functions_of, unknown_instructions, with_notices};
 use super::options::Shared;
 use super::{Status, output};
 use crate::analysis::{self, Pass, Settings};
@@ -31,7 +30,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
-    let input = args.shared.open(&args.file)?;
+    let passes = args.passes.iter().copied().collect();
+    let settings = Settings { passes, relax: args.relax, ..args.shared.settings() };
+    let edit = |function| {
+        (Edited::of(&analysis::insert(&function, settings).draft), unknown_instructions(&function))
+    };
+    let input = args.shared.open_with(&args.file, &edit)?;
     let source = thread_trace::code_in(&args.file).unwrap_or_else(|_| args.file.clone());
     let is_input = |out: &PathBuf| {
         out.canonicalize().is_ok_and(|out| source.canonicalize().is_ok_and(|file| file == out))
@@ -42,25 +46,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         args.file.display()
     );
 
-    let settings = Settings {
-        passes: args.passes.iter().copied().collect(),
-        relax: args.relax,
-        ..args.shared.settings()
-    };
-    let (listings, problems) = each_listing(&args.file, &input, |loaded| {
-        mention_unknown(&loaded.program);
-        let edited = |function| Edited::of(&analysis::insert(function, settings).draft);
-        // All are collected, so that it is the first fault which is reported.
-        let functions: Vec<_> = loaded.program.functions.par_iter().map(edited).collect();
-        functions.into_iter().process_results(|functions| Edited::together(functions))
-    })?;
-    input.discard();
+    let (functions, problems) = functions_of(&args.file, input, &edit)?;
+    let functions = with_notices(functions);
     // A function that could not be read would be left without its waits.
     if !problems.is_empty() {
         return Ok(output::errors(&problems));
     }
-    let listings: Vec<_> =
-        listings.into_iter().try_collect().context(args.file.display().to_string())?;
-    output::bytes(args.output.as_deref(), listings.iter().flatten().flat_map(Edited::pieces))?;
+    let listings = functions.process_results(|functions| Edited::by_listing(functions));
+    let listings = listings.context(args.file.display().to_string())?;
+    output::bytes(args.output.as_deref(), listings.iter().flat_map(Edited::pieces))?;
     Ok(Status::Done)
 }

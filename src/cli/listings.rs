@@ -3,38 +3,53 @@
 use std::path::Path;
 
 use anyhow::Context;
-use rayon::prelude::*;
 
 use super::options::Shared;
 use super::output;
 use crate::analysis::Settings;
 use crate::emit::report::Report;
 use crate::isa::Trait;
-use crate::load::{Input, Loaded};
-use crate::program::{Function, Program};
+use crate::load::{Input, Keep, Loaded};
+use crate::program::Function;
 
-/// Calls `visit` on each listing of an input, with a progress bar if that takes a while. Also
-/// returns a message for each function that could not be loaded.
-pub(super) fn each_listing<T: Send>(
-    path: &Path,
-    input: &Input,
-    visit: impl Fn(&Loaded) -> T + Sync,
-) -> anyhow::Result<(Vec<T>, Vec<String>)> {
+/// Results in the order of the file, and a message for each function that could not be loaded.
+pub(super) type Visited<T> = anyhow::Result<(Vec<T>, Vec<String>)>;
+
+/// A bar for a binary, which is only read when it is gone through.
+fn progress<F: Send>(path: &Path, input: &Input<F>) -> impl Fn(u64, u64) + Sync + use<F> {
     let bar = input.is_binary().then(|| output::progress(&path.display().to_string()));
-    let visit = |loaded: &Loaded| {
-        let name = &loaded.program.listing.name;
-        let problems = loaded.problems.iter().map(|problem| format!("{name}:{problem}"));
-        (visit(loaded), problems.collect::<Vec<_>>())
-    };
-    let advance = |done, total| {
+    move |done, total| {
         if let Some(bar) = &bar {
             bar.set_length(total);
             bar.set_position(done);
         }
-    };
-    let (results, problems): (Vec<T>, Vec<_>) =
-        input.map(visit, advance).with_context(|| path.display().to_string())?.into_iter().unzip();
-    Ok((results, problems.concat()))
+    }
+}
+
+pub(super) fn each_listing<T: Send>(
+    path: &Path,
+    input: &Input,
+    visit: impl Fn(&Loaded) -> T + Sync,
+) -> Visited<T> {
+    let visited = input.map(|loaded| (visit(loaded), loaded.failures()), progress(path, input));
+    let (results, failures): (Vec<T>, Vec<_>) =
+        visited.context(path.display().to_string())?.into_iter().unzip();
+    Ok((results, failures.concat()))
+}
+
+/// Finishes what opening `input` with `keep` began.
+pub(super) fn functions_of<T: Send>(path: &Path, input: Input<T>, keep: Keep<'_, T>) -> Visited<T> {
+    let progress = progress(path, &input);
+    input.into_functions(keep, progress).context(path.display().to_string())
+}
+
+pub(super) fn each_function<T: Send>(
+    path: &Path,
+    shared: &Shared,
+    visit: impl Fn(&Function) -> T + Sync,
+) -> Visited<T> {
+    let keep = |function| visit(&function);
+    functions_of(path, shared.open_with(path, &keep)?, &keep)
 }
 
 /// One report on all the functions of a file, and a message for each that could not be loaded.
@@ -43,21 +58,24 @@ pub(super) fn report_on<R: Report>(
     shared: &Shared,
     of: impl Fn(&Function, Settings) -> R + Sync,
 ) -> anyhow::Result<(R, Vec<String>)> {
-    let (input, settings) = (shared.open(path)?, shared.settings());
-    let (reports, problems) = each_listing(path, &input, |loaded| {
-        mention_unknown(&loaded.program);
-        let functions = loaded.program.functions.par_iter();
-        functions.map(|function| of(function, settings)).reduce(R::default, R::merged)
+    let (reports, failures) = each_function(path, shared, |function| {
+        (of(function, shared.settings()), unknown_instructions(function))
     })?;
-    Ok((reports.into_iter().fold(R::default(), R::merged), problems))
+    Ok((with_notices(reports).fold(R::default(), R::merged), failures))
 }
 
-/// For the commands that have no findings to report an unknown instruction in.
-pub(super) fn mention_unknown(program: &Program) {
-    let listing = &program.listing;
-    let instructions = program.functions.par_iter().flat_map_iter(|each| &each.instructions);
-    for unknown in instructions.filter(|each| each.is(Trait::Unknown)).collect::<Vec<_>>() {
-        let (line, text) = (unknown.origin.line, listing.text_of(unknown.origin));
-        output::notice(&format!("{}:{line}: unknown instruction `{text}`", listing.name));
-    }
+/// Notices for the commands that have no findings to report these in.
+pub(super) fn unknown_instructions(function: &Function) -> Vec<String> {
+    let listing = &function.listing;
+    let unknown = function.instructions.iter().filter(|each| each.is(Trait::Unknown));
+    let places = unknown.map(|each| (each.origin.line, listing.text_of(each.origin)));
+    places
+        .map(|(line, text)| format!("{}:{line}: unknown instruction `{text}`", listing.name))
+        .collect()
+}
+
+/// Prints each function's notices, which is left until now so that they come in order.
+pub(super) fn with_notices<T>(results: Vec<(T, Vec<String>)>) -> impl Iterator<Item = T> {
+    results.iter().flat_map(|(_, notices)| notices).for_each(|notice| output::notice(notice));
+    results.into_iter().map(|(result, _)| result)
 }

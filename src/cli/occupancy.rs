@@ -3,7 +3,7 @@
 use std::num::ParseIntError;
 use std::path::PathBuf;
 
-use super::listings::each_listing;
+use super::listings::each_function;
 use super::options::{Format, Shared};
 use super::{Status, output};
 use crate::analysis::occupancy::{Bounds, Occupancy, Overrides};
@@ -59,13 +59,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
             OccupancyReport::of(function, Occupancy::of(function, overrides)),
         )
     };
-    let input = args.shared.open(&args.file)?;
-    let (reports, problems) = each_listing(&args.file, &input, |loaded| {
-        loaded.program.functions.iter().map(report_on).collect::<Vec<_>>()
-    })?;
+    let (reports, problems) = each_function(&args.file, &args.shared, report_on)?;
     // A callee runs in its caller's waves, so it is shown only where there is no kernel.
-    let has_kernel = reports.iter().flatten().any(|(is_entry, _)| *is_entry);
-    let report = (reports.into_iter().flatten())
+    let has_kernel = reports.iter().any(|(is_entry, _)| *is_entry);
+    let report = reports
+        .into_iter()
         .filter_map(|(is_entry, report)| (is_entry == has_kernel).then_some(report))
         .fold(OccupancyReport::default(), OccupancyReport::merged);
     args.format.print(&report)?;

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::output;
 use crate::analysis::{Policy, Settings};
 use crate::isa::{Target, WaveSize};
-use crate::load::{self, Input};
+use crate::load::{self, Input, Keep};
 use crate::program::{TripCount, TripCounts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -106,8 +106,12 @@ impl Shared {
 
     /// Opens a file, and prints any notices about how it was read.
     pub fn open(&self, path: &Path) -> anyhow::Result<Input> {
-        let input =
-            Input::open(path, &self.load_options()).map_err(|error| located(path, error))?;
+        self.open_with(path, &std::convert::identity)
+    }
+
+    pub fn open_with<F: Send>(&self, path: &Path, keep: Keep<'_, F>) -> anyhow::Result<Input<F>> {
+        let input = Input::open_with(path, &self.load_options(), keep)
+            .map_err(|error| located(path, error))?;
         for notice in &input.notices {
             output::notice(&format!("{}: {notice}", path.display()));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
-use super::listings::{each_listing, mention_unknown};
+use super::listings::{each_listing, unknown_instructions};
 use super::options::{Shared, located};
 use super::{Status, output};
 use crate::analysis::Settings;
@@ -71,7 +71,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 pub(super) fn functions(loaded: &Loaded, settings: Settings) -> Vec<trace::Function> {
-    mention_unknown(&loaded.program);
+    let notices = loaded.program.functions.iter().flat_map(unknown_instructions);
+    notices.for_each(|notice| output::notice(&notice));
     let functions = loaded.program.functions.par_iter();
     functions.map(|each| trace::Function::of(&Timeline::new(each.clone(), settings))).collect()
 }

@@ -47,13 +47,17 @@ impl Edited {
         Ok(Self { listing, splices })
     }
 
-    /// With the edits to all these functions of one listing; `None` if there is none.
-    pub fn together(functions: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let mut functions = functions.into_iter();
-        let mut all = functions.next()?;
-        all.splices.extend(functions.flat_map(|each| each.splices));
-        all.splices.sort_by_key(Splice::place);
-        Some(all)
+    /// Puts together the edits to neighbouring functions that share a listing.
+    pub fn by_listing(functions: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for function in functions {
+            match all.last_mut().filter(|last| Arc::ptr_eq(&last.listing, &function.listing)) {
+                Some(last) => last.splices.extend(function.splices),
+                None => all.push(function),
+            }
+        }
+        all.iter_mut().for_each(|each| each.splices.sort_by_key(Splice::place));
+        all
     }
 
     /// The bytes of the result. Most are borrowed, so that a large file is never copied whole.

@@ -1,13 +1,15 @@
 //! An opened file of any kind and size.
 
+use std::convert::identity;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+
+use itertools::Itertools;
 
 use super::binary::{self, Binary, Blob};
-use super::{Error, Loaded, Options, Problem, from_text, limits, refusal, thread_trace};
-use crate::program::Program;
+use super::{Error, Keep, Loaded, Options, Problem, from_text, limits, refusal, thread_trace};
+use crate::program::{Function, Program};
 use crate::trace::{self, Trace};
 
 /// A function that an input offers.
@@ -21,15 +23,15 @@ pub(crate) struct Entry {
     pub size: u64,
 }
 
-enum Content {
-    Text(Loaded),
+enum Content<F> {
+    Text(Loaded<F>),
     Binary(Binary),
 }
 
 /// Text is loaded when it is opened. Of a binary only the symbols are read until a function is
 /// asked for.
-pub(crate) struct Input {
-    content: Content,
+pub(crate) struct Input<F = Function> {
+    content: Content<F>,
     entries: Vec<Entry>,
     /// The trace that the text was taken from.
     trace: Option<Box<Trace>>,
@@ -37,51 +39,69 @@ pub(crate) struct Input {
     pub notices: Vec<String>,
 }
 
-impl Input {
-    /// `-` is standard input.
-    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+impl<F: Send> Input<F> {
+    /// `-` is standard input. `keep` is for a text's functions.
+    pub fn open_with(path: &Path, options: &Options, keep: Keep<'_, F>) -> Result<Self, Error> {
         if path == Path::new("-") {
-            return Self::from_bytes("<stdin>", read_all(std::io::stdin().lock())?, options);
+            return Self::read("<stdin>", read_all(std::io::stdin().lock())?, options, keep);
         }
         if path.is_dir() {
-            return Self::open(&thread_trace::code_in(path)?, options);
+            return Self::open_with(&thread_trace::code_in(path)?, options, keep);
         }
         let (name, file) = (path.to_string_lossy(), File::open(path)?);
         match file.metadata()? {
-            kind if kind.is_file() => Self::from_blob(&name, &Blob::new(file, kind.len()), options),
-            _ => Self::from_bytes(&name, read_all(file)?, options),
+            kind if kind.is_file() => {
+                Self::from_blob(&name, &Blob::new(file, kind.len()), options, keep)
+            }
+            _ => Self::read(&name, read_all(file)?, options, keep),
         }
     }
 
-    /// `name` is for messages, and for finding the files that a source includes.
-    pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self, Error> {
+    fn read(
+        name: &str,
+        bytes: Vec<u8>,
+        options: &Options,
+        keep: Keep<'_, F>,
+    ) -> Result<Self, Error> {
         if binary::recognises(&bytes) {
-            return Self::from_blob(name, &Blob::in_memory(bytes), options);
+            return Self::from_blob(name, &Blob::in_memory(bytes), options, keep);
         }
         if trace::recognises(&bytes) {
             let trace = Trace::read(bytes)?;
-            let mut loaded = from_text(&trace.file, trace.code(), &trace.options.under(options))?;
-            loaded.notices.extend(trace.options.notice());
-            return Ok(Self { trace: Some(trace.into()), ..Self::of_text(loaded) });
+            let mut input =
+                Self::of_text(&trace.file, trace.code(), &trace.options.under(options), keep)?;
+            input.notices.extend(trace.options.notice());
+            return Ok(Self { trace: Some(trace.into()), ..input });
         }
-        from_text(name, bytes, options).map(Self::of_text)
+        Self::of_text(name, bytes, options, keep)
     }
 
-    fn of_text(loaded: Loaded) -> Self {
-        let entries = loaded.program.functions.iter().map(|function| Entry {
-            name: function.name.clone(),
-            target: function.target.to_string(),
-            size: function.instructions.len() as u64,
-        });
-        Self {
-            entries: entries.collect(),
+    fn of_text(
+        name: &str,
+        bytes: Vec<u8>,
+        options: &Options,
+        keep: Keep<'_, F>,
+    ) -> Result<Self, Error> {
+        let with_entry = |function: Function| {
+            let (name, target) = (function.name.clone(), function.target.to_string());
+            let size = function.instructions.len() as u64;
+            (keep(function), Entry { name, target, size })
+        };
+        let (loaded, entries) = from_text(name, bytes, options, &with_entry)?.unzip();
+        Ok(Self {
+            entries,
             trace: None,
             notices: loaded.notices.clone(),
             content: Content::Text(loaded),
-        }
+        })
     }
 
-    fn from_blob(name: &str, blob: &Blob, options: &Options) -> Result<Self, Error> {
+    fn from_blob(
+        name: &str,
+        blob: &Blob,
+        options: &Options,
+        keep: Keep<'_, F>,
+    ) -> Result<Self, Error> {
         let head = blob.peek(0, 64)?;
         if binary::recognises(&head) {
             let binary = Binary::open(name, blob, options)?;
@@ -94,7 +114,7 @@ impl Input {
         } else if blob.len() > limits::TEXT_SIZE {
             Err(refusal::of_magic(&head).unwrap_or(Error::TooLarge("a text", limits::TEXT_SIZE)))
         } else {
-            Self::from_bytes(name, blob.to_vec()?, options)
+            Self::read(name, blob.to_vec()?, options, keep)
         }
     }
 
@@ -135,48 +155,64 @@ impl Input {
         }
     }
 
+    /// What is kept of every function, in order, and a message for each that could not be loaded.
+    /// A binary's go through `keep` now, with `progress` as for [`Input::map`].
+    pub fn into_functions(
+        self,
+        keep: Keep<'_, F>,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<(Vec<F>, Vec<String>), Error> {
+        let binary = match self.content {
+            Content::Binary(binary) => binary,
+            Content::Text(loaded) => {
+                let failures = loaded.failures();
+                return Ok((loaded.program.functions, failures));
+            }
+        };
+        let kept = |loaded: Loaded| {
+            let failures = loaded.failures();
+            (loaded.program.functions.into_iter().map(keep).collect_vec(), failures)
+        };
+        let (functions, failures): (Vec<_>, Vec<_>) =
+            binary.map(kept, progress)?.into_iter().unzip();
+        Ok((functions.into_iter().flatten().collect(), failures.concat()))
+    }
+}
+
+impl Input {
+    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+        Self::open_with(path, options, &identity)
+    }
+
+    /// `name` is for messages, and for finding the files that a source includes.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self, Error> {
+        Self::read(name, bytes, options, &identity)
+    }
+
     /// The entry at this index, as the first function. In a binary, subroutines that lie within
     /// its symbol follow it.
     pub fn load(&self, index: usize) -> Result<Loaded, Error> {
-        match &self.content {
-            Content::Binary(binary) => self.require_function(binary.load(index)?),
+        Options::default().require_functions(match &self.content {
+            Content::Binary(binary) => binary.load(index)?,
             Content::Text(Loaded { program, problems, .. }) => {
                 let functions = Vec::from_iter(program.functions.get(index).cloned());
                 let program = Program { listing: program.listing.clone(), functions };
-                self.require_function(Loaded {
-                    program,
-                    problems: problems.clone(),
-                    notices: Vec::new(),
-                })
+                Loaded { program, problems: problems.clone(), notices: Vec::new() }
             }
-        }
-    }
-
-    /// Drops it on another core, since for a large text that takes as long as writing the result.
-    pub fn discard(self) {
-        rayon::spawn(|| drop(self));
-    }
-
-    fn require_function(&self, loaded: Loaded) -> Result<Loaded, Error> {
-        Options::default().require_functions(loaded)
+        })
     }
 
     /// Calls `visit` on each listing with its functions and gives the results in order. A text is
     /// one listing. A binary's are visited several at a time and then dropped, so that its size
-    /// does not matter; `progress` hears how much of the sum of all sizes is done.
+    /// does not matter; `progress` hears how many of its bytes are done, and of how many.
     pub fn map<T: Send>(
         &self,
         visit: impl Fn(&Loaded) -> T + Sync,
         progress: impl Fn(u64, u64) + Sync,
     ) -> Result<Vec<T>, Error> {
-        let (done, total) = (AtomicU64::new(0), self.entries.iter().map(|entry| entry.size).sum());
         match &self.content {
             Content::Text(loaded) => Ok(vec![visit(loaded)]),
-            Content::Binary(binary) => binary.map(|loaded, size| {
-                let result = visit(&loaded);
-                progress(done.fetch_add(size, Ordering::Relaxed) + size, total);
-                result
-            }),
+            Content::Binary(binary) => binary.map(|loaded| visit(&loaded), progress),
         }
     }
 }

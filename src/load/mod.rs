@@ -14,32 +14,76 @@ mod tests;
 pub(crate) mod thread_trace;
 pub(crate) mod triton;
 
+use std::convert::identity;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 pub(crate) use error::{Candidate, Error, Problem};
 pub(crate) use input::{Entry, Input, read_all};
 pub(crate) use options::Options;
 
-use crate::program::{Listing, Program, TextEncoding};
+use crate::program::{Function, Listing, Program, TextEncoding, TripCount};
 
 /// A program, and what was wrong with the parts of the input that are missing from it.
 #[derive(Debug)]
-pub(crate) struct Loaded {
-    pub program: Program,
+pub(crate) struct Loaded<F = Function> {
+    pub program: Program<F>,
     /// Each of these cost at most one function; the others loaded.
     pub problems: Vec<Problem>,
     /// What the user should know about how the input was read.
     pub notices: Vec<String>,
 }
 
-/// Loads a text in any of its formats. [`Input`] takes binaries too.
-pub(crate) fn from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<Loaded, Error> {
-    from_text(name, bytes.into(), options)
+/// What to keep of a function. It is asked as soon as each is loaded, so that work on it finds it in
+/// the cache, and a large file's functions need never be in memory together.
+pub(crate) type Keep<'a, F> = &'a (dyn Fn(Function) -> F + Sync);
+
+impl<F> Loaded<F> {
+    /// From how each function turned out. A fault in one costs only that one.
+    fn gathered(
+        listing: Arc<Listing>,
+        outcomes: impl IntoIterator<Item = Result<F, Error>>,
+    ) -> Result<Self, Error> {
+        let (mut functions, mut problems) = (Vec::new(), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Ok(function) => functions.push(function),
+                Err(Error::Syntax(problem)) => problems.push(problem),
+                Err(fatal) => return Err(fatal),
+            }
+        }
+        Ok(Self { program: Program { listing, functions }, problems, notices: Vec::new() })
+    }
+
+    /// Each problem after the name of its file.
+    pub fn failures(&self) -> Vec<String> {
+        let name = &self.program.listing.name;
+        self.problems.iter().map(|problem| format!("{name}:{problem}")).collect()
+    }
 }
 
-fn from_text(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Loaded, Error> {
+impl<F, N> Loaded<(F, N)> {
+    /// Takes out the note that was kept beside each function.
+    fn unzip(self) -> (Loaded<F>, Vec<N>) {
+        let Self { program: Program { listing, functions }, problems, notices } = self;
+        let (functions, notes) = functions.into_iter().unzip();
+        (Loaded { program: Program { listing, functions }, problems, notices }, notes)
+    }
+}
+
+/// Loads a text in any of its formats. [`Input`] takes binaries too.
+pub(crate) fn from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<Loaded, Error> {
+    from_text(name, bytes.into(), options, &identity)
+}
+
+fn from_text<F: Send>(
+    name: &str,
+    bytes: Vec<u8>,
+    options: &Options,
+    keep: Keep<'_, F>,
+) -> Result<Loaded<F>, Error> {
     if let Some(refusal) = refusal::of_magic(&bytes) {
         return Err(refusal);
     }
@@ -52,16 +96,20 @@ fn from_text(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Loaded, Er
         false => Listing { encoding, ..Listing::new(name, text) },
     };
     let listing = Listing { trips: options.trips.clone(), ..listing };
-    let mut loaded = if mir::recognises(&listing.text) {
-        mir::load(listing, options)?
-    } else {
-        assembly::load(listing, options)?
+    let with_loops = |function: Function| {
+        let is_used =
+            |count: &&TripCount| function.loop_headers().any(|header| count.names(header));
+        let used: Vec<_> = options.trips.0.iter().filter(is_used).collect();
+        (keep(function), used)
     };
-    for count in &options.trips.0 {
-        let mut headers = loaded.program.functions.iter().flat_map(|each| each.loop_headers());
-        let stray = count.place.as_ref().filter(|_| !headers.any(|header| count.names(header)));
-        loaded.notices.extend(stray.map(|place| format!("--trips: no loop starts at {place}")));
-    }
+    let (mut loaded, used) = if mir::recognises(&listing.text) {
+        mir::load(listing, options, &with_loops)?.unzip()
+    } else {
+        assembly::load(listing, options, &with_loops)?.unzip()
+    };
+    let unused = options.trips.0.iter().filter(|count| !used.iter().any(|it| it.contains(count)));
+    let strays = unused.filter_map(|count| count.place.as_ref());
+    loaded.notices.extend(strays.map(|place| format!("--trips: no loop starts at {place}")));
     options.require_functions(loaded)
 }
 

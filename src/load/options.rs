@@ -105,7 +105,7 @@ impl Options {
     }
 
     /// Turns a load that yielded no function into the error that says why.
-    pub(super) fn require_functions(&self, loaded: Loaded) -> Result<Loaded, Error> {
+    pub(super) fn require_functions<F>(&self, loaded: Loaded<F>) -> Result<Loaded<F>, Error> {
         if !loaded.program.functions.is_empty() {
             return Ok(loaded);
         }

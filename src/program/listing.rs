@@ -1,6 +1,7 @@
 //! The text that code was read from, and places in it.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{Expanded, TextEncoding, TripCounts};
 
@@ -34,6 +35,8 @@ pub(crate) struct Listing {
     pub encoding: TextEncoding,
     pub expanded: Expanded,
     pub trips: TripCounts,
+    /// Most files have no finding to show a line for, so these are found on demand.
+    pub line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Listing {
@@ -47,9 +50,22 @@ impl Listing {
             encoding: TextEncoding::default(),
             expanded: Expanded::after(&text),
             trips: TripCounts::default(),
+            line_starts: OnceLock::new(),
             text,
         }
     }
+
+    /// The line with this number, from 1, without its ending.
+    pub fn line(&self, number: u32) -> &str {
+        let starts = self.line_starts.get_or_init(|| {
+            let newlines = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            [0].into_iter().chain(newlines.map(|at| at as u32 + 1)).collect()
+        });
+        let start = starts.get((number as usize).wrapping_sub(1));
+        let rest = &self.text[start.map_or(self.text.len(), |start| *start as usize)..];
+        rest.lines().next().unwrap_or(rest)
+    }
+
     /// The instruction as the analysis read it, without indentation or comment.
     pub fn text_of(&self, origin: Origin) -> &str {
         self.expanded.text_of(origin.span).unwrap_or_else(|| &self.text[origin.span.range()])

@@ -28,9 +28,9 @@ pub(crate) use synthetic::Synthetic;
 
 use std::sync::Arc;
 
-/// The functions of one input.
+/// The functions of one input, or whatever has been kept of each.
 #[derive(Debug)]
-pub(crate) struct Program {
+pub(crate) struct Program<F = Function> {
     pub listing: Arc<Listing>,
-    pub functions: Vec<Function>,
+    pub functions: Vec<F>,
 }

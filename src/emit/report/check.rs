@@ -5,7 +5,6 @@ use std::cell::LazyCell;
 use serde::Serialize;
 
 use super::Report;
-use super::snippet::Lines;
 use crate::analysis::{Analysis, Severity};
 use crate::explain::words::{counted, listed};
 use crate::explain::{Diagnosis, Explainer, Kind};
@@ -49,8 +48,8 @@ pub(crate) struct CheckReport {
 }
 
 impl CheckReport {
-    /// The report on one function. `lines` indexes its listing; with `render`, the text is made.
-    pub fn of(analysis: &Analysis<'_>, lines: &Lines<'_>, render: bool) -> Self {
+    /// The report on one function. With `render`, the text is made.
+    pub fn of(analysis: &Analysis<'_>, render: bool) -> Self {
         let function = analysis.draft.function;
         let count = |wanted: &dyn Fn(&&crate::program::Instruction) -> bool| {
             function.instructions.iter().filter(wanted).count() as u64
@@ -59,9 +58,9 @@ impl CheckReport {
         let findings = Explainer::new(analysis).findings().into_iter().filter_map(|diagnosis| {
             let mut finding = FindingReport::new(function, &name, &diagnosis);
             if render {
-                finding.rendered = super::snippet::render(&finding, &diagnosis, function, lines);
+                finding.rendered = super::snippet::render(&finding, &diagnosis, function);
             }
-            (!is_allowed_in_place(&finding, lines)).then_some(finding)
+            (!is_allowed_in_place(&finding, function)).then_some(finding)
         });
         Self {
             instructions: count(&|each| !each.is(Trait::Meta | Trait::Bundle)),
@@ -130,8 +129,8 @@ impl FindingReport {
     }
 }
 
-fn is_allowed_in_place(finding: &FindingReport, lines: &Lines<'_>) -> bool {
-    lines.get(finding.line).split_once(ALLOW_MARKER).is_some_and(|(_, rest)| {
+fn is_allowed_in_place(finding: &FindingReport, function: &Function) -> bool {
+    function.listing.line(finding.line).split_once(ALLOW_MARKER).is_some_and(|(_, rest)| {
         // Every rule's name has a dot inside it, so any other word is the author's remark.
         let words =
             rest.split([' ', '\t', ',', '(', ')']).map(|word| word.trim_end_matches(['.', ':']));

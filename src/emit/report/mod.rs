@@ -18,7 +18,6 @@ pub(crate) use self::costs::CostReport;
 pub(crate) use self::explain::ExplainReport;
 pub(crate) use self::occupancy::OccupancyReport;
 pub(crate) use self::sarif::sarif;
-pub(crate) use self::snippet::Lines;
 
 /// What is said of each function by itself, and then put together.
 pub(crate) trait Report: Default + Send + serde::Serialize {

@@ -1,7 +1,6 @@
 //! A finding as a compiler would print it, with the user's own lines.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -10,35 +9,11 @@ use crate::analysis::Severity;
 use crate::explain::{Diagnosis, Kind};
 use crate::program::{Function, InstrId, Span};
 
-/// A text's lines by number. Most files have no finding, so they are indexed only on demand.
-pub(crate) struct Lines<'a> {
-    text: &'a str,
-    starts: OnceLock<Vec<usize>>,
-}
-
-impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, starts: OnceLock::new() }
-    }
-
-    /// The line with this number, from 1, without its ending.
-    pub(super) fn get(&self, number: u32) -> &'a str {
-        let starts = self.starts.get_or_init(|| {
-            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-            std::iter::once(0).chain(after_newlines).collect()
-        });
-        let start =
-            starts.get((number as usize).wrapping_sub(1)).copied().unwrap_or(self.text.len());
-        self.text[start..].lines().next().unwrap_or(&self.text[start..])
-    }
-}
-
 /// With colour; the output stream strips that where it is not wanted.
 pub(super) fn render(
     finding: &FindingReport,
     diagnosis: &Diagnosis,
     function: &Function,
-    lines: &Lines<'_>,
 ) -> String {
     let (message, file) = (printable(&finding.message), printable(&finding.file));
     let level = match finding.severity {
@@ -49,7 +24,7 @@ pub(super) fn render(
     // One line for each instruction, since the two may be very far apart.
     let excerpt = |id: InstrId, kind: AnnotationKind, label: &'static str| {
         let origin = function.instructions.get(id.index())?.origin;
-        let line = lines.get(origin.line);
+        let line = function.listing.line(origin.line);
         let span = span_in(line, origin.span, &function.listing.text);
         let shown = |end: usize| printable(&line[..end]).len();
         let snippet =

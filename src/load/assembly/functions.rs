@@ -10,19 +10,18 @@ use super::jumps::Jumps;
 use super::outline::{Declaration, Outline};
 use super::partition::{self, Extent};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
-use crate::load::{Error, Loaded, Options};
-use crate::program::{
-    Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing, Program,
-};
+use crate::load::{Error, Keep, Loaded, Options};
+use crate::program::{Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing};
 
 /// What code with no label before it is called.
 const UNNAMED: &str = "main";
 
-pub(crate) fn build(
+pub(crate) fn build<F: Send>(
     outline: &Outline,
     listing: Listing,
     options: &Options,
-) -> Result<Loaded, Error> {
+    keep: Keep<'_, F>,
+) -> Result<Loaded<F>, Error> {
     let listing = Arc::new(listing);
     let mut extents = partition::functions(outline, &listing);
     extents.retain(|extent| options.wants(extent.name.unwrap_or(UNNAMED)));
@@ -34,23 +33,9 @@ pub(crate) fn build(
             stated.max_by_key(|wave| wave.lanes())
         }
     };
-    let results: Vec<_> = extents
-        .into_par_iter()
-        .map(|extent| function(extent, outline, &listing, usual_wave, options))
-        .collect();
-    let (mut functions, mut problems) = (Vec::new(), Vec::new());
-    for result in results {
-        match result {
-            Ok(function) => functions.push(function),
-            Err(Error::Syntax(problem)) => problems.push(problem),
-            Err(fatal) => return Err(fatal),
-        }
-    }
-    Ok(Loaded {
-        program: Program { listing: listing.clone(), functions },
-        problems,
-        notices: Vec::new(),
-    })
+    let load = |extent| function(extent, outline, &listing, usual_wave, options).map(keep);
+    let outcomes: Vec<_> = extents.into_par_iter().map(load).collect();
+    Loaded::gathered(listing, outcomes)
 }
 
 fn function(

@@ -32,7 +32,7 @@ pub(super) use self::outline::Declaration;
 use self::outline::{Encoded, Outline};
 use self::source::Source;
 use super::metadata::target_id;
-use super::{Candidate, Error, Loaded, Options, Problem, refusal};
+use super::{Candidate, Error, Keep, Loaded, Options, Problem, refusal};
 use crate::program::{Compiler, Expanded, Listing};
 
 /// What the scan of a text gives.
@@ -53,7 +53,11 @@ impl Dialect {
     }
 }
 
-pub(super) fn load(mut listing: Listing, options: &Options) -> Result<Loaded, Error> {
+pub(super) fn load<F: Send>(
+    mut listing: Listing,
+    options: &Options,
+    keep: Keep<'_, F>,
+) -> Result<Loaded<F>, Error> {
     let mut dialect = if radv::recognises(&listing.text) {
         listing.compiler = Compiler::Aco;
         radv::scan(&listing)
@@ -84,7 +88,7 @@ pub(super) fn load(mut listing: Listing, options: &Options) -> Result<Loaded, Er
 
     let Dialect { outline, expanded, source_files, problems, .. } = dialect;
     let mut loaded =
-        functions::build(&outline, Listing { source_files, expanded, ..listing }, options)?;
+        functions::build(&outline, Listing { source_files, expanded, ..listing }, options, keep)?;
     loaded.problems.extend(problems);
     loaded.problems.sort_by_key(|problem| problem.line);
     Ok(Loaded { notices, ..loaded })

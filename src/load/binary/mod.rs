@@ -9,6 +9,7 @@ mod line_table;
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -108,17 +109,27 @@ impl Binary {
         Err(Error::NoCode)
     }
 
-    /// Calls `visit` on each function and its size, several at a time.
-    pub fn map<T: Send>(&self, visit: impl Fn(Loaded, u64) -> T + Sync) -> Result<Vec<T>, Error> {
+    /// Calls `visit` on each function, several at a time, and `progress` with the bytes of code that
+    /// are done and that there are.
+    pub fn map<T: Send>(
+        &self,
+        visit: impl Fn(Loaded) -> T + Sync,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let sizes = self.objects.iter().flat_map(|object| &object.functions).map(Symbol::size);
+        let (done, total) = (AtomicU64::new(0), sizes.fold(0, u64::saturating_add));
+        progress(0, total);
         let of_object = |object: &CodeObject| {
             let opened = Opened::new(object, &self.options)?;
             let of_batch = |batch: Range<usize>| {
                 let symbols = &object.functions[batch];
                 let listings = opened.listings(&self.disassembler, symbols)?;
-                let visited = listings
-                    .into_iter()
-                    .zip(symbols)
-                    .map(|(text, symbol)| Ok(visit(self.read(text)?, symbol.size())));
+                let visited = listings.into_iter().zip(symbols).map(|(text, symbol)| {
+                    let result = visit(self.read(text)?);
+                    done.fetch_add(symbol.size(), Ordering::Relaxed);
+                    progress(done.load(Ordering::Relaxed), total);
+                    Ok(result)
+                });
                 visited.collect::<Result<Vec<T>, Error>>()
             };
             batches(&object.functions).into_par_iter().map(of_batch).collect::<Result<Vec<_>, _>>()
@@ -130,7 +141,7 @@ impl Binary {
     fn read(&self, text: String) -> Result<Loaded, Error> {
         let listing =
             Listing { trips: self.options.trips.clone(), ..Listing::new(&self.name, text) };
-        let loaded = assembly::load(listing, &self.options)?;
+        let loaded = assembly::load(listing, &self.options, &std::convert::identity)?;
         Ok(Loaded { notices: Vec::new(), ..loaded })
     }
 }

@@ -157,31 +157,43 @@ fn refuse_virtual(operand: &str) -> Result<(), Fault<'_>> {
 /// The register that `text` begins with, such as `vgpr4_vgpr5`, `vgpr3_hi16` or `vcc_lo`, and what
 /// follows its name.
 fn leading_register(text: &str) -> (Option<Register>, &str) {
-    let prefix = match text.as_bytes() {
-        [b'v', b'g', b'p', b'r', b'0'..=b'9', ..] => "v",
-        [b's', b'g', b'p', b'r', b'0'..=b'9', ..] => "s",
-        [b'a', b'g', b'p', b'r', b'0'..=b'9', ..] => "a",
-        [b't', b't', b'm', b'p', b'0'..=b'9', ..] => "ttmp",
-        // Nearly every vector instruction has this one.
-        [b'e', b'x', b'e', b'c'] => return (Some(Register::EXEC), ""),
-        _ => "",
+    let (prefix, mut rest) = match text.as_bytes() {
+        [b'v', b'g', b'p', b'r', rest @ ..] => ("v", rest),
+        [b's', b'g', b'p', b'r', rest @ ..] if !rest.starts_with(b"_null") => ("s", rest),
+        [b'a', b'g', b'p', b'r', rest @ ..] => ("a", rest),
+        [b't', b't', b'm', b'p', rest @ ..] => ("ttmp", rest),
+        _ => return leading_name(text),
     };
-    // A space, a bracket and a comma all come before the characters of a name.
-    let (mut parts, bytes) = (1, text.bytes());
-    let name =
-        bytes.take_while(|byte| *byte > b',').inspect(|byte| parts += u32::from(*byte == b'_'));
-    let (name, rest) = text.split_at(name.count());
-    let (whole, half) = match (name.strip_suffix("_lo16"), name.strip_suffix("_hi16")) {
-        (Some(whole), _) => (whole, Some(false)),
-        (_, Some(whole)) => (whole, Some(true)),
-        _ => (name, None),
-    };
-    let numbered = |count| Register::numbered(prefix, leading_number(&name[4..])?, count);
-    let register = match (prefix, half) {
-        ("", _) if name.starts_with("sgpr_null") => Some(Register::NULL),
-        ("", _) => Register::named(whole),
-        (_, Some(high)) => numbered(1).map(|register| register.half(high)),
-        (_, None) => numbered(parts),
-    };
-    (register, rest)
+    let (first, mut count, mut half) = (leading_number(&text[4..]), 1, None);
+    loop {
+        match rest {
+            [b'0'..=b'9', after @ ..] => rest = after,
+            [b'_', b'l', b'o', b'1', b'6', after @ ..] => (rest, half) = (after, Some(false)),
+            [b'_', b'h', b'i', b'1', b'6', after @ ..] => (rest, half) = (after, Some(true)),
+            [b'_', _, b'g', b'p', b'r', after @ ..]
+            | [b'_', b't', b't', b'm', b'p', after @ ..] => {
+                (rest, count) = (after, count + 1);
+            }
+            [] | [b',' | b' ' | b'(', ..] => break,
+            _ => return (None, leading_name(text).1),
+        }
+    }
+    let whole = first.and_then(|first| Register::numbered(prefix, first, count));
+    let register = whole.map(|whole| half.map_or(whole, |high| whole.half(high)));
+    (register, &text[text.len() - rest.len()..])
+}
+
+/// The same for a register that has no number.
+fn leading_name(text: &str) -> (Option<Register>, &str) {
+    // Nearly every vector instruction ends with this one.
+    if text == "exec" {
+        return (Some(Register::EXEC), "");
+    }
+    let end = text.bytes().position(|byte| matches!(byte, b',' | b' ' | b'('));
+    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    let whole = name.strip_suffix("_lo16").or(name.strip_suffix("_hi16")).unwrap_or(name);
+    (
+        if name.starts_with("sgpr_null") { Some(Register::NULL) } else { Register::named(whole) },
+        rest,
+    )
 }

@@ -16,9 +16,9 @@ use serde::Deserialize;
 
 use self::body::Body;
 use self::module::Module;
-use super::{Candidate, Error, Loaded, Options, Problem, count_newlines, whole_lines};
-use crate::isa::{Target, Trait};
-use crate::program::{Attributes, Cfg, Convention, Function, Listing, Program, Syntax};
+use super::{Candidate, Error, Keep, Loaded, Options, Problem, count_newlines, whole_lines};
+use crate::isa::Trait;
+use crate::program::{Attributes, Cfg, Convention, Function, Listing, Syntax};
 
 /// Whole lines of the file, and the number of the first.
 #[derive(Clone, Copy)]
@@ -69,14 +69,6 @@ struct FunctionInfo {
 /// What begins a function in the output of `-print-after`.
 const DUMP_HEADING: &str = "# Machine code for function ";
 
-struct Parsed {
-    name: String,
-    target: Target,
-    attributes: Attributes,
-    cfg: Cfg,
-    body: Body,
-}
-
 pub(super) fn recognises(text: &str) -> bool {
     has_body(text) || has_line(text, DUMP_HEADING)
 }
@@ -94,51 +86,45 @@ fn has_line(text: &str, start: &str) -> bool {
         || memchr::memmem::find(text.as_bytes(), format!("\n{start}").as_bytes()).is_some()
 }
 
-pub(super) fn load(listing: Listing, options: &Options) -> Result<Loaded, Error> {
+pub(super) fn load<F: Send>(
+    listing: Listing,
+    options: &Options,
+    keep: Keep<'_, F>,
+) -> Result<Loaded<F>, Error> {
+    let is_dump = !has_body(&listing.text);
+    let source_files = module_of(&listing.text, is_dump).source_files();
+    let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, ..listing });
     let text = listing.text.as_str();
-    let (modules, functions): (Vec<_>, Vec<_>) =
-        documents(text, "---").partition(|document| is_module(document.text));
-    let is_dump = !has_body(text);
-    let module = match modules.first() {
-        _ if is_dump => Module::of_dump(text),
-        document => document.map(|document| Module::parse(document.text)).unwrap_or_default(),
+    let (module, candidates) = (module_of(text, is_dump), run_lines::candidates(text));
+    let file = File { listing: &listing, module, options, candidates };
+    let with_notice = |function: Function| {
+        let notice = options.contradiction(function.attributes.get("target-cpu"));
+        (keep(function), notice)
     };
-    let candidates = run_lines::candidates(text);
-    let file = File { text, module, options, candidates };
-    let results: Vec<_> = if !is_dump {
-        functions.into_par_iter().map(|each| file.function(each)).collect()
+    let kept = |outcome: Result<Option<_>, _>| outcome.map(|it| it.map(with_notice)).transpose();
+    let outcomes: Vec<_> = if !is_dump {
+        let functions = documents(text, "---").filter(|each| !is_module(each.text)).collect_vec();
+        functions.into_par_iter().filter_map(|each| kept(file.function(each))).collect()
     } else {
         // A function is dumped after each pass that was asked for; the last dump is the latest.
         let dumps =
             documents(text, DUMP_HEADING).filter_map(|dump| Some((dumped_name(dump.text)?, dump)));
-        let mut latest =
+        let latest =
             dumps.collect_vec().into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
-        latest.reverse();
-        latest.into_par_iter().map(|(name, dump)| file.dumped_function(name, dump)).collect()
+        let in_order = latest.into_par_iter().rev();
+        in_order.filter_map(|(name, dump)| kept(file.dumped_function(name, dump))).collect()
     };
-    let source_files = file.module.source_files();
-    let stated = results.iter().flatten().flatten().map(|it| it.attributes.get("target-cpu"));
-    let notices = stated.filter_map(|id| options.contradiction(id)).unique().collect();
+    let (loaded, notices) = Loaded::gathered(listing.clone(), outcomes)?.unzip();
+    Ok(Loaded { notices: notices.into_iter().flatten().unique().collect(), ..loaded })
+}
 
-    let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, ..listing });
-    let (mut functions, mut problems) = (Vec::new(), Vec::new());
-    for result in results {
-        match result {
-            Ok(None) => {}
-            Ok(Some(Parsed { name, target, attributes, cfg, body })) => functions.push(Function {
-                name,
-                listing: listing.clone(),
-                target,
-                attributes,
-                cfg,
-                instructions: body.instructions,
-                blocks: body.blocks,
-            }),
-            Err(Error::Syntax(problem)) => problems.push(problem),
-            Err(fatal) => return Err(fatal),
-        }
+/// Only comments can come before the module.
+fn module_of(text: &str, is_dump: bool) -> Module<'_> {
+    if is_dump {
+        return Module::of_dump(text);
     }
-    Ok(Loaded { program: Program { listing, functions }, problems, notices })
+    let document = documents(text, "---").take(2).find(|each| is_module(each.text));
+    document.map(|document| Module::parse(document.text)).unwrap_or_default()
 }
 
 fn documents<'a>(text: &'a str, separator: &'static str) -> impl Iterator<Item = Lines<'a>> {
@@ -175,7 +161,7 @@ fn dumped_name(dump: &str) -> Option<&str> {
 
 /// What the functions of one file share.
 struct File<'a> {
-    text: &'a str,
+    listing: &'a Arc<Listing>,
     module: Module<'a>,
     options: &'a Options,
     /// From the `RUN:` lines.
@@ -183,7 +169,7 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn function(&self, document: Lines<'_>) -> Result<Option<Parsed>, Error> {
+    fn function(&self, document: Lines<'_>) -> Result<Option<Function>, Error> {
         let Some((before, rest)) = document.split_before("body:") else { return Ok(None) };
         // The body is a block scalar; it is cut out by line so that every position survives.
         let key = whole_lines(rest.text).next().map_or(0, str::len);
@@ -216,15 +202,15 @@ impl File<'_> {
     }
 
     /// A dump has no attributes, so they are taken from the code.
-    fn dumped_function(&self, name: &str, dump: Lines<'_>) -> Result<Option<Parsed>, Error> {
+    fn dumped_function(&self, name: &str, dump: Lines<'_>) -> Result<Option<Function>, Error> {
         let Some((_, blocks)) = dump.split_before("bb.").filter(|_| self.options.wants(name))
         else {
             return Ok(None);
         };
         let body = blocks.split_before("# End machine code").map_or(blocks, |(body, _)| body);
         let mut parsed = self.complete(name.into(), Attributes::default(), body)?;
-        if let Some(Parsed { attributes, body, .. }) = &mut parsed {
-            let has = |traits| body.instructions.iter().any(|each| each.is(traits));
+        if let Some(Function { attributes, instructions, .. }) = &mut parsed {
+            let has = |traits| instructions.iter().any(|each| each.is(traits));
             attributes.is_entry = has(Trait::EndProgram | Trait::ReturnToEpilog);
             attributes.has_calls = has(Trait::Call.into());
             attributes.convention = match (attributes.is_entry, has(Trait::Export.into())) {
@@ -241,9 +227,9 @@ impl File<'_> {
         name: String,
         attributes: Attributes,
         body: Lines<'_>,
-    ) -> Result<Option<Parsed>, Error> {
+    ) -> Result<Option<Function>, Error> {
         // Virtual registers are the graver fault, and no choice of target would cure them.
-        let body = Body::parse(body, self.text, &self.module)?;
+        let body = Body::parse(body, &self.listing.text, &self.module)?;
         let only_run = self.candidates.iter().exactly_one().ok();
         let id = attributes.get("target-cpu").or(only_run.map(|run| run.target.as_str()));
         let run_features = only_run.into_iter().flat_map(|run| &run.features).map(String::as_str);
@@ -253,7 +239,9 @@ impl File<'_> {
             Error::NoTarget(_) => Error::NoTarget(self.candidates.clone()),
             other => other,
         })?;
-        let cfg = (!body.blocks.is_empty()).then(|| Cfg::new(&body.successors));
-        Ok(cfg.map(|cfg| Parsed { name, target, attributes, cfg, body }))
+        let Body { instructions, blocks, successors } = body;
+        let (listing, cfg) =
+            (self.listing.clone(), (!blocks.is_empty()).then(|| Cfg::new(&successors)));
+        Ok(cfg.map(|cfg| Function { name, listing, target, attributes, instructions, blocks, cfg }))
     }
 }
