@@ -66,11 +66,17 @@ pub fn lesson(bytes: &[u8]) {
     accepted(lesson.exercises()).map(|exercises| Handout::of(&lesson, &exercises).to_string());
 }
 
+/// For every property test, so that each run tries the same cases.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..<_>::default() }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::sample::{Index, select};
-    use proptest::test_runner::RngSeed;
     use walkdir::WalkDir;
 
     /// One of the files under these paths, with some bytes replaced by pieces from elsewhere in it.
@@ -91,7 +97,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::with_cases(500) })]
+        #![proptest_config(crate::fuzz::seeded(500))]
 
         #[test]
         fn damaged_code_is_analysed_or_refused(bytes in mangled(&["tests/filetests"])) {

@@ -121,12 +121,11 @@ impl<T: Copy + PartialEq> RegisterMap<T> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
+        #![proptest_config(crate::fuzz::seeded(256))]
 
         #[test]
         fn behaves_like_one_cell_per_register(

@@ -6,7 +6,6 @@
 use std::fmt::Write;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Cause, Draft, Policy, Settings, Severity, analyse, insert};
 use crate::isa::{Counter, Generation, Register, Role, Trait};
@@ -191,12 +190,7 @@ fn errors(function: &Function) -> usize {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::fuzz::seeded(400))]
 
     #[test]
     fn check_and_the_verifier_agree(text in kernels()) {

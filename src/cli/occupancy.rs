@@ -11,6 +11,8 @@ use crate::emit::report::{OccupancyReport, Report};
 use crate::load::triton;
 use crate::program::Function;
 
+const OVERRIDES: &str = "In place of what the file says";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Assembly, MIR or a binary; `-` is standard input
@@ -18,22 +20,22 @@ pub(super) struct Args {
     #[arg(long, default_value = "text")]
     format: Format,
     /// VGPRs for each wave, without the AGPRs
-    #[arg(long, value_name = "N", help_heading = "In place of what the file says")]
+    #[arg(long, value_name = "N", help_heading = OVERRIDES)]
     vgprs: Option<u32>,
     /// AGPRs for each wave
-    #[arg(long, value_name = "N", help_heading = "In place of what the file says")]
+    #[arg(long, value_name = "N", help_heading = OVERRIDES)]
     agprs: Option<u32>,
     /// SGPRs for each wave, with VCC and the other reserved ones
-    #[arg(long, value_name = "N", help_heading = "In place of what the file says")]
+    #[arg(long, value_name = "N", help_heading = OVERRIDES)]
     sgprs: Option<u32>,
     /// All the LDS of a workgroup, static and dynamic
-    #[arg(long, value_name = "BYTES", help_heading = "In place of what the file says")]
+    #[arg(long, value_name = "BYTES", help_heading = OVERRIDES)]
     lds: Option<u32>,
     /// Threads in a workgroup: one size, or the least and the most
-    #[arg(long, value_name = "N[,N]", value_parser = one_or_two, help_heading = "In place of what the file says")]
+    #[arg(long, value_name = "N[,N]", value_parser = one_or_two, help_heading = OVERRIDES)]
     workgroup_size: Option<(u32, Option<u32>)>,
     /// The waves per EU to ask LLVM for
-    #[arg(long, value_name = "MIN[,MAX]", value_parser = one_or_two, help_heading = "In place of what the file says")]
+    #[arg(long, value_name = "MIN[,MAX]", value_parser = one_or_two, help_heading = OVERRIDES)]
     waves_per_eu: Option<(u32, Option<u32>)>,
     #[command(flatten)]
     shared: Shared,

@@ -142,7 +142,8 @@ impl Explainer<'_, '_> {
             Cause::Unknown => {
                 let text = emit::text_of(as_written, at);
                 let message = format!(
-                    "`{text}` is not an instruction that waitscope knows, so verdicts after it may be wrong."
+                    "`{text}` is not an instruction that waitscope knows, so verdicts after it \
+                     may be wrong."
                 );
                 (Kind::UnknownInstruction, remark(REMARK_RULES[2], message))
             }

@@ -23,7 +23,8 @@ impl Explainer<'_, '_> {
                 .collect();
             if let (Ok(outside), Some((load, register))) = (decision.loads, decision.unused) {
                 sentences[0] = format!(
-                    "flush-unused drains the loads before this loop, where LLVM does not: {} reads {} from before it, and it never reads {register}, which {} loads.",
+                    "flush-unused drains the loads before this loop, where LLVM does not: {} \
+                     reads {} from before it, and it never reads {register}, which {} loads.",
                     self.line(outside.reader),
                     outside.register,
                     self.line(load)
@@ -40,12 +41,33 @@ impl Explainer<'_, '_> {
             format!("{} reads {register}, which {} loads", self.line(reader), self.line(load))
         };
         let because = match outcome {
-            Ok(outside) => return format!("LLVM drains the {what} before this loop: {} before it, and only the first trip has to wait for that.", read(outside)),
-            Err(Refusal::NothingPending) => "it reads no register that is still pending from before it".into(),
-            Err(Refusal::ReadsOwnLoad(own)) => format!("{} inside it, so it has to wait on every trip anyway", read(own)),
-            Err(Refusal::NothingToDelay) => "it has no access on the same counter, so a wait inside it costs nothing after the first trip".into(),
-            Err(Refusal::LoadsOutOfOrder) => "from gfx12 on, each of its loads waits for the previous trip's load into the same register anyway".into(),
-            Err(Refusal::UnfencedLdsWrite(write)) => format!("the LDS write on {} has no barrier after it in its block", self.line(write)),
+            Ok(outside) => {
+                return format!(
+                    "LLVM drains the {what} before this loop: {} before it, and only the first \
+                     trip has to wait for that.",
+                    read(outside)
+                );
+            }
+            Err(Refusal::NothingPending) => {
+                "it reads no register that is still pending from before it".into()
+            }
+            Err(Refusal::ReadsOwnLoad(own)) => {
+                format!("{} inside it, so it has to wait on every trip anyway", read(own))
+            }
+            Err(Refusal::NothingToDelay) => {
+                "it has no access on the same counter, so a wait inside it costs nothing \
+                 after the first trip"
+                    .into()
+            }
+            Err(Refusal::LoadsOutOfOrder) => {
+                "from gfx12 on, each of its loads waits for the previous trip's load into \
+                 the same register anyway"
+                    .into()
+            }
+            Err(Refusal::UnfencedLdsWrite(write)) => format!(
+                "the LDS write on {} has no barrier after it in its block",
+                self.line(write)
+            ),
         };
         format!("LLVM does not drain the {what} before this loop: {because}.")
     }

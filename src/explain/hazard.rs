@@ -98,9 +98,19 @@ impl Explainer<'_, '_> {
         let is_nop = instruction.is(Trait::Nop);
         let Some(hazard) = super::binding(&judgement.hazards) else {
             return match judgement.verdict {
-                Verdict::Padding => vec!["No hazard needs this. It may be there to align what follows, or for operands that only the compiler saw.".into()],
-                Verdict::Idle if judgement.counters.is_empty() => vec!["No hazard needs this wait.".into()],
-                Verdict::Ordering if instruction.depctr().is_some() => vec!["No hazard needs this wait, but before a barrier it may order memory for other waves.".into()],
+                Verdict::Padding => vec![
+                    "No hazard needs this. It may be there to align what follows, or for \
+                     operands that only the compiler saw."
+                        .into(),
+                ],
+                Verdict::Idle if judgement.counters.is_empty() => {
+                    vec!["No hazard needs this wait.".into()]
+                }
+                Verdict::Ordering if instruction.depctr().is_some() => vec![
+                    "No hazard needs this wait, but before a barrier it may order memory for \
+                     other waves."
+                        .into(),
+                ],
                 _ => Vec::new(),
             };
         };

@@ -39,19 +39,24 @@ impl Explainer<'_, '_> {
         let younger = u32::from(operation.younger);
         match operation.queue {
             Queue::Scalar => format!(
-                "Scalar loads finish in any order, so only {wait}, with nothing left, proves that this one has."
+                "Scalar loads finish in any order, so only {wait}, with nothing left, proves \
+                 that this one has."
             ),
             Queue::Flat if count == 0 => format!(
-                "A flat access can report back early on one of its two counters, so only {wait} is sure."
+                "A flat access can report back early on one of its two counters, so only \
+                 {wait} is sure."
             ),
             _ if count > younger => format!(
-                "{wait} is enough if the accesses issued after it finish in order, which depends on their addresses."
+                "{wait} is enough if the accesses issued after it finish in order, which \
+                 depends on their addresses."
             ),
             _ if younger == 0 => format!(
-                "{counter} counts what is still in flight, and no later {kind} is sure to be behind this one, so it takes {wait}."
+                "{counter} counts what is still in flight, and no later {kind} is sure to be \
+                 behind this one, so it takes {wait}."
             ),
             _ => format!(
-                "These finish in order and {} {} issued after it, so {wait}, which lets that many stay in flight, is enough; {} would not be.",
+                "These finish in order and {} {} issued after it, so {wait}, which lets that \
+                 many stay in flight, is enough; {} would not be.",
                 number(younger),
                 if younger == 1 { "was" } else { "were" },
                 self.count(operation.counter, younger + 1),
@@ -92,7 +97,8 @@ impl Explainer<'_, '_> {
                 let kinds =
                     listed(events.iter().map(|event| event.description().to_owned()).unique());
                 format!(
-                    "With {kinds} pending, LLVM does not trust the order on this counter, and asks for {wait}."
+                    "With {kinds} pending, LLVM does not trust the order on this counter, and \
+                     asks for {wait}."
                 )
             }
             Basis::FlatPending(flat) => format!(
@@ -117,30 +123,54 @@ impl Explainer<'_, '_> {
         let mut sentences = Vec::new();
         match (verdict, binding, needs.first()) {
             (Verdict::Required, Some(Credit { dependency, .. }), need) => {
-                sentences.extend([self.dependency(dependency), self.count_for(dependency, duty.count)]);
+                sentences
+                    .extend([self.dependency(dependency), self.count_for(dependency, duty.count)]);
                 sentences.extend(need.and_then(|need| self.scoreboard_note(need, duty.count)));
                 sentences.extend(self.remarks_on(dependency));
             }
-            (Verdict::Required, None, _) => sentences.push(format!("A result that {wait} waits for is used too far away to follow, so it is taken as needed.")),
-            (Verdict::Idle, ..) if duty.gauge.depth == 0 => sentences.push(format!("Nothing can be in flight on {counter} here, so {wait} does nothing.")),
-            (Verdict::Idle, ..) => sentences.push(format!("At most {} can be in flight on {counter} here, so {wait} does nothing.", counted(duty.gauge.depth, "operation"))),
+            (Verdict::Required, None, _) => sentences.push(format!(
+                "A result that {wait} waits for is used too far away to follow, so it is \
+                 taken as needed."
+            )),
+            (Verdict::Idle, ..) if duty.gauge.depth == 0 => sentences.push(format!(
+                "Nothing can be in flight on {counter} here, so {wait} does nothing."
+            )),
+            (Verdict::Idle, ..) => sentences.push(format!(
+                "At most {} can be in flight on {counter} here, so {wait} does nothing.",
+                counted(duty.gauge.depth, "operation")
+            )),
             (Verdict::Cautious, _, Some(need)) => {
                 sentences.push(self.need(need));
                 sentences.extend(self.hardware_alone(judged));
             }
             (Verdict::Ordering, _, need) => {
                 let asked = need.filter(|need| need.count <= duty.count);
-                let is_owed = asked.is_some_and(|need| !matches!(need.rule, WaitRule::BarrierDrain | WaitRule::CacheInvalidate));
+                let is_owed = asked.is_some_and(|need| {
+                    !matches!(
+                        need.rule,
+                        WaitRule::BarrierDrain
+                            | WaitRule::CacheInvalidate
+                            | WaitRule::WritebackUncounted
+                    )
+                });
                 sentences.extend((!is_owed).then(|| self.ordering(judged)));
-                sentences.extend(asked.map(|need| if is_owed { self.need(need) } else { need.rule.text().why.clone() }));
-                let writeback = duty.retired.iter().find(|operation| operation.hold == Hold::Writeback);
-                sentences.extend(writeback.map(|_| WaitRule::WritebackUncounted.text().why.clone()));
+                sentences.extend(asked.map(|need| {
+                    if is_owed { self.need(need) } else { need.rule.text().why.clone() }
+                }));
+                let writeback =
+                    duty.retired.iter().find(|operation| operation.hold == Hold::Writeback);
+                sentences
+                    .extend(writeback.map(|_| WaitRule::WritebackUncounted.text().why.clone()));
                 sentences.extend(self.hardware_alone(judged).filter(|_| duty.needed().is_some()));
             }
             _ => sentences.extend(self.excess(judged)),
         }
         if let Some(unknown) = duty.gauge.unknown {
-            sentences.push(format!("This is uncertain, since the effects of the unknown instruction on {} are not known.", self.line(unknown)));
+            sentences.push(format!(
+                "This is uncertain, since the effects of the unknown instruction on {} are \
+                 not known.",
+                self.line(unknown)
+            ));
         }
         sentences
     }
@@ -182,7 +212,8 @@ impl Explainer<'_, '_> {
             ),
             (
                 matches!(operation.counter, Counter::Sample | Counter::Bvh | Counter::Km),
-                "From gfx12 on, loads, samples, ray intersections, stores, LDS and scalar accesses each have a counter of their own.",
+                "From gfx12 on, loads, samples, ray intersections, stores, LDS and scalar \
+                 accesses each have a counter of their own.",
             ),
             (
                 uses_half && draft.target().has(Feature::D16WriteVgpr32),
@@ -232,7 +263,8 @@ impl Explainer<'_, '_> {
             ),
             Some(Observer::Access(next)) => {
                 format!(
-                    "{wait} finishes {finished} before {}. That is what a fence looks like, so other waves may rely on it.",
+                    "{wait} finishes {finished} before {}. That is what a fence looks like, so \
+                     other waves may rely on it.",
                     self.operation(next)
                 )
             }
@@ -325,11 +357,13 @@ impl Explainer<'_, '_> {
         let sentences = [
             (
                 was_soft && !is_unoptimised,
-                "A fence asked for this as a soft wait, which keeps only the counters that have something pending.",
+                "A fence asked for this as a soft wait, which keeps only the counters that \
+                 have something pending.",
             ),
             (
                 was_soft && is_unoptimised,
-                "A fence asked for this as a soft wait, and without optimisation those are kept whole.",
+                "A fence asked for this as a soft wait, and without optimisation those are \
+                 kept whole.",
             ),
             (
                 matches!(form, Some(WaitForm::WithDs(_))),
@@ -341,7 +375,8 @@ impl Explainer<'_, '_> {
             ),
             (
                 form == Some(WaitForm::Transfers),
-                "This waits for asynchronous transfers, which have no register to show who needs them.",
+                "This waits for asynchronous transfers, which have no register to show who \
+                 needs them.",
             ),
             (
                 form.is_some() && instruction.wait(draft.target()).is_none(),
@@ -361,9 +396,11 @@ impl Explainer<'_, '_> {
         if self.analysis.settings.relax && !instruction.is(Trait::Soft) {
             "Nothing needs this, so `--relax` drops it."
         } else if instruction.wait_form() == Some(WaitForm::LdsDma) {
-            "This stands for a fence's wait for LDS DMA. The pass replaces it with a real wait if any is pending."
+            "This stands for a fence's wait for LDS DMA. The pass replaces it with a \
+             real wait if any is pending."
         } else if instruction.is(Trait::Soft) {
-            "A fence asked for this as a soft wait. It has nothing pending to wait for, or a wait beside it does its work, so the pass drops it."
+            "A fence asked for this as a soft wait. It has nothing pending to wait for, \
+             or a wait beside it does its work, so the pass drops it."
         } else {
             "The pass merges this into a wait beside it."
         }

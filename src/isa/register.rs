@@ -38,7 +38,7 @@ const LDS_BASE: u16 = HWREG_BASE + 64;
 /// Registers known by name. Where two names mean the same, the first is the one shown.
 const NAMED: &[(&str, Register)] = &[
     ("exec", Register::EXEC),
-    ("mode", Register::whole(STATUS_BASE + 1, 1)),
+    ("mode", Register::MODE),
     ("vcc", Register::VCC),
     ("scc", Register::SCC),
     ("m0", Register::M0),
@@ -71,6 +71,7 @@ impl Register {
     pub const VCCZ: Self = Self::scalar(147, 1);
     pub const EXECZ: Self = Self::scalar(148, 1);
     pub const SCC: Self = Self::whole(STATUS_BASE, 1);
+    pub const MODE: Self = Self::whole(STATUS_BASE + 1, 1);
     pub const LDS_DIRECT: Self = Self::whole(STATUS_BASE + 2, 1);
     /// Any part of LDS that a DMA transfer may write.
     pub const LDS: Self = Self::whole(LDS_BASE, 1);
@@ -85,6 +86,7 @@ impl Register {
 
     /// `count` registers from number `first` on, of the file with this prefix: `v`, `a`, `s` or
     /// `ttmp`. `None` if there is no such file or it ends sooner.
+    #[inline]
     pub fn numbered(prefix: &str, first: u32, count: u32) -> Option<Self> {
         let (base, size) = match prefix {
             "v" => (0, VGPRS),

@@ -19,6 +19,9 @@ pub(super) const EXPANDED_SIZE: u64 = 256 * MIB;
 /// A fuzzer would spend all its time on long repeats.
 pub(super) const EXPANDED_LINES: u64 = if cfg!(fuzzing) { 2000 } else { 5_000_000 };
 
+/// Of the instructions that RADV's "then repeated" lines stand for, in all.
+pub(super) const REPEATS: u64 = EXPANDED_LINES / 5;
+
 /// Of macros, repeats and includes within each other.
 pub(super) const EXPANSION_DEPTH: u32 = 100;
 

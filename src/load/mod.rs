@@ -91,9 +91,12 @@ fn from_text<F: Send>(
     if text.len() as u64 > limits::TEXT_SIZE {
         return Err(Error::TooLarge("a text", limits::TEXT_SIZE));
     }
-    let listing = match thread_trace::recognises(&text) {
-        true => Listing::new(name, thread_trace::listing(&text)?),
-        false => Listing { encoding, ..Listing::new(name, text) },
+    let listing = if thread_trace::recognises(&text) {
+        Listing::new(name, thread_trace::listing(&text)?)
+    } else if let Some(refusal) = refusal::of_line_endings(&text) {
+        return Err(refusal);
+    } else {
+        Listing { encoding, ..Listing::new(name, text) }
     };
     let listing = Listing { trips: options.trips.clone(), ..listing };
     let with_loops = |function: Function| {
@@ -107,6 +110,7 @@ fn from_text<F: Send>(
     } else {
         assembly::load(listing, options, &with_loops)?.unzip()
     };
+    loaded.notices.extend(refusal::no_break_space(&loaded.program.listing.text));
     let unused = options.trips.0.iter().filter(|count| !used.iter().any(|it| it.contains(count)));
     let strays = unused.filter_map(|count| count.place.as_ref());
     loaded.notices.extend(strays.map(|place| format!("--trips: no loop starts at {place}")));
@@ -134,7 +138,8 @@ fn whole_lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// Each line without its ending, with its number.
 fn numbered_lines(text: &str, first: u32) -> impl Iterator<Item = (u32, &str)> {
-    (first..).zip(whole_lines(text).map(|line| line.trim_end_matches(['\n', '\r'])))
+    let lines = whole_lines(text).map(|line| line.strip_suffix('\n').unwrap_or(line));
+    (first..).zip(lines.map(|line| line.strip_suffix('\r').unwrap_or(line)))
 }
 
 fn count_newlines(text: &str) -> usize {

@@ -1,6 +1,6 @@
 //! For input that we cannot analyse: what it is, and which command turns it into something we can.
 
-use super::Error;
+use super::{Error, count_newlines};
 
 const BITCODE: &str = "this is LLVM bitcode, which has no registers yet; \
     `llc -mcpu=gfx90a FILE -o kernel.s` gives assembly";
@@ -107,4 +107,24 @@ pub(super) fn needs_preprocessor(text: &str) -> Option<String> {
                 .into()
         },
     )
+}
+
+/// No assembler or compiler takes these for line endings either.
+pub(super) fn of_line_endings(text: &str) -> Option<Error> {
+    let message = "the lines end in a bare carriage return; `tr '\\r' '\\n' < FILE` mends that";
+    let has_one_line = memchr::memchr(b'\n', text.trim_ascii_end().as_bytes()).is_none();
+    let is_text = || !text.contains('\0');
+    (has_one_line && text.trim_ascii().contains('\r') && is_text())
+        .then(|| Error::Unsupported(message.into()))
+}
+
+/// A notice for what a web page or a chat leaves in code that is pasted from it.
+pub(super) fn no_break_space(text: &str) -> Option<String> {
+    let mut found = memchr::memmem::find_iter(text.as_bytes(), "\u{a0}");
+    let in_code = |at: &usize| {
+        let earlier = text[..*at].bytes().rfind(|byte| b"\n;#/\"".contains(byte) || *byte == 0xa0);
+        earlier.is_none_or(|byte| byte == b'\n')
+    };
+    let line = 1 + count_newlines(&text[..found.find(in_code)?]);
+    Some(format!("line {line} has a no-break space, which is not read as a space"))
 }

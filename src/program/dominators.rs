@@ -124,12 +124,11 @@ mod tests {
     use petgraph::algo::dominators::simple_fast;
     use petgraph::graph::DiGraph;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(2000) })]
+        #![proptest_config(crate::fuzz::seeded(2000))]
 
         #[test]
         fn agrees_with_the_iteration(edges in prop::collection::vec((0_u32..12, 0_u32..12), 1..30)) {

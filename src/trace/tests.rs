@@ -1,7 +1,6 @@
 use std::path::Path;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use itertools::Itertools;
 
@@ -107,7 +106,7 @@ fn newer_damaged_and_foreign_files_each_get_their_message() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
+    #![proptest_config(crate::fuzz::seeded(64))]
 
     #[test]
     fn a_trace_with_any_number_changed_is_refused_or_can_be_shown(

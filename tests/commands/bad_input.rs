@@ -37,6 +37,7 @@ fn past_a_limit_the_refusal_names_it() {
         (b".rept 1 << 40\ns_nop 0\n.endr\n", "5000000 lines and 256 MiB at most"),
         (b".include \"k\"\n", "may nest 100 deep at most"),
         (nested.as_bytes(), "may nest 200 deep at most"),
+        (b"BB0:\ns_nop 0 ; bf800000\n(then repeated 2000000 times)\n", "1000000 repeats at most"),
         (b"v_mov_b32 v1024, 0\n", "from 0 up to 1023"),
         (b"name: f\nbody: |\n  bb.0:\n    $vgpr1024 = V_MOV_B32_e32 0\n", "`$vgpr1024`"),
     ] {

@@ -2,15 +2,16 @@
 //! no producer is near, so that no search is needed.
 
 use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use enumset::EnumSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::pattern::{Operands, Pattern};
 use super::rule::{Asker, Measure, Rule, Special};
-use crate::isa::{Footprint, Target};
+use crate::isa::{Footprint, Target, Traits};
 use crate::program::{BlockId, Footprints, Function, Instruction};
 
 /// A set of rules, by their positions in [`Catalogue::rules`].
@@ -18,6 +19,11 @@ type RuleSet = u64;
 
 /// For how many wait states producers are remembered. A rule that reaches further is always open.
 const MEMORY: usize = 32;
+
+/// The size of the cache of roles, and of each set in it. A kernel has a few dozen kinds of
+/// instruction.
+const PLACES: usize = 1024;
+const WAYS: usize = 4;
 
 fn members(mut set: RuleSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -50,9 +56,8 @@ struct Catalogue {
     vector: RuleSet,
     /// The registers that rules hold against a consumer although they are not its operands.
     named: Footprint,
-    /// By an instruction's traits.
-    roles: RefCell<FxHashMap<u128, Roles>>,
-    latest: Cell<Option<(u128, Roles)>>,
+    /// A cache by traits. It is asked three times for each instruction, where a map is too slow.
+    roles: Vec<Cell<Option<(Traits, Roles)>>>,
 }
 
 impl Catalogue {
@@ -89,34 +94,32 @@ impl Catalogue {
             }),
             vector: select(&rules, |rule| rule.links.iter().any(|(own, _)| own.could_be_vectors())),
             named: named.collect(),
-            roles: RefCell::default(),
-            latest: Cell::default(),
+            roles: vec![Cell::new(None); PLACES],
             rules,
         }
     }
 
     #[inline]
     fn roles_of(&self, instruction: &Instruction) -> Roles {
-        let traits = instruction.traits.as_u128();
-        if let Some((_, roles)) = self.latest.get().filter(|(latest, _)| *latest == traits) {
+        let hash = FxBuildHasher.hash_one(instruction.traits.as_u128());
+        let places = &self.roles[hash as usize % PLACES / WAYS * WAYS..][..WAYS];
+        let is_own = |(traits, _): &(Traits, Roles)| *traits == instruction.traits;
+        if let Some((_, roles)) = places.iter().map_while(Cell::get).find(is_own) {
             return roles;
         }
-        let known = self.roles.borrow().get(&traits).copied();
-        let roles = known.unwrap_or_else(|| self.learn_roles(instruction));
-        self.latest.set(Some((traits, roles)));
+        let roles = self.work_out_roles(instruction.traits);
+        let free = places.iter().find(|place| place.get().is_none());
+        free.unwrap_or(&places[0]).set(Some((instruction.traits, roles)));
         roles
     }
 
     #[cold]
-    fn learn_roles(&self, instruction: &Instruction) -> Roles {
-        let may_match =
-            |pattern: &Pattern| pattern.decided_by(instruction.traits, &self.target) != Some(false);
-        let roles = Roles {
+    fn work_out_roles(&self, traits: Traits) -> Roles {
+        let may_match = |pattern: &Pattern| pattern.decided_by(traits, &self.target) != Some(false);
+        Roles {
             produces: select(&self.rules, |rule| rule.producer.as_ref().is_some_and(may_match)),
             consumes: select(&self.rules, |rule| may_match(&rule.consumer)),
-        };
-        self.roles.borrow_mut().insert(instruction.traits.as_u128(), roles);
-        roles
+        }
     }
 }
 

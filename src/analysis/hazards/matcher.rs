@@ -23,18 +23,19 @@ struct Progress {
     between: u8,
 }
 
-/// What a walk has come across.
-struct Sighting {
-    /// Whether any producer was within reach, too close or not.
-    any: bool,
-    worst: Option<Hazard>,
+/// What a producer must touch to be linked with any of these; `None` if it need not touch anything.
+fn footprint(probes: &[Probe<'_>]) -> Option<Footprint> {
+    let own = probes
+        .iter()
+        .map(|(register, theirs)| theirs.are_operands().then(|| Footprint::from(*register)));
+    own.collect::<Option<_>>().filter(|_| !probes.is_empty())
 }
 
 impl Search<'_, '_> {
     /// The worst breach of `rule` at `consumer`.
     pub(super) fn plain(&self, rule: &'static Rule, consumer: InstrId) -> Option<Hazard> {
         let probes = self.probes(rule, &self.draft[consumer]);
-        if probes.is_empty() && !rule.links.is_empty() {
+        if !rule.links.is_empty() && (probes.is_empty() || self.is_clear(rule, consumer, &probes)) {
             return None;
         }
         if let Some(Distance::Cases(cases)) = &rule.distance
@@ -42,23 +43,41 @@ impl Search<'_, '_> {
             && self.as_llvm()
         {
             return cases.iter().find_map(|case| {
-                self.sight(rule, consumer, &probes, Some((&case.when, case.states.most()))).worst
+                self.nearest(rule, consumer, &probes, Some((&case.when, case.states.most())))
             });
         }
         if rule.llvm.together || rule.distance.is_none() || probes.is_empty() {
-            return self.sight(rule, consumer, &probes, None).worst;
-        }
-        // One walk for all operands usually shows that none needs a walk of its own.
-        if probes.len() > 1
-            && !rule.ignores_identical
-            && !self.sight(rule, consumer, &probes, None).any
-        {
-            return None;
+            return self.nearest(rule, consumer, &probes, None);
         }
         probes
             .chunks(1)
-            .filter_map(|probe| self.sight(rule, consumer, probe, None).worst)
+            .filter_map(|probe| self.nearest(rule, consumer, probe, None))
             .reduce(Hazard::worse)
+    }
+
+    /// Whether all in reach lies in the consumer's own block, and has nothing to do with the probes.
+    /// That is the usual case, and takes far less than a walk.
+    fn is_clear(&self, rule: &Rule, consumer: InstrId, probes: &[Probe<'_>]) -> bool {
+        let (draft, target) = (self.draft, self.draft.target());
+        let (Some(mut left), Measure::WaitStates) = (rule.reach(), &rule.counting) else {
+            return false;
+        };
+        let probed = footprint(probes);
+        for earlier in draft.preceding(Place::Before(consumer)).map(|id| &draft[id]) {
+            let is_producer =
+                || rule.producer.as_ref().is_none_or(|it| it.matches(earlier, target));
+            if probed.is_none_or(|probed| earlier.may_touch(probed))
+                && self.link(earlier, probes).is_some()
+                && is_producer()
+            {
+                return false;
+            }
+            left = left.saturating_sub(earlier.wait_states());
+            if left == 0 {
+                return true;
+            }
+        }
+        false
     }
 
     pub(super) fn probes<'r>(
@@ -90,13 +109,13 @@ impl Search<'_, '_> {
     }
 
     /// Follows each path to its nearest producer. `only` narrows the producers and the reach.
-    fn sight(
+    fn nearest(
         &self,
         rule: &'static Rule,
         consumer: InstrId,
         probes: &[Probe<'_>],
         only: Option<(&Pattern, u32)>,
-    ) -> Sighting {
+    ) -> Option<Hazard> {
         let (draft, target) = (self.draft, self.draft.target());
         let is_quirky = self.as_llvm() && !rule.llvm.all_paths;
         let reach = only
@@ -108,13 +127,10 @@ impl Search<'_, '_> {
         };
 
         // Only a producer that touches a probed register matters, unless any may get the blame.
-        let is_selective = !probes.is_empty()
-            && probes.iter().all(|(_, theirs)| theirs.are_operands())
-            && (!is_quirky || rule.llvm.blames == Blame::LastFound);
-        let probed: Footprint =
-            probes.iter().map(|(register, _)| Footprint::from(*register)).collect();
+        let probed =
+            footprint(probes).filter(|_| !is_quirky || rule.llvm.blames == Blame::LastFound);
 
-        let (mut any, mut worst) = (false, None::<Hazard>);
+        let mut worst: Option<Hazard> = None;
         let mut blamed: Option<InstrId> = None;
         // LLVM remembers an instruction in between across paths.
         let mut between_anywhere = false;
@@ -125,7 +141,7 @@ impl Search<'_, '_> {
                     .first()
                     .is_some_and(|(register, _)| instruction.register(Role::Dst) == Some(*register))
             };
-            let is_candidate = (!is_selective || instruction.may_touch(probed))
+            let is_candidate = probed.is_none_or(|probed| instruction.may_touch(probed))
                 && rule
                     .producer
                     .iter()
@@ -149,11 +165,10 @@ impl Search<'_, '_> {
                     _ => Some(id),
                 };
                 if is_found {
-                    any = true;
                     let found = Hazard {
                         producer: Some(id),
                         register: link.map(|(_, shared)| shared),
-                        // Under LLVM's search the nearest is the worst, since one distance is set for all.
+                        // LLVM's search sets one distance for all, so the nearest is the worst.
                         needed: if is_quirky {
                             u32::MAX
                         } else {
@@ -194,9 +209,10 @@ impl Search<'_, '_> {
             self.surroundings.dead_ends.walk_back(question, draft, from, start, visit);
         }
 
-        if let (Some(worst), Some(blamed), true) = (&mut worst, blamed, is_quirky) {
+        let mut worst = worst?;
+        if let Some(blamed) = blamed.filter(|_| is_quirky) {
             worst.needed = needed(blamed, probes.first().map(|(register, _)| *register));
         }
-        Sighting { any, worst: worst.filter(|worst| worst.shortfall() > 0) }
+        (worst.shortfall() > 0).then_some(worst)
     }
 }

@@ -12,7 +12,10 @@ use crate::isa::{
 use crate::program::Instruction;
 
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-    embedded("rules/hazards.ron", include_str!("../../../assets/rules/hazards.ron"))
+    let mut rules: Vec<Rule> =
+        embedded("rules/hazards.ron", include_str!("../../../assets/rules/hazards.ron"));
+    rules.iter_mut().for_each(|rule| rule.reach = rule.distance.as_ref().and_then(Distance::most));
+    rules
 });
 
 /// A consumer must not follow a producer too closely. The rule knows nothing of how the code
@@ -39,6 +42,8 @@ pub(crate) struct Rule {
     pub counting: Measure,
     /// How far apart they must be. Without one, no distance is enough.
     pub distance: Option<Distance>,
+    #[serde(skip)]
+    reach: Option<u32>,
     /// An instruction between them that removes the hazard.
     pub ended_by: Option<Pattern>,
     /// The same, but known from another compiler and so not credited by LLVM.
@@ -108,6 +113,15 @@ pub(crate) enum Distance {
     Fixed(u32),
     /// The first that applies; with none, there is no hazard.
     Cases(Vec<Case>),
+}
+
+impl Distance {
+    fn most(&self) -> Option<u32> {
+        match self {
+            Self::Fixed(states) => Some(*states),
+            Self::Cases(cases) => cases.iter().map(|case| case.states.most()).max(),
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -227,10 +241,7 @@ impl Rule {
 
     /// The greatest distance that any pair can need; `None` if no distance is enough.
     pub fn reach(&self) -> Option<u32> {
-        match self.distance.as_ref()? {
-            Distance::Fixed(states) => Some(*states),
-            Distance::Cases(cases) => cases.iter().map(|case| case.states.most()).max(),
-        }
+        self.reach
     }
 
     /// The distance that this pair needs, which is 1 for a rule that no distance satisfies. Without

@@ -131,7 +131,7 @@ impl Watch {
             && instruction.immediate() == 0
             && options.forget_at_waits.is_some_and(|least| self.watched().count_ones() >= least)
         {
-            // Forgetting takes long next to a scratch or LDS load, so the first wait after one is spared.
+            // Forgetting is slow next to a scratch or LDS load, so the wait after one is spared.
             demand.stop_watching =
                 counter != Counter::Load || !std::mem::take(&mut self.after_flat);
         }

@@ -9,7 +9,7 @@ use super::scoreboard::Scoreboard;
 use super::{Model, WaitPass};
 use crate::analysis::register_map::RegisterMap;
 use crate::analysis::{Draft, Policy, WaitRule};
-use crate::isa::{Counter, Feature, Register, Trait};
+use crate::isa::{Counter, Feature, Footprint, Register, Trait};
 use crate::program::{BlockId, InstrId};
 
 /// An instruction in a loop that reads a register which another instruction loads.
@@ -100,11 +100,12 @@ impl WaitPass<'_, '_> {
         };
         // Decided once, in the first round, so that it cannot flip back and forth.
         let decision = *self.record.flushes.entry(block).or_insert_with(|| {
-            let code = match board.brackets.values().all(|bracket| bracket.scores.is_empty()) {
-                true => &LoopCode::default(),
-                false => {
-                    &self.loop_code.get_or_init(|| model.loop_code(self.draft))[the_loop.index]
-                }
+            let has_vectors =
+                board.brackets.values().any(|it| it.scores.footprint().meets(Footprint::VECTORS));
+            let code = if has_vectors {
+                &self.loop_code.get_or_init(|| model.loop_code(self.draft))[the_loop.index]
+            } else {
+                &LoopCode::default()
             };
             model.decide_flush(board, self.draft, the_loop.header, code)
         });

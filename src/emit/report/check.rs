@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Report;
@@ -65,7 +66,10 @@ impl CheckReport {
         Self {
             instructions: count(&|each| !each.is(Trait::Meta | Trait::Bundle)),
             unknown_instructions: count(&|each| each.is(Trait::Unknown)),
-            findings: findings.collect(),
+            // A repeat has the same to say of each of its instructions.
+            findings: findings
+                .dedup_by(|a, b| (a.line, &a.message) == (b.line, &b.message))
+                .collect(),
             failures: Vec::new(),
         }
     }

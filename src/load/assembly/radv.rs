@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use super::outline::{Encoded, Kind, Outline, Statement};
 use super::{Dialect, aco};
+use crate::load::{Problem, limits};
 use crate::program::{Convention, Expanded, Expansion, Listing, Origin, Span};
-
-/// More than the longest run of one instruction in any shader.
-const MOST_REPEATS: u32 = 1 << 16;
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
@@ -35,7 +33,8 @@ struct Scanner<'a> {
     address: u32,
     /// The latest instruction, with its size.
     latest: Option<(&'a str, u32)>,
-    repeats_left: u32,
+    repeats_left: u64,
+    problems: Vec<Problem>,
 }
 
 /// Where in a log we are.
@@ -56,7 +55,8 @@ pub(super) fn scan(listing: &Listing) -> Dialect {
         encodings: Encoded::default(),
         address: 0,
         latest: None,
-        repeats_left: MOST_REPEATS * 16,
+        repeats_left: limits::REPEATS,
+        problems: Vec::new(),
     };
     let mut part = if is_log(text) { Part::Other } else { Part::Disassembly };
     let mut title = (1, &text[..0]);
@@ -80,8 +80,8 @@ pub(super) fn scan(listing: &Listing) -> Dialect {
             title = (number, line);
         }
     }
-    let Scanner { outline, expanded, encodings, .. } = scanner;
-    Dialect { outline, expanded, printed: Some(encodings), ..Dialect::default() }
+    let Scanner { outline, expanded, encodings, problems, .. } = scanner;
+    Dialect { outline, expanded, problems, printed: Some(encodings), ..Dialect::default() }
 }
 
 fn label(line: &str, part: Part) -> Option<&str> {
@@ -125,8 +125,13 @@ impl<'a> Scanner<'a> {
             && let Some((code, bytes)) = self.latest
         {
             let count = count.split(' ').next().and_then(|digits| digits.parse().ok());
-            let count = count.unwrap_or(0).min(MOST_REPEATS).min(self.repeats_left);
-            self.repeats_left -= count;
+            let count = count.unwrap_or(0);
+            let Some(left) = self.repeats_left.checked_sub(count) else {
+                let message = format!("a listing may have {} repeats at most", limits::REPEATS);
+                self.problems.push(Problem::at(number, &self.listing.text, line, message));
+                return true;
+            };
+            self.repeats_left = left;
             let origin = self.rewritten("a repeat", code, line, number);
             (0..count).for_each(|_| self.push(Statement::instruction(code, origin), bytes));
         } else {

@@ -38,8 +38,9 @@ impl Body {
         let mut numbers = FxHashMap::default();
         let mut exits: Vec<Exits<'_>> = Vec::new();
         let mut bundle_header = None;
+        let has_comments = memchr::memchr(b';', lines.text.as_bytes()).is_some();
         for (line, text) in numbered_lines(lines.text, lines.first) {
-            let code = without_comment(text).trim_ascii();
+            let code = if has_comments { without_comment(text) } else { text }.trim_ascii();
             let origin = Origin { line, span: Span::locate(code, file), source: None };
             let mentions = |text_with_blocks| {
                 block_mentions(text_with_blocks).map(move |token| Reference { line, text, token })

@@ -1,7 +1,7 @@
 //! One line of MIR as an [`Instruction`].
 
 use super::memory::MemoryReader;
-use super::module::{Module, leading_number};
+use super::module::Module;
 use super::tokens::{Tokens, after_item, split_list};
 use crate::isa::{Opcode, Register, Trait};
 use crate::program::{Access, Instruction, Operand, Origin, Presence};
@@ -50,6 +50,15 @@ impl<'a> Reader<'a> {
         text: &'a str,
         is_result: bool,
     ) -> Result<&'a str, Fault<'a>> {
+        // A third of all operands are these.
+        for (spelling, register) in
+            [("implicit $exec", Register::EXEC), ("implicit $mode", Register::MODE)]
+        {
+            if let Some(rest) = text.strip_prefix(spelling).filter(|rest| ends_name(rest)) {
+                instruction.operands.push(Operand::implicit(register, Access::Read));
+                return Ok(rest);
+            }
+        }
         let (mut writes, mut implicit, mut rest) = (is_result, false, text);
         let name = loop {
             match rest.as_bytes() {
@@ -164,31 +173,44 @@ fn leading_register(text: &str) -> (Option<Register>, &str) {
         [b't', b't', b'm', b'p', rest @ ..] => ("ttmp", rest),
         _ => return leading_name(text),
     };
-    let (first, mut count, mut half) = (leading_number(&text[4..]), 1, None);
-    loop {
-        match rest {
-            [b'0'..=b'9', after @ ..] => rest = after,
-            [b'_', b'l', b'o', b'1', b'6', after @ ..] => (rest, half) = (after, Some(false)),
-            [b'_', b'h', b'i', b'1', b'6', after @ ..] => (rest, half) = (after, Some(true)),
-            [b'_', _, b'g', b'p', b'r', after @ ..]
-            | [b'_', b't', b't', b'm', b'p', after @ ..] => {
-                (rest, count) = (after, count + 1);
+    let (first, mut count, mut half) = (digits(&mut rest), 1, None);
+    while let [b'_', next @ ..] = rest {
+        rest = match next.split_first_chunk() {
+            Some((b"lo16" | b"hi16", after)) => {
+                half = Some(next[0] == b'h');
+                after
             }
-            [] | [b',' | b' ' | b'(', ..] => break,
-            _ => return (None, leading_name(text).1),
-        }
+            Some((_, mut after @ [b'0'..=b'9', ..])) => {
+                digits(&mut after);
+                count += 1;
+                after
+            }
+            _ => break,
+        };
     }
+    let rest = text.get(text.len() - rest.len()..).filter(|rest| ends_name(rest));
+    let Some(rest) = rest else { return (None, leading_name(text).1) };
     let whole = first.and_then(|first| Register::numbered(prefix, first, count));
     let register = whole.map(|whole| half.map_or(whole, |high| whole.half(high)));
-    (register, &text[text.len() - rest.len()..])
+    (register, rest)
+}
+
+/// Takes a register's number off the front.
+fn digits(bytes: &mut &[u8]) -> Option<u32> {
+    let mut number = None;
+    while let [digit @ b'0'..=b'9', rest @ ..] = bytes {
+        let earlier = number.unwrap_or(0_u32).min(u16::MAX.into());
+        (number, *bytes) = (Some(10 * earlier + u32::from(digit - b'0')), rest);
+    }
+    number
+}
+
+fn ends_name(rest: &str) -> bool {
+    matches!(rest.as_bytes(), [] | [b',' | b' ' | b'(', ..])
 }
 
 /// The same for a register that has no number.
 fn leading_name(text: &str) -> (Option<Register>, &str) {
-    // Nearly every vector instruction ends with this one.
-    if text == "exec" {
-        return (Some(Register::EXEC), "");
-    }
     let end = text.bytes().position(|byte| matches!(byte, b',' | b' ' | b'('));
     let (name, rest) = text.split_at(end.unwrap_or(text.len()));
     let whole = name.strip_suffix("_lo16").or(name.strip_suffix("_hi16")).unwrap_or(name);

@@ -167,7 +167,8 @@ fn about_block(scene: &Scene<'_>, block: BlockId, width: usize) -> Vec<Entry> {
         sources => format!(" It is entered from {sources}."),
     };
     if cfg.predecessors(block).nth(1).is_some() {
-        text += " Where paths join, the pass keeps the strictest count for each register; 7 shows what each brings.";
+        text += " Where paths join, the pass keeps the strictest count for each register; 7 shows \
+                 what each brings.";
     }
     let mut entries = scene.prose(&text, width);
     if let Some(own) = cfg.loops().headed_by(block) {

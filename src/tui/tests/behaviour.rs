@@ -3,7 +3,6 @@
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use itertools::Itertools;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Driver, LARGE, SMALL};
 use crate::tui::keys;
@@ -139,7 +138,7 @@ fn no_key_is_bound_twice() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
+    #![proptest_config(crate::fuzz::seeded(24))]
 
     #[test]
     fn any_keys_leave_a_walk_that_is_a_path(picks in prop::collection::vec(any::<prop::sample::Index>(), 80)) {
