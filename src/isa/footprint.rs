@@ -1,6 +1,6 @@
 //! A set of registers in one word, for ruling out an overlap without looking at each of them.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Range};
 
 use super::Register;
 
@@ -28,9 +28,9 @@ impl Footprint {
 
 impl From<Register> for Footprint {
     fn from(register: Register) -> Self {
-        let dwords = register.dword_range();
-        let run = u32::MAX >> u32::BITS.saturating_sub(dwords.len() as u32);
-        let bits = u64::from(run.rotate_left(dwords.start.into()));
+        let Range { start, end } = register.dword_range();
+        let run = (1_u64 << (end - start).min(u32::BITS)) - 1;
+        let bits = u64::from((run as u32).rotate_left(start));
         Self(if register.is_vector() { bits } else { bits << u32::BITS })
     }
 }

@@ -174,12 +174,12 @@ impl Register {
 
     /// Each 32-bit register that this one touches.
     pub fn dwords(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        self.dword_range().map(|number| Self::whole(number, 1))
+        self.dword_range().map(|number| Self::whole(number as u16, 1))
     }
 
     /// Their places on the number line of all files.
-    pub fn dword_range(self) -> std::ops::Range<u16> {
-        self.start / 2..self.end.div_ceil(2)
+    pub fn dword_range(self) -> std::ops::Range<u32> {
+        u32::from(self.start) >> 1..(u32::from(self.end) + 1) >> 1
     }
 
     /// The first 32 bits.

@@ -19,12 +19,11 @@ impl WaitPass<'_, '_> {
         board: &mut Scoreboard,
         run: &Run,
         place: Place,
-        needs: &[Need],
+        mut needs: Vec<Need>,
     ) {
         if run.is_empty() && needs.is_empty() {
             return;
         }
-        let mut needs = needs.to_vec();
         let inherited: Vec<Need> =
             run.iter().filter_map(|id| self.record.needs.remove(id)).flatten().collect();
         let (mut standing, unmet) = match self.mode {

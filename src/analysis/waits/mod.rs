@@ -310,7 +310,7 @@ impl WaitPass<'_, '_> {
                 if self.draft[id].is(Trait::EndProgram) {
                     self.note_program_end(board, id);
                 }
-                self.settle(board, &run, Place::Before(id), &needs);
+                self.settle(board, &run, Place::Before(id), needs);
                 run.clear();
                 self.refresh_vccz(&mut vccz, board, id);
                 self.model.issue(board, self.draft, id);
@@ -321,7 +321,7 @@ impl WaitPass<'_, '_> {
         if before_terminators {
             owed.extend(self.flush_needs(board, block));
         }
-        self.settle(board, &run, Place::End(block), &owed);
+        self.settle(board, &run, Place::End(block), owed);
     }
 
     /// Whether this is a wait that the pass takes into account.
@@ -361,7 +361,7 @@ impl WaitPass<'_, '_> {
             return needs.list;
         }
         let place = self.draft.after(id);
-        self.settle(board, &Run::new(), place, &needs.list);
+        self.settle(board, &Run::new(), place, needs.list);
         if self.draft[id].is(Trait::AlwaysGds) && self.ends_program(place) {
             self.add_other(place, Synthetic::Nop(1), WaitRule::GdsComplete, Some(id));
         }

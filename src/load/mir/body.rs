@@ -37,7 +37,7 @@ impl Body {
         let mut reader = Reader::new(module);
         let mut numbers = FxHashMap::default();
         let mut exits: Vec<Exits<'_>> = Vec::new();
-        let mut bundle_header = None;
+        let mut bundle_header: Option<usize> = None;
         let has_comments = memchr::memchr(b';', lines.text.as_bytes()).is_some();
         for (line, text) in numbered_lines(lines.text, lines.first) {
             let code = if has_comments { without_comment(text) } else { text }.trim_ascii();
@@ -81,8 +81,9 @@ impl Body {
                 let (code, opens_bundle) =
                     code.strip_suffix('{').map_or((code, false), |c| (c.trim_end(), true));
                 let origin = Origin { line, span: Span::locate(code, file), source: None };
-                let mut instruction = reader
-                    .read(code, origin)
+                let place = body.instructions.len();
+                let instruction = reader
+                    .read(code, origin, &mut body.instructions)
                     .map_err(|(token, message)| Problem::at(line, text, token, message))?;
                 let source = &mut instruction.origin.source;
                 *source = source.or_else(|| module.commented_source_line(text));
@@ -92,13 +93,12 @@ impl Body {
                 if let Some(header) = bundle_header {
                     instruction.traits |= Trait::Bundled;
                     // A header answers for its members where LLVM asks whether it touches memory.
-                    let header: &mut Instruction = &mut body.instructions[header];
-                    header.traits |= instruction.traits & (Trait::Load | Trait::Store);
+                    let touches = instruction.traits & (Trait::Load | Trait::Store);
+                    body.instructions[header].traits |= touches;
                 }
                 if opens_bundle {
-                    bundle_header = Some(body.instructions.len());
+                    bundle_header = Some(place);
                 }
-                body.instructions.push(instruction);
                 block.instructions.end += 1;
             }
         }

@@ -24,20 +24,26 @@ impl<'a> Reader<'a> {
         Self { module, memory: MemoryReader::new(module) }
     }
 
-    pub fn read(&mut self, code: &'a str, origin: Origin) -> Result<Instruction, Fault<'a>> {
-        let tokens = Tokens::of(code).ok_or((code, "expected an instruction".into()))?;
-        let opcode = opcode(&tokens);
-        let mut instruction = Instruction::new(opcode, origin);
+    /// Adds the instruction to `list`, and fills it in there, since it is large to move.
+    pub fn read<'l>(
+        &mut self,
+        code: &'a str,
+        origin: Origin,
+        list: &'l mut Vec<Instruction>,
+    ) -> Result<&'l mut Instruction, Fault<'a>> {
+        let tokens = Tokens::of(code).ok_or_else(|| (code, "expected an instruction".into()))?;
+        let place = list.len();
+        list.push(Instruction::new(opcode(&tokens), origin));
+        let instruction = &mut list[place];
         let mut index = 0;
         for (mut rest, is_result) in [(tokens.results, true), (tokens.operands, false)] {
             while let Some(operand) = Some(rest.trim_ascii_start()).filter(|it| !it.is_empty()) {
-                rest = after_item(self.add_operand(&mut instruction, index, operand, is_result)?);
+                rest = after_item(self.add_operand(instruction, index, operand, is_result)?);
                 index += 1;
             }
         }
         if !tokens.memory.is_empty() {
-            instruction.memory =
-                split_list(tokens.memory).map(|text| self.memory.read(text)).collect();
+            instruction.memory = self.memory.read_all(tokens.memory);
         }
         Ok(instruction)
     }
@@ -51,13 +57,13 @@ impl<'a> Reader<'a> {
         is_result: bool,
     ) -> Result<&'a str, Fault<'a>> {
         // A third of all operands are these.
-        for (spelling, register) in
-            [("implicit $exec", Register::EXEC), ("implicit $mode", Register::MODE)]
-        {
-            if let Some(rest) = text.strip_prefix(spelling).filter(|rest| ends_name(rest)) {
-                instruction.operands.push(Operand::implicit(register, Access::Read));
-                return Ok(rest);
-            }
+        let after = |spelling| text.strip_prefix(spelling).filter(|rest| ends_name(rest));
+        if let Some(rest) = after("implicit $exec") {
+            instruction.operands.push(Operand::implicit(Register::EXEC, Access::Read));
+            return Ok(rest);
+        } else if let Some(rest) = after("implicit $mode") {
+            instruction.operands.push(Operand::implicit(Register::MODE, Access::Read));
+            return Ok(rest);
         }
         let (mut writes, mut implicit, mut rest) = (is_result, false, text);
         let name = loop {

@@ -12,15 +12,24 @@ use crate::program::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
 pub(super) struct MemoryReader<'a> {
     module: &'a Module<'a>,
     values: FxHashMap<&'a str, u32>,
+    /// The last list and what it said. Neighbouring accesses often share one.
+    latest: (&'a str, Box<[MemoryAccess]>),
 }
 
 impl<'a> MemoryReader<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        Self { module, values: FxHashMap::default() }
+        Self { module, values: FxHashMap::default(), latest: <_>::default() }
+    }
+
+    pub fn read_all(&mut self, list: &'a str) -> Box<[MemoryAccess]> {
+        if list != self.latest.0 {
+            self.latest = (list, split_list(list).map(|text| self.read(text)).collect());
+        }
+        self.latest.1.clone()
     }
 
     /// Whatever cannot be read is left unknown, which the passes take as "may alias anything".
-    pub fn read(&mut self, text: &'a str) -> MemoryAccess {
+    fn read(&mut self, text: &'a str) -> MemoryAccess {
         let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
         let mut items = split_list(inner);
         let head = items.next().unwrap_or_default();
