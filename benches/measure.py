@@ -1,6 +1,7 @@
 """Times the real binary: as a command, and as the debugger on a pseudo-terminal."""
 
 import os
+import re
 import select
 import subprocess
 import tempfile
@@ -14,10 +15,11 @@ Command = Sequence[str | Path]
 
 ROUNDS = 3
 SCREEN = (50, 200)
-# Each frame ends by hiding the cursor.
-FRAME_END = b"\x1b[?25l"
-# In the footer, once the code is on the screen.
-READY = b"help"
+PATIENCE_SECONDS = 60
+# Each frame ends by hiding the cursor, or by placing it in a prompt.
+FRAME_END = re.compile(rb"\x1b\[\?25(l|h\x1b\[\d+;\d+H)$")
+# In the footer, once the code or the list of functions is on the screen.
+READY = b"help|close"
 
 
 class Cost(NamedTuple):
@@ -74,8 +76,8 @@ class Debugger:
 
     def frame(self, showing: bytes = b"") -> None:
         output = b""
-        while not (showing in output and output.endswith(FRAME_END)):
-            if not select.select([self.terminal], [], [], 300)[0]:
+        while not (re.search(showing, output) and FRAME_END.search(output)):
+            if not select.select([self.terminal], [], [], PATIENCE_SECONDS)[0]:
                 raise TimeoutError(f"no frame after {output[-200:]!r}")
             output += os.read(self.terminal, 1 << 16)
 

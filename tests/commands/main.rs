@@ -25,7 +25,8 @@ fn run(arguments: &[&str], input: &str) -> Outcome {
 }
 
 /// Runs a line of `sh` in this folder, with waitscope on the PATH.
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 fn shell(line: &str, folder: &Path) -> Outcome {
     let path = format!(
         "{}:{}",
