@@ -50,7 +50,7 @@ def scaling(args: argparse.Namespace) -> None:
 
 
 def debugger(args: argparse.Namespace) -> None:
-    """The first frame, and from a key to its frame at the far end of one long block."""
+    """The first frame, and from a key to its frame: in one long block, and if the walk changes."""
     for target in args.targets:
         small, large = (kernel(args, "block", size, target, True) for size in (10_000, 100_000))
         first = measure.best(partial(measure.first_frame, [args.program, small]))
@@ -62,6 +62,13 @@ def debugger(args: argparse.Namespace) -> None:
                 times = [1000 * running.press(key) for _ in range(300)]
                 median, slow = statistics.median(times), statistics.quantiles(times, n=100)[98]
                 print(f"  {key}: median {median:.2f} ms, 99th percentile {slow:.2f} ms")
+        with measure.Debugger(
+            [args.program, kernel(args, "loops", 100_000, target, True)]
+        ) as running:
+            running.press("w")
+            for key in "rt":
+                median = statistics.median(1000 * running.press(key) for _ in range(10))
+                print(f"  {key}, in a chain of loops: median {median:.0f} ms")
 
 
 def code_objects(library: Path, target: str) -> Iterator[bytes]:
