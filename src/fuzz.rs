@@ -31,6 +31,7 @@ pub fn code(bytes: &[u8]) {
         Err(load::Error::NoTarget(_)) => open(&told),
         opened => opened,
     };
+    assert!(opened.iter().all(|input| !input.entries().is_empty()));
     let policies = Policy::value_variants();
     let (policy, relax) = (policies[bytes.len() % policies.len()], bytes.len().is_multiple_of(3));
     let settings = Settings { policy, relax, ..Settings::default() };
