@@ -40,8 +40,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         (None, Some(look)) => {
             tui::compare(diff, &[first, second].map(|each| Launch { look, ..each }))?
         }
-        (Some(Format::Json), _) => output::json(&diff)?,
-        _ => output::text(&diff)?,
+        (format, _) => format.unwrap_or(Format::Text).print(&diff)?,
     }
     Ok(output::errors(&problems))
 }

@@ -23,12 +23,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let look = args.screen.look().filter(|_| args.format.is_none());
-    let is_json = args.format == Some(Format::Json);
+    let format = args.format.unwrap_or(Format::Text);
     let Some(wanted) = &args.lesson else {
         match look {
             Some(look) => tui::start(look)?,
-            None if is_json => output::json(&Contents::built_in())?,
-            None => output::text(&Contents::built_in())?,
+            None => format.print(&Contents::built_in())?,
         }
         return Ok(Status::Done);
     };
@@ -50,8 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
             output::text(&format_args!("{pages} and {tasks}, with no fault\n"))?;
         }
         Some(look) => tui::learn(lesson, look)?,
-        None if is_json => output::json(&Handout::of(&lesson, &exercises))?,
-        None => output::text(&Handout::of(&lesson, &exercises))?,
+        None => format.print(&Handout::of(&lesson, &exercises))?,
     }
     Ok(Status::Done)
 }

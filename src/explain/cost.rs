@@ -104,8 +104,8 @@ impl Explainer<'_, '_> {
                 self.operation(read)
             ),
             Remedy::GlobalAccesses => "A flat access may go to LDS, so it takes two counters and \
-                                       forces waits for zero. If this function's pointers are global, say so: \
-                                       `__global`, address space 1, or a pointer straight from a kernel argument."
+                 forces waits for zero. If this function's pointers are global, say so: \
+                 `__global`, address space 1, or a pointer straight from a kernel argument."
                 .into(),
             Remedy::Flush { header, load } => format!(
                 "Only the first trip needs this wait, for {}; later trips wait for the loop's own \

@@ -30,6 +30,10 @@ impl<'t> Rerun<'t> {
         Self { trace, functions: analyse() }
     }
 
+    pub fn is_analysed(&self) -> bool {
+        self.functions.is_ok()
+    }
+
     /// From the record to this version; `None` if this version cannot analyse the code.
     pub fn diff(&self) -> Option<Diff> {
         let recorded = Side::recorded("as recorded", self.trace);

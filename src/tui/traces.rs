@@ -71,10 +71,11 @@ pub(crate) fn replay(trace: &Trace, speed: Option<u32>, look: Look) -> Result<()
     };
     let mut view = Recorded::new(trace, 0, disagreement, player);
     while let Some(onward) = views::run(&mut view, look)? {
-        match (onward, rerun.diff()) {
-            (_, None) => {}
-            (Onward::Debugger, _) => super::show(debugger(trace, view.function, look)?)?,
-            (Onward::Differences, Some(diff)) => {
+        match onward {
+            Onward::Debugger if !rerun.is_analysed() => {}
+            Onward::Debugger => super::show(debugger(trace, view.function, look)?)?,
+            Onward::Differences => {
+                let Some(diff) = rerun.diff() else { continue };
                 let mut differences = DiffView::new(diff, &[("Enter", "back"), ("q", "back")]);
                 views::run(&mut differences, look)?;
             }

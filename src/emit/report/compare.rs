@@ -7,9 +7,7 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Report;
-use super::paragraph;
-use super::printable;
+use super::{Report, paragraph, printable};
 use crate::analysis::Policy;
 use crate::analysis::compare::Outcome;
 use crate::analysis::stalls::TripSource;

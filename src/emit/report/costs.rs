@@ -6,9 +6,7 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Report;
-use super::paragraph;
-use super::printable;
+use super::{Report, paragraph, printable};
 use crate::analysis::advice::advise;
 use crate::analysis::stalls::{self, Estimate, TripSource};
 use crate::analysis::{Analysis, Draft};

@@ -6,9 +6,8 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Report;
 use super::costs::MeasuredReport;
-use super::{paragraph, printable};
+use super::{Report, paragraph, printable};
 use crate::analysis::stalls::Estimate;
 use crate::analysis::{Analysis, Verdict};
 use crate::explain::{Explainer, Explanation, Status, cost};

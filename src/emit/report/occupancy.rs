@@ -6,8 +6,7 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Report;
-use super::printable;
+use super::{Report, printable};
 use crate::analysis::occupancy::{Arguments, Bounds, Limit, Occupancy};
 use crate::explain::occupancy::{headline, resources, sentences};
 use crate::explain::words::counted;
