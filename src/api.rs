@@ -221,7 +221,8 @@ impl Analysis {
         self.walk.len()
     }
 
-    /// One step of that walk, counted from 0. Steps can be asked for in any order at the same cost.
+    /// One step of that walk, counted from 0. The first call replays the walk; from then on, steps
+    /// can be asked for in any order at the same cost.
     pub fn step(&self, number: usize) -> Option<Step> {
         let row = (number < self.walk.len()).then(|| self.walk.row(number))?;
         let (draft, explainer) = (self.timeline.draft(), Explainer::new(self.engine()));

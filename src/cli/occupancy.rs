@@ -52,8 +52,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let Args { vgprs, agprs, sgprs, lds, waves_per_eu, .. } = *args;
     let workgroup = args.workgroup_size.map(|(min, max)| Bounds { min, max: max.unwrap_or(min) });
     let given = Overrides { vgprs, agprs, sgprs, lds, launch_lds: None, workgroup, waves_per_eu };
+    let launch = triton::Launch::beside(&args.file);
     let report_on = |function: &Function| {
-        let overrides = triton::launch_beside(&args.file, &function.name).map_or(given, |launch| {
+        let own = launch.as_ref().filter(|launch| launch.name == function.name);
+        let overrides = own.map_or(given, |launch| {
             given.launched(launch.num_warps, launch.shared, &function.target)
         });
         (

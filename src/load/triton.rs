@@ -9,15 +9,17 @@ use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Launch {
-    name: String,
+    /// Of the kernel that it is for.
+    pub name: String,
     /// Bytes of LDS.
     pub shared: u32,
     pub num_warps: u32,
 }
 
-/// `None` unless a file of the same stem is Triton's and describes this kernel.
-pub(crate) fn launch_beside(path: &Path, kernel: &str) -> Option<Launch> {
-    let path = Some(path.with_extension("json")).filter(|path| path.is_file())?;
-    let launch: Launch = serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok()?;
-    (launch.name == kernel).then_some(launch)
+impl Launch {
+    /// `None` unless a file of the same stem is Triton's.
+    pub fn beside(path: &Path) -> Option<Self> {
+        let path = Some(path.with_extension("json")).filter(|path| path.is_file())?;
+        serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok()
+    }
 }

@@ -4,6 +4,7 @@
 //! States are kept at checkpoints and replayed from there, so that a step back costs what a step
 //! forward does, in a block of any size.
 
+mod history;
 mod rounds;
 mod route;
 mod rows;
@@ -14,11 +15,12 @@ mod walk;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::history::{History, Life};
 pub(crate) use self::rounds::{Amendment, Arrival, Rounds};
 use self::route::Planner;
 pub(crate) use self::rows::{Row, RowId, Rows};
 pub(crate) use self::state::{Pending, State};
-pub(crate) use self::walk::{Direction, Life, Walk};
+pub(crate) use self::walk::{Direction, Walk};
 use crate::analysis::{self, Analysis, Draft, Settings};
 use crate::program::{BlockId, Function};
 

@@ -47,9 +47,10 @@ fn every_row_has_the_merged_state_that_running_from_its_label_gives() {
 fn a_queue_foretells_the_wait_at_which_each_life_ends() {
     let timeline = long_loop();
     let walk = Walk::new(&timeline, Vec::new());
-    assert_eq!(walk.lives.len(), 180);
-    for life in &walk.lives {
-        assert_eq!(walk.retirement(life.counter, life.issued + 1, 0), life.retired, "{life:?}");
+    let history = walk.history(&timeline);
+    assert_eq!(history.lives.len(), 180);
+    for life in &history.lives {
+        assert_eq!(history.retirement(life.counter, life.issued + 1, 0), life.retired, "{life:?}");
     }
 }
 
@@ -60,9 +61,10 @@ fn while_a_counter_is_out_of_order_only_zero_retires() {
     );
     let walk = Walk::new(&timeline, Vec::new());
     let line = |step| timeline.rows[walk.row(step)].origin(timeline.draft()).line;
-    assert_eq!(walk.lives.iter().map(|life| life.retired.map(line)).collect_vec(), [Some(4); 2]);
-    let after_load = walk.lives[1].issued + 1;
-    assert_eq!(walk.retirement(Counter::Ds, after_load, 1).map(line), Some(4));
+    let history = walk.history(&timeline);
+    assert_eq!(history.lives.iter().map(|life| life.retired.map(line)).collect_vec(), [Some(4); 2]);
+    let after_load = history.lives[1].issued + 1;
+    assert_eq!(history.retirement(Counter::Ds, after_load, 1).map(line), Some(4));
 }
 
 #[test]

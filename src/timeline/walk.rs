@@ -1,12 +1,9 @@
 //! One path through a function, with every step numbered.
 
-use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use enum_map::EnumMap;
-
-use super::{CHECKPOINT_SPACING, RowId, State, Timeline};
-use crate::isa::Counter;
+use super::{History, RowId, State, Timeline};
 use crate::program::BlockId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,14 +24,6 @@ impl Direction {
     }
 }
 
-/// One operation on a counter, from its issue to the wait that proves it finished.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Life {
-    pub counter: Counter,
-    pub issued: usize,
-    pub retired: Option<usize>,
-}
-
 /// One pass through a block.
 #[derive(Clone, Copy, Debug)]
 struct Leg {
@@ -43,25 +32,14 @@ struct Leg {
     first_step: usize,
 }
 
-/// What happens to one counter along the walk.
-#[derive(Clone, Debug, Default)]
-struct Traffic {
-    issues: Vec<usize>,
-    /// The step of each wait, and how many operations it leaves pending.
-    waits: Vec<(usize, usize)>,
-}
-
 /// Steps count from 0, and each is one row: being at a step means that its row is about to run.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Walk {
     legs: Vec<Leg>,
     len: usize,
     /// By block.
     passes: Vec<bool>,
-    checkpoints: Vec<State>,
-    traffic: EnumMap<Counter, Traffic>,
-    /// In the order of issue.
-    pub lives: Vec<Life>,
+    history: OnceLock<History>,
 }
 
 impl Walk {
@@ -78,59 +56,23 @@ impl Walk {
         }
         timeline.planner.complete(cfg, &mut route);
 
-        let (legs, checkpoints, traffic, lives) = Default::default();
-        let mut walk =
-            Self { legs, len: 0, passes: vec![false; cfg.len()], checkpoints, traffic, lives };
-        let mut state = timeline.merged_before(timeline.rows.label(route[0]));
-        let mut alive = EnumMap::default();
+        let (mut legs, mut len, mut passes) = (Vec::new(), 0, vec![false; cfg.len()]);
         for block in route {
-            walk.passes[block.index()] = true;
-            walk.legs.push(Leg { block, label: timeline.rows.label(block), first_step: walk.len });
-            for row in timeline.rows.span(block).map(RowId) {
-                walk.take_step(timeline, row, &mut state, &mut alive);
-            }
+            passes[block.index()] = true;
+            legs.push(Leg { block, label: timeline.rows.label(block), first_step: len });
+            len += timeline.rows.span(block).len();
         }
-        walk
+        Self { legs, len, passes, history: OnceLock::new() }
     }
 
-    /// `alive` has the score and the index of each life that has not ended.
-    fn take_step(
-        &mut self,
-        timeline: &Timeline,
-        row: RowId,
-        state: &mut State,
-        alive: &mut EnumMap<Counter, VecDeque<(u32, usize)>>,
-    ) {
-        let step = self.len;
-        self.len += 1;
-        if step.is_multiple_of(CHECKPOINT_SPACING) {
-            self.checkpoints.push(state.clone());
-        }
-        let newest = EnumMap::<Counter, _>::from_fn(|counter| state.newest_score(counter));
-        timeline.advance(state, row);
-        let (draft, target) = (timeline.draft(), &timeline.function().target);
-        let present = timeline.rows[row].instruction().filter(|id| !draft.is_removed(*id));
-        let wait =
-            present.map(|id| draft[id].built_in_wait(target).effective(target)).unwrap_or_default();
-        for (counter, alive) in alive {
-            let (bracket, traffic) = (&state.board.brackets[counter], &mut self.traffic[counter]);
-            let waited = wait.get(counter).filter(|count| bracket.pending() <= *count);
-            let mut retires = false;
-            while let Some((_, life)) = alive.pop_front_if(|(score, _)| *score <= bracket.lower) {
-                self.lives[life].retired = Some(step);
-                retires = true;
-            }
-            if let Some(left) = waited.or(retires.then(|| bracket.pending())) {
-                traffic.waits.push((step, left as usize));
-            }
-            if let Some(score) =
-                state.newest_score(counter).filter(|new| Some(*new) > newest[counter])
-            {
-                alive.push_back((score, self.lives.len()));
-                traffic.issues.push(step);
-                self.lives.push(Life { counter, issued: step, retired: None });
-            }
-        }
+    /// Replays every step, the first time that it is asked for.
+    pub fn history(&self, timeline: &Timeline) -> &History {
+        self.history.get_or_init(|| History::new(timeline, self))
+    }
+
+    /// For those who cannot wait for that.
+    pub fn known_history(&self) -> Option<&History> {
+        self.history.get()
     }
 
     pub fn len(&self) -> usize {
@@ -179,25 +121,8 @@ impl Walk {
 
     /// The state that this path alone gives.
     pub fn state_before(&self, timeline: &Timeline, step: usize) -> State {
-        let mut state = self.checkpoints[step / CHECKPOINT_SPACING].clone();
-        let since = step - step % CHECKPOINT_SPACING..step;
-        since.for_each(|earlier| timeline.advance(&mut state, self.row(earlier)));
+        let (kept, mut state) = self.history(timeline).checkpoint(step);
+        (kept..step).for_each(|earlier| timeline.advance(&mut state, self.row(earlier)));
         state
-    }
-
-    /// The first step, from `step` on, that retires an operation which has `younger` ones behind it.
-    pub fn retirement(&self, counter: Counter, step: usize, younger: u32) -> Option<usize> {
-        let Traffic { issues, waits } = &self.traffic[counter];
-        let issued_before = |step| issues.partition_point(|issue| *issue < step);
-        let behind = |wait| younger as usize + issued_before(wait) - issued_before(step);
-        let later = &waits[waits.partition_point(|(wait, _)| *wait < step)..];
-        later.iter().find(|(wait, left)| behind(*wait) >= *left).map(|(wait, _)| *wait)
-    }
-
-    /// Whether this step issues or retires something on `counter`.
-    pub fn moves(&self, counter: Counter, step: usize) -> bool {
-        let Traffic { issues, waits } = &self.traffic[counter];
-        issues.binary_search(&step).is_ok()
-            || waits.binary_search_by_key(&step, |(wait, _)| *wait).is_ok()
     }
 }

@@ -7,11 +7,11 @@ use super::{
     VERSION, Walk,
 };
 use crate::analysis::hazards;
-use crate::emit;
 use crate::explain::{Explainer, Explanation, Status};
 use crate::isa::{self, Target, Trait};
 use crate::program::{InstrId, Instruction, Listing, Syntax, Synthetic, file_name};
 use crate::timeline::{self, RowId, State, Timeline};
+use crate::{cancel, emit};
 
 /// Such a text has to be expanded before it is recorded, or the trace would need those files.
 pub(crate) fn includes_files(listing: &Listing) -> bool {
@@ -48,7 +48,10 @@ impl Function {
     /// With the walk that the debugger takes when nobody steers it.
     pub fn of(timeline: &Timeline) -> Self {
         let (function, explainer) = (timeline.function(), Explainer::new(timeline.analysis()));
-        let explanation = |row: RowId| explainer.explanation(timeline.rows[row].instruction()?);
+        let explanation = |row: RowId| {
+            cancel::checkpoint();
+            explainer.explanation(timeline.rows[row].instruction()?)
+        };
         let explanations = timeline.rows.ids().filter_map(explanation);
         let decisions = explanations.map(|each| decision(timeline, each)).collect_vec();
         let findings = explainer.findings().into_iter().map(|finding| Finding {
@@ -87,6 +90,7 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
         let mut state = timeline.merged_before(timeline.rows.label(block));
         let mut known = enum_map::EnumMap::<isa::Counter, (u32, u32, bool)>::default();
         for row in timeline.rows.span(block).map(RowId) {
+            cancel::checkpoint();
             timeline.advance(&mut state, row);
             let mut counters = Vec::new();
             for (name, bracket) in &state.board.brackets {

@@ -15,7 +15,7 @@ use super::panes::{Pane, Scene};
 use super::session::Session;
 use super::terminal::Request;
 use super::theme::{Ink, Look};
-use super::{keys, what_if};
+use super::{keys, traces, what_if};
 use crate::timeline::RowId;
 
 /// What becomes of the app once a job is done.
@@ -39,8 +39,8 @@ pub(crate) struct App {
     pub requests: Vec<Request>,
     /// What a key asked for, while it is being worked out.
     pub job: Option<Job<Result<Sequel>>>,
-    /// Likewise what a pane needs before it has anything to show.
-    pub errand: Option<Errand>,
+    /// Likewise what the panes need.
+    pub errands: Vec<Errand>,
     /// The cursor and the step that the panes were last scrolled to.
     pub shown: Option<(RowId, usize)>,
     pub finished: bool,
@@ -61,7 +61,7 @@ impl App {
             message: None,
             requests: Vec::new(),
             job: None,
-            errand: None,
+            errands: Vec::new(),
             shown: None,
             finished: false,
         }
@@ -85,7 +85,13 @@ impl App {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.job.is_some() || self.errand.is_some()
+        self.job.is_some() || !self.errands.is_empty()
+    }
+
+    /// The work that the footer shows, and that `Esc` would cancel.
+    pub fn progress(&self) -> Option<String> {
+        let for_pane = || self.errands.iter().find(|errand| errand.task.pane().is_some());
+        self.job.as_ref().map(Job::progress).or_else(|| Some(for_pane()?.job.progress()))
     }
 
     /// Does `work` beside the interface, and then `finish` with what that gives.
@@ -117,9 +123,10 @@ impl App {
         let was_busy = self.is_busy();
         let outcome = self.collect(Duration::ZERO);
         self.report(outcome);
-        errand::run(self, Duration::ZERO);
         let reloaded = what_if::follow_disk(self);
-        was_busy | reloaded | self.with_mode(self.modes.len().wrapping_sub(1), Mode::tick).is_some()
+        let moved = self.with_mode(self.modes.len().wrapping_sub(1), Mode::tick).is_some();
+        errand::run(self, Duration::ZERO);
+        was_busy | reloaded | moved
     }
 
     fn press(&mut self, key: KeyEvent) -> Result<()> {
@@ -223,6 +230,9 @@ impl App {
         let mut courses = self.modes.iter_mut().filter_map(|mode| mode.course());
         if courses.any(|course| course.hides_edits()) || self.has_unwritten_edits() {
             return confirm::ask(self, "Quit without writing your edits?", Self::finish);
+        }
+        if self.job.as_ref().is_some_and(|job| job.label == traces::RECORDING) {
+            return confirm::ask(self, "Quit before the trace is saved?", Self::finish);
         }
         self.finish()
     }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::app::App;
+use super::subject::Subject;
 use super::what_if;
 use crate::explain::cost::share;
 use crate::explain::words::counted;
@@ -18,6 +19,8 @@ use crate::timeline::{Direction, LONGEST_WALK, Walk};
 pub(crate) struct Recording {
     pub name: String,
     route: Vec<BlockId>,
+    /// How many of this function's instructions it ran.
+    executed: usize,
     by_step: FxHashMap<usize, Executed>,
 }
 
@@ -88,11 +91,28 @@ pub(super) fn wave_names(app: &App) -> Vec<String> {
 pub(super) fn replay(app: &mut App, name: &str) -> Result<()> {
     let files = wave_files(app);
     ensure!(!files.is_empty(), "no recorded waves lie beside this file");
-    let file = files.iter().find(|path| wave_name(path).contains(name));
+    let file = files.into_iter().find(|path| wave_name(path).contains(name));
     let file = file.with_context(|| format!("no wave is called {name}; Tab lists them"))?;
-    let executed = thread_trace::read_wave(file).with_context(|| file.display().to_string())?;
-
     let subject = app.session.subject.clone();
+    app.start(
+        "reading the wave",
+        move || lay_out(&subject, &file),
+        |app, (walk, recording)| {
+            let Recording { name, executed, by_step, .. } = &recording;
+            let ran = counted(*executed, "instruction");
+            app.say(match by_step.len() {
+                all if all == *executed => format!("the walk now follows wave {name}: {ran}"),
+                some => format!("wave {name} leaves this code's paths after {some} of its {ran}"),
+            })?;
+            (app.session.walk, app.session.recording) = (walk.into(), Some(recording));
+            app.session.go_to_step(0);
+            Ok(())
+        },
+    )
+}
+
+fn lay_out(subject: &Subject, file: &Path) -> Result<(Walk, Recording)> {
+    let executed = thread_trace::read_wave(file).with_context(|| file.display().to_string())?;
     let (timeline, function) = (&subject.timeline, subject.function());
     let ids = (0..function.instructions.len() as u32).map(InstrId);
     let ids: FxHashMap<_, _> =
@@ -116,13 +136,5 @@ pub(super) fn replay(app: &mut App, name: &str) -> Result<()> {
             Some((step, due.next_if(|(next, _)| *next == id)?.1))
         })
         .collect();
-    let (name, ran) = (wave_name(file), counted(own.len(), "instruction"));
-    let message = match by_step.len() {
-        all if all == own.len() => format!("the walk now follows wave {name}: {ran}"),
-        some => format!("wave {name} leaves this code's paths after {some} of its {ran}"),
-    };
-    app.session.walk = walk;
-    app.session.recording = Some(Recording { name, route, by_step });
-    app.session.go_to_step(0);
-    app.say(message)
+    Ok((walk, Recording { name: wave_name(file), route, executed: own.len(), by_step }))
 }

@@ -109,6 +109,7 @@ fn announced<T>(label: &str, work: impl FnOnce() -> T) -> T {
 fn show(mut app: App) -> Result<()> {
     let mut terminal = Terminal::take()?;
     let mut is_stale = true;
+    errand::run(&mut app, Duration::ZERO);
     while !app.finished {
         if std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(frame, &mut app))?;

@@ -105,8 +105,8 @@ pub(super) fn back_out(app: &mut App) -> Result<()> {
     if app.job.take().is_some() {
         return app.say("cancelled");
     }
-    if let Some(errand) = app.errand.take() {
-        app.layout.dismiss(errand.pane);
+    if let Some(pane) = app.errands.iter().find_map(|errand| errand.task.pane()) {
+        app.layout.dismiss(pane);
         return app.say("cancelled");
     }
     if app.layout.zoomed || app.layout.focus != Pane::Code {

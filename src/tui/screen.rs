@@ -7,7 +7,6 @@ use ratatui::layout::{Layout, Rect, Size};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Widget, Wrap};
 
 use super::app::App;
-use super::job::Job;
 use super::keys;
 use super::panes::{Pane, Scene};
 use super::sheet::{Entry, Sheet, Viewport};
@@ -191,8 +190,7 @@ fn footer(app: &App, width: usize) -> Entry {
     if let Some((message, ink)) = &app.message {
         return Entry::new(format!(" {message}"), *ink).fitted(width);
     }
-    let errand = app.errand.as_ref().map(|errand| errand.job.progress());
-    if let Some(progress) = app.job.as_ref().map(Job::progress).or(errand) {
+    if let Some(progress) = app.progress() {
         return Entry::new(progress, Ink::Warning).then(hints([("Esc", "cancel")], width));
     }
     if let Some(mode) = app.modes.last() {

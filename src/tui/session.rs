@@ -26,7 +26,7 @@ pub(crate) enum Lens {
 
 pub(crate) struct Session {
     pub subject: Arc<Subject>,
-    pub walk: Walk,
+    pub walk: Arc<Walk>,
     /// The step that is about to run. The state panes show what holds before it.
     pub step: usize,
     /// The row that is explained and edited. It follows each step, and can wander off.
@@ -50,7 +50,7 @@ impl Session {
         Self {
             cursor: walk.row(0),
             subject,
-            walk,
+            walk: walk.into(),
             step: 0,
             lens: Lens::default(),
             breakpoints: BTreeSet::new(),
@@ -118,7 +118,7 @@ impl Session {
         let timeline = &self.subject.timeline;
         let block = timeline.rows.block_of(row);
         if !self.walk.passes(block) {
-            self.walk = self.walk.diverted(timeline, self.step, block);
+            self.walk = self.walk.diverted(timeline, self.step, block).into();
         }
         let is_wrong_way = |step: usize| match direction {
             Some(Direction::Forward) => step < self.step,
@@ -213,7 +213,7 @@ impl Session {
     /// Makes the walk leave `leg` for `successor`, and stands on the branch.
     pub fn take_branch(&mut self, leg: usize, successor: BlockId) {
         let route = self.walk.route().take(leg + 1).chain([successor]).collect();
-        self.walk = Walk::new(self.timeline(), route);
+        self.walk = Walk::new(self.timeline(), route).into();
         self.go_to_step(self.walk.steps(leg).end - 1);
     }
 
@@ -230,13 +230,14 @@ impl Session {
         {
             // The new trip goes the same way as the last one, if there was one.
             let mut route = self.walk.route().take(leg + 1).collect_vec();
-            self.walk = match route[..leg].iter().rposition(|block| *block == route[leg]) {
+            let walk = match route[..leg].iter().rposition(|block| *block == route[leg]) {
                 Some(previous) => {
                     route.extend_from_within(previous + 1..);
                     Walk::new(timeline, route)
                 }
                 None => self.walk.diverted(timeline, self.step, route[leg]),
             };
+            self.walk = walk.into();
         }
         ensure!(self.run(direction, on_another_trip), "this is the first trip through here");
         Ok(())

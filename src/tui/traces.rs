@@ -27,6 +27,8 @@ use crate::load::{Input, Options};
 use crate::timeline::{RowId, Timeline, Walk};
 use crate::trace::{self, Bookmark, Rerun, Trace};
 
+pub(super) const RECORDING: &str = "recording";
+
 pub(super) fn offer_save(app: &mut App) -> Result<()> {
     let name = Path::new(&app.session.subject.function().listing.name);
     let stem = name.file_stem().unwrap_or_default().to_string_lossy().replace(['<', '>'], "");
@@ -34,30 +36,38 @@ pub(super) fn offer_save(app: &mut App) -> Result<()> {
 }
 
 pub(super) fn save(app: &mut App, name: &str) -> Result<()> {
-    let text = trace_of(&app.session)?.to_text()?;
-    confirm::before_replacing(app, name.into(), move |app, path| {
-        emit::save(path, [text]).with_context(|| format!("cannot write {}", path.display()))?;
-        app.document.has_changed_on_disk();
-        app.say(format!("saved; waitscope replay {} plays it", path.display()))
+    confirm::before_replacing(app, name.into(), |app, path| {
+        let (subject, walk) = (app.session.subject.clone(), walk_of(&app.session));
+        let path = path.to_owned();
+        // Only the interface writes files, so that quitting can never leave half of one.
+        let write = move |app: &mut App, text: String| {
+            emit::save(&path, [text])
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            app.document.has_changed_on_disk();
+            app.say(format!("saved; waitscope replay {} plays it", path.display()))
+        };
+        app.start(RECORDING, move || Ok(trace_of(subject, walk)?.to_text()?), write)
     })
 }
 
-fn trace_of(session: &Session) -> Result<Trace> {
-    let mut recipe = what_if::from_text(&session.subject, None);
-    recipe.options.expand |= trace::includes_files(&session.subject.function().listing);
-    // Expansion changes the text and the lines, but not the rows.
-    let is_other = recipe.options.expand != session.subject.recipe.options.expand;
-    let subject =
-        if is_other { Arc::new(Subject::new(recipe.clone())?) } else { session.subject.clone() };
+fn walk_of(session: &Session) -> trace::Walk {
     let bookmarks =
         session.bookmarks.iter().map(|(row, note)| Bookmark { row: row.0, note: note.clone() });
-    let walk = trace::Walk {
+    trace::Walk {
         step: session.step,
         bookmarks: bookmarks.collect(),
         breakpoints: session.breakpoints.iter().map(|row| row.0).collect(),
-        watches: session.watches.iter().map(|watch| watch.name(subject.target())).collect(),
+        watches: session.watches.iter().map(|it| it.name(session.subject.target())).collect(),
         ..trace::Walk::along(&session.walk, session.timeline())
-    };
+    }
+}
+
+fn trace_of(shown: Arc<Subject>, walk: trace::Walk) -> Result<Trace> {
+    let mut recipe = what_if::from_text(&shown, None);
+    recipe.options.expand |= trace::includes_files(&shown.function().listing);
+    // Expansion changes the text and the lines, but not the rows.
+    let is_other = recipe.options.expand != shown.recipe.options.expand;
+    let subject = if is_other { Arc::new(Subject::new(recipe.clone())?) } else { shown };
     let function = trace::Function { walk, ..trace::Function::of(&subject.timeline) };
     let options = trace::Options::of(&recipe.options, recipe.settings);
     Ok(Trace::new(&subject.function().listing, options, vec![function]))

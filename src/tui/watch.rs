@@ -32,7 +32,7 @@ impl Watch {
 
     pub fn fires(self, session: &Session, step: usize) -> bool {
         match self {
-            Self::Counter(counter) => session.walk.moves(counter, step),
+            Self::Counter(counter) => session.walk.history(session.timeline()).moves(counter, step),
             Self::Register(register) => (session.subject.instruction(session.walk.row(step)))
                 .is_some_and(|each| each.reads(register) || each.writes(register)),
         }

@@ -111,7 +111,8 @@ fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Queue {
         |queue: &[Pending], one: &Pending| queue.iter().any(|each| each.producer == one.producer);
     let upper = moment.state.board.brackets[counter].upper;
     let walk = &scene.session.walk;
-    let until = |pending: &Pending| walk.retirement(counter, moment.step?, upper - pending.score);
+    let until =
+        |pending: &Pending| scene.history?.retirement(counter, moment.step?, upper - pending.score);
     let next_wait = now.iter().filter_map(until).min();
     let just_ran = moment.step.and_then(|step| scene.row_at(step.checked_sub(1)?).instruction());
 

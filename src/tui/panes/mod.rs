@@ -23,7 +23,7 @@ use super::subject::Subject;
 use super::theme::Ink;
 use crate::isa::Target;
 use crate::program::InstrId;
-use crate::timeline::{Row, RowId, State};
+use crate::timeline::{History, Row, RowId, State};
 
 /// Where several share a home, the earlier ones are shown first. The name is the title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, enum_map::Enum)]
@@ -98,20 +98,32 @@ pub(crate) struct Scene<'a> {
     pub session: &'a Session,
     pub subject: &'a Subject,
     pub target: &'a Target,
+    /// `None` while a long walk is being replayed.
+    pub history: Option<&'a History>,
     pub moment: Moment,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(app: &'a App) -> Self {
-        let session = &app.session;
+        let (session, history) = (&app.session, app.session.walk.known_history());
+        let caption = match (history, session.lens) {
+            (None, _) => "all paths…",
+            (_, Lens::Merged) => "all paths",
+            (_, Lens::Path) => "this path",
+        };
+        let state_before = |step| match history {
+            Some(_) => session.state_before(step),
+            None => session.timeline().merged_before(session.walk.row(step)),
+        };
         let of_step = || Moment {
-            caption: if session.lens == Lens::Merged { "all paths" } else { "this path" }.into(),
-            state: session.state_before(session.step),
-            previous: session.step.checked_sub(1).map(|step| session.state_before(step)),
+            caption: caption.into(),
+            state: state_before(session.step),
+            previous: session.step.checked_sub(1).map(state_before),
             step: Some(session.step),
         };
         let moment = app.modes.iter().rev().find_map(|mode| mode.moment()).unwrap_or_else(of_step);
-        Self { app, session, subject: &session.subject, target: session.subject.target(), moment }
+        let subject = &session.subject;
+        Self { app, session, subject, target: subject.target(), history, moment }
     }
 
     fn prose(&self, text: &str, width: usize) -> Vec<Entry> {

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::Scene;
 use crate::timeline::Life;
+use crate::tui::errand;
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::theme::Ink;
 
 const TAIL_WIDTH: usize = 12;
 
 pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
-    let (lives, now) = (&scene.session.walk.lives, scene.session.step);
+    let Some(history) = scene.history else { return errand::placeholder() };
+    let (lives, now) = (&history.lives, scene.session.step);
     if lives.is_empty() {
         return Sheet::of("", scene.prose("Nothing on this walk moves a counter.", width));
     }

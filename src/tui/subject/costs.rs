@@ -56,8 +56,8 @@ impl Costs {
         let estimate = Estimate::of(draft);
         let ranking = stalls::worst_first(draft, &estimate);
         let worst = ranking.iter().map(|(id, lost)| (timeline.rows.of(*id), *lost)).collect_vec();
-        let launch = triton::launch_beside(Path::new(&function.listing.name), &function.name);
-        let overrides = launch.map(|launch| {
+        let launch = triton::Launch::beside(Path::new(&function.listing.name));
+        let overrides = launch.filter(|launch| launch.name == function.name).map(|launch| {
             Overrides::default().launched(launch.num_warps, launch.shared, &function.target)
         });
         Self {

@@ -8,9 +8,11 @@ use crossterm::event::{Event, KeyCode};
 use tempfile::TempDir;
 
 use super::{Driver, LARGE, SMALL};
-use crate::tui::errand::Errand;
+use crate::timeline::Direction;
+use crate::tui::errand::{Errand, Task};
 use crate::tui::job::Job;
 use crate::tui::panes::Pane;
+use crate::tui::traces;
 
 const DOT: &str = include_str!("../../../tests/debugger/dot.s");
 
@@ -171,13 +173,37 @@ fn a_pane_that_is_being_worked_out_gives_way_to_escape() {
     driver.app.layout.show(Pane::Advice);
     let (_hold, gate) = std::sync::mpsc::channel::<()>();
     let job = Job::start("trying edits", move || _ = gate.recv());
-    let subject = driver.app.session.subject.clone();
-    driver.app.errand = Some(Errand { pane: Pane::Advice, job, subject });
+    driver.app.errands.push(Errand { task: Task::Advice(driver.app.session.subject.clone()), job });
     driver.app.handle(&Event::Key(KeyCode::Char('w').into()));
     assert!(driver.app.is_busy());
     driver.app.handle(&Event::Key(KeyCode::Esc.into()));
     assert!(!driver.app.is_busy() && !driver.app.layout.is_visible(Pane::Advice));
     driver.is_at("13").press("a").shows("estimated gains");
+}
+
+#[test]
+fn keys_work_and_the_merged_state_shows_while_a_new_walk_is_being_followed() {
+    let mut driver = Driver::dot();
+    let session = &mut driver.press("wwv6").app.session;
+    session.go_round(Direction::Forward).unwrap();
+    session.go_round(Direction::Forward).unwrap();
+    let (hold, gate) = std::sync::mpsc::channel::<()>();
+    let task = Task::History(session.subject.clone(), session.walk.clone());
+    driver.app.errands.push(Errand { task, job: Job::start("", move || _ = gate.recv()) });
+    driver.app.handle(&Event::Key(KeyCode::Char('w').into()));
+    driver.draw().is_at("26").shows("trip 3").shows("all paths…").shows("Working this out");
+    drop(hold);
+    driver.settle();
+    driver.shows("this path").shows("from issue to wait");
+}
+
+#[test]
+fn quitting_asks_while_a_trace_is_being_recorded() {
+    let mut driver = Driver::dot();
+    let (_hold, gate) = std::sync::mpsc::channel::<()>();
+    driver.app.start(traces::RECORDING, move || Ok(gate.recv()?), |_, ()| Ok(())).unwrap();
+    driver.app.handle(&Event::Key(KeyCode::Char('q').into()));
+    driver.draw().shows("Quit before the trace is saved?");
 }
 
 #[test]

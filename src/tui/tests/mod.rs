@@ -72,7 +72,12 @@ impl Driver {
         let outcome = self.app.collect(Duration::MAX);
         self.app.report(outcome);
         errand::run(&mut self.app, Duration::MAX);
+        self.draw();
+    }
+
+    pub fn draw(&mut self) -> &mut Self {
         self.terminal.draw(|frame| screen::draw(frame, &mut self.app)).unwrap();
+        self
     }
 
     pub fn resize(&mut self, (width, height): (u16, u16)) {

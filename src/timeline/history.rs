@@ -1,0 +1,108 @@
+//! What the counters do along one walk.
+
+use std::collections::VecDeque;
+
+use enum_map::EnumMap;
+
+use super::{CHECKPOINT_SPACING, RowId, State, Timeline, Walk};
+use crate::cancel;
+use crate::isa::Counter;
+
+/// One operation on a counter, from its issue to the wait that proves it finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Life {
+    pub counter: Counter,
+    pub issued: usize,
+    pub retired: Option<usize>,
+}
+
+/// What happens to one counter.
+#[derive(Debug, Default)]
+struct Traffic {
+    issues: Vec<usize>,
+    /// The step of each wait, and how many operations it leaves pending.
+    waits: Vec<(usize, usize)>,
+}
+
+/// For each counter, the score and the index of each life that has not ended.
+type Alive = EnumMap<Counter, VecDeque<(u32, usize)>>;
+
+#[derive(Debug, Default)]
+pub(crate) struct History {
+    checkpoints: Vec<State>,
+    traffic: EnumMap<Counter, Traffic>,
+    /// In the order of issue.
+    pub lives: Vec<Life>,
+}
+
+impl History {
+    pub(super) fn new(timeline: &Timeline, walk: &Walk) -> Self {
+        let (mut history, mut alive) = (Self::default(), Alive::default());
+        let mut state = timeline.merged_before(walk.row(0));
+        let rows = walk.route().flat_map(|block| timeline.rows.span(block)).map(RowId);
+        for (step, row) in rows.enumerate() {
+            if step.is_multiple_of(CHECKPOINT_SPACING) {
+                cancel::checkpoint();
+                history.checkpoints.push(state.clone());
+            }
+            history.take_step(timeline, step, row, &mut state, &mut alive);
+        }
+        history
+    }
+
+    fn take_step(
+        &mut self,
+        timeline: &Timeline,
+        step: usize,
+        row: RowId,
+        state: &mut State,
+        alive: &mut Alive,
+    ) {
+        let newest = EnumMap::<Counter, _>::from_fn(|counter| state.newest_score(counter));
+        timeline.advance(state, row);
+        let (draft, target) = (timeline.draft(), &timeline.function().target);
+        let present = timeline.rows[row].instruction().filter(|id| !draft.is_removed(*id));
+        let wait =
+            present.map(|id| draft[id].built_in_wait(target).effective(target)).unwrap_or_default();
+        for (counter, alive) in alive {
+            let (bracket, traffic) = (&state.board.brackets[counter], &mut self.traffic[counter]);
+            let waited = wait.get(counter).filter(|count| bracket.pending() <= *count);
+            let mut retires = false;
+            while let Some((_, life)) = alive.pop_front_if(|(score, _)| *score <= bracket.lower) {
+                self.lives[life].retired = Some(step);
+                retires = true;
+            }
+            if let Some(left) = waited.or(retires.then(|| bracket.pending())) {
+                traffic.waits.push((step, left as usize));
+            }
+            if let Some(score) =
+                state.newest_score(counter).filter(|new| Some(*new) > newest[counter])
+            {
+                alive.push_back((score, self.lives.len()));
+                traffic.issues.push(step);
+                self.lives.push(Life { counter, issued: step, retired: None });
+            }
+        }
+    }
+
+    /// The last step up to `step` whose state was kept, and that state.
+    pub(super) fn checkpoint(&self, step: usize) -> (usize, State) {
+        (step - step % CHECKPOINT_SPACING, self.checkpoints[step / CHECKPOINT_SPACING].clone())
+    }
+
+    /// The first step, from `step` on, that retires an operation which has `younger` ones behind it.
+    pub fn retirement(&self, counter: Counter, step: usize, younger: u32) -> Option<usize> {
+        let Traffic { issues, waits } = &self.traffic[counter];
+        let issued_before = |step| issues.partition_point(|issue| *issue < step);
+        let behind = |wait| younger as usize + issued_before(wait) - issued_before(step);
+        let later = &waits[waits.partition_point(|(wait, _)| *wait < step)..];
+        later.iter().find(|(wait, left)| behind(*wait) >= *left).map(|(wait, _)| *wait)
+    }
+
+    /// Whether this step issues or retires something on `counter`.
+    pub fn moves(&self, counter: Counter, step: usize) -> bool {
+        let Traffic { issues, waits } = &self.traffic[counter];
+        issues.binary_search(&step).is_ok()
+            || waits.binary_search_by_key(&step, |(wait, _)| *wait).is_ok()
+    }
+}
