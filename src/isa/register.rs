@@ -75,6 +75,8 @@ impl Register {
     pub const LDS_DIRECT: Self = Self::whole(STATUS_BASE + 2, 1);
     /// Any part of LDS that a DMA transfer may write.
     pub const LDS: Self = Self::whole(LDS_BASE, 1);
+    /// The VGPRs and AGPRs come first on the number line.
+    pub const VECTOR_COUNT: usize = SCALAR_BASE as usize;
 
     const fn whole(first: u16, count: u16) -> Self {
         Self { start: 2 * first, end: 2 * (first + count) }

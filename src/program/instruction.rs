@@ -67,6 +67,7 @@ impl Instruction {
     }
 
     /// Sets a constant field, keeping its low 16 bits, and with it the traits that follow from it.
+    #[inline]
     pub fn set_field(&mut self, role: Role, value: i64) {
         const WHOLE_DWORD: u16 = 6;
         const OP_SEL_SOURCE: u16 = 1 << 2;

@@ -60,11 +60,6 @@ impl Footprints {
         self.touched |= other.touched;
         self.written |= other.written;
     }
-
-    /// What one side writes and the other touches.
-    pub fn contested(self, other: Self) -> Footprint {
-        self.written & other.touched | self.touched & other.written
-    }
 }
 
 /// A list that keeps its footprints up to date.

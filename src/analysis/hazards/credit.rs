@@ -37,7 +37,7 @@ pub(crate) fn is_wait_or_fix(instruction: &Instruction) -> bool {
 }
 
 /// Whether it may cure one, besides whatever else it does.
-fn may_be_fix(instruction: &Instruction) -> bool {
+pub(super) fn may_be_fix(instruction: &Instruction) -> bool {
     let is_idle_move = instruction.is(Trait::VectorMove)
         && instruction.register(Role::Dst) == instruction.register(Role::Src0);
     is_fix(instruction)
@@ -83,7 +83,7 @@ impl Audit<'_, '_> {
         let mut index = Index::new(self.full.function, askers);
         for block in self.full.function.block_ids() {
             crate::cancel::checkpoint();
-            index.enter(self.full.function, block);
+            index.enter(self.full, block);
             for id in self.full.block(block) {
                 // If it is put back, it may be a producer too.
                 if may_be_fix(&self.full[id]) {

@@ -9,8 +9,10 @@ use enumset::EnumSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::credit::may_be_fix;
 use super::pattern::{Operands, Pattern};
 use super::rule::{Asker, Measure, Rule, Special};
+use crate::analysis::{Draft, Place};
 use crate::isa::{Footprint, Target, Traits};
 use crate::program::{BlockId, Footprints, Function, Instruction};
 
@@ -19,6 +21,9 @@ type RuleSet = u64;
 
 /// For how many wait states producers are remembered. A rule that reaches further is always open.
 const MEMORY: usize = 32;
+
+/// How many instructions are looked at on the paths into a block.
+const LONGEST_RECALL: usize = 96;
 
 /// The size of the cache of roles, and of each set in it. A kernel has a few dozen kinds of
 /// instruction.
@@ -44,16 +49,40 @@ struct Roles {
     consumes: RuleSet,
 }
 
+/// Rules that a shared register sets off.
+struct Linked {
+    by_any: RuleSet,
+    by_vector: RuleSet,
+}
+
+impl Linked {
+    fn new(rules: &[&'static Rule], is_link: impl Fn(&Operands, &Operands) -> bool) -> Self {
+        let having = |can_be: fn(&Operands) -> bool| {
+            select(rules, |rule| {
+                rule.links.iter().any(|(own, theirs)| is_link(own, theirs) && can_be(own))
+            })
+        };
+        Self { by_any: having(|_| true), by_vector: having(Operands::could_be_vectors) }
+    }
+
+    fn by(&self, shared: Footprint) -> RuleSet {
+        // Masks and not branches, which would be mispredicted half the time.
+        let all_if = |holds: bool| RuleSet::from(holds).wrapping_neg();
+        self.by_vector & all_if(!shared.is_empty()) | self.by_any & all_if(shared.has_scalars())
+    }
+}
+
 /// One target's rules, sorted by what can set them off.
 struct Catalogue {
     target: Target,
     rules: Vec<&'static Rule>,
     /// Those that count wait states and are still open so many after their producer.
     open_after: [RuleSet; MEMORY],
-    /// Those that need no register which one side writes and the other touches.
+    /// Those that can do without a register which one side writes and the other touches.
     unlinked: RuleSet,
-    /// Those for which that register can be a vector one.
-    vector: RuleSet,
+    /// Those for which the producer writes that register, and those for which the consumer does.
+    after_write: Linked,
+    before_write: Linked,
     /// The registers that rules hold against a consumer although they are not its operands.
     named: Footprint,
     /// A cache by traits. It is asked three times for each instruction, where a map is too slow.
@@ -92,7 +121,8 @@ impl Catalogue {
             unlinked: select(&rules, |rule| {
                 rule.links.is_empty() || !rule.links.iter().all(is_contest)
             }),
-            vector: select(&rules, |rule| rule.links.iter().any(|(own, _)| own.could_be_vectors())),
+            after_write: Linked::new(&rules, |_, theirs| theirs.are_written()),
+            before_write: Linked::new(&rules, |_, theirs| !theirs.are_written()),
             named: named.collect(),
             roles: vec![Cell::new(None); PLACES],
             rules,
@@ -130,6 +160,13 @@ struct Issued {
     footprints: Footprints,
 }
 
+impl Issued {
+    fn add(&mut self, produces: RuleSet, footprints: Footprints) {
+        self.produces |= produces;
+        self.footprints.add(footprints);
+    }
+}
+
 /// Follows a function's instructions in layout order.
 pub(super) struct Index {
     catalogue: Rc<Catalogue>,
@@ -155,12 +192,46 @@ impl Index {
         }
     }
 
-    /// Anything may have come just before a block that is reached from elsewhere than above.
-    pub fn enter(&mut self, function: &Function, block: BlockId) {
-        if function.cfg.predecessors(block).any(|from| from.0 + 1 != block.0) {
-            self.recent[self.clock] =
-                Issued { produces: RuleSet::MAX, footprints: Footprints::ALL };
+    /// Adds what may have come just before a block that is reached from elsewhere than above.
+    pub fn enter(&mut self, draft: &Draft<'_>, block: BlockId) {
+        let mut budget = LONGEST_RECALL;
+        for from in draft.function.cfg.predecessors(block).filter(|from| from.0 + 1 != block.0) {
+            self.recall(draft, from, 0, &mut budget);
         }
+    }
+
+    /// Takes note of the paths that leave `block` so many wait states ago, as far back as a rule
+    /// reaches. Where the budget runs out, anything may have come before.
+    fn recall(&mut self, draft: &Draft<'_>, block: BlockId, mut age: usize, budget: &mut usize) {
+        let earlier = draft.preceding(Place::End(block)).map(|id| Some(&draft[id]));
+        // The block's start costs too, or a cycle of empty blocks would never end.
+        for instruction in earlier.chain([None]) {
+            let open = self.catalogue.open_after.get(age).copied().unwrap_or(0);
+            if open & self.asked & self.possible == 0 {
+                return;
+            }
+            let Some(left) = budget.checked_sub(1) else {
+                return self.issued(age).add(RuleSet::MAX, Footprints::ALL);
+            };
+            *budget = left;
+            if let Some(instruction) = instruction {
+                let produces = self.catalogue.roles_of(instruction).produces;
+                self.issued(age).add(produces, instruction.operands.footprints());
+                // A wait or a fix may yet be taken out.
+                let stays = !may_be_fix(instruction) && instruction.wait_form().is_none();
+                age += if stays { instruction.wait_states() as usize } else { 0 };
+            }
+        }
+        for from in draft.function.cfg.predecessors(block) {
+            if *budget == 0 {
+                return self.issued(age).add(RuleSet::MAX, Footprints::ALL);
+            }
+            self.recall(draft, from, age, budget);
+        }
+    }
+
+    fn issued(&mut self, age: usize) -> &mut Issued {
+        &mut self.recent[(self.clock + MEMORY - age) % MEMORY]
     }
 
     /// The rules that `instruction` might break if it came next, in their order.
@@ -175,11 +246,10 @@ impl Index {
                 break;
             }
             let issued = &self.recent[(self.clock + MEMORY - age) % MEMORY];
-            let contested = own.contested(issued.footprints);
-            // Masks and not branches, which would be mispredicted half the time.
-            let all_if = |holds: bool| RuleSet::from(holds).wrapping_neg();
-            let vector = catalogue.vector & all_if(!contested.is_empty());
-            let linked = catalogue.unlinked | vector | all_if(contested.has_scalars());
+            let Footprints { touched, written } = issued.footprints;
+            let linked = catalogue.unlinked
+                | catalogue.after_write.by(own.touched & written)
+                | catalogue.before_write.by(own.written & touched);
             open |= wanted & unexpired & issued.produces & linked;
         }
         let mut rules = SmallVec::new();
@@ -202,11 +272,9 @@ impl Index {
 
     /// The same, without letting any time pass.
     pub fn note(&mut self, instruction: &Instruction) {
-        let (produces, now) =
-            (self.catalogue.roles_of(instruction).produces, &mut self.recent[self.clock]);
+        let produces = self.catalogue.roles_of(instruction).produces;
         self.possible |= produces;
-        now.produces |= produces;
-        now.footprints.add(instruction.operands.footprints());
+        self.issued(0).add(produces, instruction.operands.footprints());
     }
 }
 

@@ -67,8 +67,8 @@ impl Search<'_, '_> {
             let is_producer =
                 || rule.producer.as_ref().is_none_or(|it| it.matches(earlier, target));
             if probed.is_none_or(|probed| earlier.may_touch(probed))
-                && self.link(earlier, probes).is_some()
                 && is_producer()
+                && self.link(earlier, probes).is_some()
             {
                 return false;
             }
@@ -84,7 +84,7 @@ impl Search<'_, '_> {
         &self,
         rule: &'r Rule,
         consumer: &Instruction,
-    ) -> SmallVec<[Probe<'r>; 4]> {
+    ) -> SmallVec<[Probe<'r>; 8]> {
         let mut probes = SmallVec::new();
         for (own, theirs) in &rule.links {
             // LLVM takes the null register for a real one.

@@ -125,7 +125,7 @@ pub(crate) fn insert(draft: &mut Draft<'_>, askers: EnumSet<Asker>) -> HazardRec
     };
     for block in function.block_ids() {
         crate::cancel::checkpoint();
-        pass.index.enter(function, block);
+        pass.index.enter(pass.draft, block);
         let mut cursor = pass.draft.first(block);
         while let Some(id) = cursor {
             pass.guard(id);

@@ -163,9 +163,9 @@ pub(crate) enum Operands {
 }
 
 impl Operands {
+    /// Most choices are plain, and are made without a call.
+    #[inline(always)]
     fn selects(&self, instruction: &Instruction, operand: &Operand) -> bool {
-        let inner = |operands: &Self| operands.selects(instruction, operand);
-        let register = operand.register;
         match self {
             Self::Touches => true,
             Self::Reads => !operand.is_write(),
@@ -175,12 +175,19 @@ impl Operands {
             Self::Inputs => !operand.is_write() || !operand.is_explicit(),
             Self::Implicit => !operand.is_explicit(),
             Self::Role(role) => operand.role == *role,
+            _ => self.narrows_to(instruction, operand),
+        }
+    }
+
+    fn narrows_to(&self, instruction: &Instruction, operand: &Operand) -> bool {
+        let inner = |operands: &Self| operands.selects(instruction, operand);
+        match self {
             Self::Except(role, rest) => operand.role != *role && inner(rest),
-            Self::In(class, rest) => class.includes(register) && inner(rest),
-            Self::Within(named, rest) => register.overlaps(*named) && inner(rest),
+            Self::In(class, rest) => class.includes(operand.register) && inner(rest),
+            Self::Within(named, rest) => operand.register.overlaps(*named) && inner(rest),
             Self::If(wanted, rest) => instruction.is(*wanted) && inner(rest),
             Self::Either(parts) => parts.iter().any(inner),
-            Self::Named(_) | Self::Hwreg | Self::VccAlias => false,
+            _ => false,
         }
     }
 
@@ -234,9 +241,8 @@ impl Operands {
         if !self.are_operands() {
             return self.non_operand(instruction, None)?.intersection(register);
         }
-        instruction.operands.iter().find_map(|operand| {
-            operand.register.intersection(register).filter(|_| self.selects(instruction, operand))
-        })
+        let mut near = instruction.operands.iter().filter(|each| each.register.overlaps(register));
+        near.find(|each| self.selects(instruction, each))?.register.intersection(register)
     }
 
     fn non_operand(

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Hazard;
@@ -18,8 +17,8 @@ pub(super) struct Surroundings {
     has_lds_and_vmem_unbundled: bool,
     /// The two SGPRs that VCC lives in, if the file says how many are allocated.
     pub vcc_home: Option<Register>,
-    /// The vector registers that it names; `None` if it has a callee, which may use any.
-    vectors_used: OnceCell<Option<FxHashSet<Register>>>,
+    /// Whether it names each vector register; `None` if it has a callee, which may use any.
+    vectors_used: OnceCell<Option<Vec<bool>>>,
     pub dead_ends: DeadEnds,
 }
 
@@ -78,11 +77,14 @@ impl<'a, 'f> Search<'a, 'f> {
     pub fn is_used(&self, register: Register) -> bool {
         let code = &self.draft.function.instructions;
         let used = self.surroundings.vectors_used.get_or_init(|| {
+            let mut used = vec![false; Register::VECTOR_COUNT];
             let registers = code.iter().flat_map(|each| &each.operands).map(|each| each.register);
-            let vectors = registers.filter(|each| each.is_vector()).flat_map(Register::dwords);
-            (!code.iter().any(|each| each.is(Trait::Call))).then(|| vectors.collect())
+            let vectors = registers.filter(|each| each.is_vector());
+            vectors.flat_map(Register::dword_range).for_each(|place| used[place as usize] = true);
+            (!code.iter().any(|each| each.is(Trait::Call))).then_some(used)
         });
-        used.as_ref().is_none_or(|used| used.contains(&register))
+        let place = register.dword_range().start as usize;
+        used.as_ref().is_none_or(|used| used.get(place) == Some(&true))
     }
 
     pub fn as_llvm(&self) -> bool {

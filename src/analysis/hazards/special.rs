@@ -50,7 +50,11 @@ impl Search<'_, '_> {
         let draft = self.draft;
         let loader = *run.iter().find(|id| draft[**id].destinations().next().is_some())?;
         let members = || run.iter().copied().chain([consumer]);
-        let conflict = members().cartesian_product(members()).find_map(|(writer, reader)| {
+        let may_conflict = |(writer, reader): &(InstrId, InstrId)| {
+            draft[*reader].may_touch(draft[*writer].operands.footprints().written)
+        };
+        let mut pairs = members().cartesian_product(members()).filter(may_conflict);
+        let conflict = pairs.find_map(|(writer, reader)| {
             let shared = overlap(draft[writer].destinations(), &draft[reader], false)?;
             Some((
                 [writer, reader].into_iter().find(|id| *id != consumer).unwrap_or(loader),

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::analysis::{Draft, Place};
 use crate::isa::Trait;
@@ -52,7 +53,8 @@ pub(super) fn walk_back<S: Clone + Eq + Hash>(
     mut visit: impl FnMut(InstrId, &mut S, Trail<'_>) -> Step,
 ) {
     let start = draft.block_at(from);
-    let (mut entered, mut stack) = (Vec::new(), Vec::new());
+    let mut entered = SmallVec::<[_; 8]>::new();
+    let mut stack = SmallVec::<[_; 8]>::new();
     let mut seen = FxHashSet::default();
     let mut next = Some((from, state, None));
     while let Some((place, mut state, current)) = next.take() {

@@ -2,16 +2,25 @@
 
 use super::memory::MemoryReader;
 use super::module::Module;
-use super::tokens::{Tokens, after_item, split_list};
-use crate::isa::{Opcode, Register, Trait};
+use super::register::leading_register;
+use super::tokens::{Tokens, find_outside_brackets, split_list};
+use crate::isa::{Opcode, Trait};
 use crate::program::{Access, Instruction, Operand, Origin, Presence};
 
 /// The token at fault, and what is wrong with it.
 type Fault<'a> = (&'a str, String);
 
 /// The flags of an operand that say nothing about waits.
-const LIVENESS: [&str; 8] =
-    ["renamable ", "killed ", "dead ", "undef ", "internal ", "early-clobber ", "debug-use ", " "];
+const LIVENESS: [&[u8]; 8] = [
+    b"renamable ",
+    b"killed ",
+    b"dead ",
+    b"undef ",
+    b"internal ",
+    b"early-clobber ",
+    b"debug-use ",
+    b" ",
+];
 
 /// Reads the instructions of one function.
 pub(super) struct Reader<'a> {
@@ -33,12 +42,17 @@ impl<'a> Reader<'a> {
     ) -> Result<&'l mut Instruction, Fault<'a>> {
         let tokens = Tokens::of(code).ok_or_else(|| (code, "expected an instruction".into()))?;
         let place = list.len();
-        list.push(Instruction::new(opcode(&tokens), origin));
+        list.push(Instruction::new(opcode(&tokens, list.last()), origin));
         let instruction = &mut list[place];
         let mut index = 0;
-        for (mut rest, is_result) in [(tokens.results, true), (tokens.operands, false)] {
-            while let Some(operand) = Some(rest.trim_ascii_start()).filter(|it| !it.is_empty()) {
-                rest = after_item(self.add_operand(instruction, index, operand, is_result)?);
+        for (list, is_result) in [(tokens.results, true), (tokens.operands, false)] {
+            let mut rest = list.as_bytes().trim_ascii_start();
+            while let [first, ..] = rest {
+                let after = match first {
+                    b'0'..=b'9' | b'-' => add_constant(instruction, index, rest),
+                    _ => self.add_operand(instruction, index, list, rest, is_result)?,
+                };
+                rest = next_operand(list, after);
                 index += 1;
             }
         }
@@ -48,72 +62,89 @@ impl<'a> Reader<'a> {
         Ok(instruction)
     }
 
-    /// Reads the operand that `text` begins with, and returns what follows the part that matters.
+    /// Reads the operand that `rest`, a tail of `list`, begins with. Returns what follows the part
+    /// that matters.
     fn add_operand(
         &self,
         instruction: &mut Instruction,
         index: usize,
-        text: &'a str,
+        list: &'a str,
+        mut rest: &'a [u8],
         is_result: bool,
-    ) -> Result<&'a str, Fault<'a>> {
-        // A third of all operands are these.
-        let after = |spelling| text.strip_prefix(spelling).filter(|rest| ends_name(rest));
-        if let Some(rest) = after("implicit $exec") {
-            instruction.operands.push(Operand::implicit(Register::EXEC, Access::Read));
-            return Ok(rest);
-        } else if let Some(rest) = after("implicit $mode") {
-            instruction.operands.push(Operand::implicit(Register::MODE, Access::Read));
-            return Ok(rest);
-        }
-        let (mut writes, mut implicit, mut rest) = (is_result, false, text);
+    ) -> Result<&'a [u8], Fault<'a>> {
+        let (mut writes, mut implicit) = (is_result, false);
         let name = loop {
-            match rest.as_bytes() {
-                [b'$', ..] => break &rest[1..],
-                [b'%', ..] => return refuse_virtual(rest).map(|()| rest),
-                [b'0'..=b'9' | b'-', ..] => return Ok(add_constant(instruction, index, rest)),
-                _ => {}
-            }
-            rest = if let Some(after) = rest.strip_prefix("implicit ") {
+            rest = if let [b'$', name @ ..] = rest {
+                break name;
+            } else if let Some(after) = rest.strip_prefix(b"implicit ") {
                 implicit = true;
                 after
-            } else if let Some(after) = rest.strip_prefix("implicit-def ") {
+            } else if let Some(after) = rest.strip_prefix(b"implicit-def ") {
                 (implicit, writes) = (true, true);
                 after
-            } else if let Some(after) = rest.strip_prefix("def ") {
+            } else if let Some(after) = rest.strip_prefix(b"def ") {
                 writes = true;
                 after
-            } else if let Some(after) = LIVENESS.iter().find_map(|flag| rest.strip_prefix(flag)) {
+            } else if let Some(after) = LIVENESS.iter().find_map(|flag| rest.strip_prefix(*flag)) {
                 after
             } else {
-                if let Some(location) = rest.strip_prefix("debug-location ") {
-                    let location = split_list(location).next().unwrap_or_default();
-                    instruction.origin.source = self.module.source_line(location);
-                }
-                return Ok(rest);
+                return self.read_other(instruction, tail(list, rest)).map(|()| rest);
             };
         };
         let (register, tie) = leading_register(name);
-        if instruction.is(Trait::Debug) || (register.is_none() && name.starts_with("noreg")) {
-            return Ok(tie);
-        }
-        let unknown = || (rest, format!("unknown register `${}`", &name[..name.len() - tie.len()]));
-        let register = register.ok_or_else(unknown)?;
+        let register = match register {
+            _ if instruction.is(Trait::Debug) => return Ok(tie),
+            Some(register) => register,
+            None if name.starts_with(b"noreg") => return Ok(tie),
+            None => {
+                let written = tail(list, rest);
+                let name = &written[..written.len() - tie.len()];
+                return Err((written, format!("unknown register `{name}`")));
+            }
+        };
         let access = if writes { Access::Write } else { Access::Read };
         let mut operand = match implicit {
             true => Operand::implicit(register, access),
             false => Operand { access, ..instruction.operand_at(index, register) },
         };
-        if !implicit && tie.starts_with("(tied-def") {
+        if !implicit && tie.starts_with(b"(tied-def") {
             operand.presence = Presence::Tied;
         }
         instruction.operands.push(operand);
         Ok(tie)
     }
+
+    /// An operand that is neither a constant nor a physical register.
+    fn read_other(&self, instruction: &mut Instruction, text: &'a str) -> Result<(), Fault<'a>> {
+        if let Some(location) = text.strip_prefix("debug-location ") {
+            let location = split_list(location).next().unwrap_or_default();
+            instruction.origin.source = self.module.source_line(location);
+        }
+        if text.starts_with('%') { refuse_virtual(text) } else { Ok(()) }
+    }
+}
+
+/// The usual operands are read as bytes, which spares each cut the check for a character's start.
+/// This gives the others their text back.
+fn tail<'a>(list: &'a str, rest: &[u8]) -> &'a str {
+    &list[list.len() - rest.len()..]
+}
+
+/// What follows the first comma of `rest`, a tail of `list`.
+fn next_operand<'a>(list: &'a str, rest: &'a [u8]) -> &'a [u8] {
+    match rest {
+        [b',', b' ', first, ..] if *first > b' ' => &rest[2..],
+        [] | [b' '] => &[],
+        _ => {
+            let comma = find_outside_brackets(tail(list, rest), b',');
+            comma.map_or(&[], |comma| rest[comma + 1..].trim_ascii_start())
+        }
+    }
 }
 
 /// Up to LLVM 19, 16-bit instructions on whole registers had the plain name or the `_t16` one,
 /// which now belongs to twins with other operands.
-fn opcode(tokens: &Tokens<'_>) -> &'static Opcode {
+fn opcode(tokens: &Tokens<'_>, previous: Option<&Instruction>) -> &'static Opcode {
     let name = tokens.opcode;
     let on_whole_registers = |name: &str| {
         let encoding =
@@ -125,7 +156,9 @@ fn opcode(tokens: &Tokens<'_>) -> &'static Opcode {
     let has_halves =
         || tokens.all_operands().any(|it| it.contains("_lo16") || it.contains("_hi16"));
     let has_vgprs = || tokens.all_operands().any(|operand| operand.contains("$vgpr"));
-    let found = match Opcode::named(name) {
+    // Compilers emit runs of one opcode.
+    let repeated = previous.map(|previous| previous.opcode).filter(|opcode| opcode.name == name);
+    let found = match repeated.or_else(|| Opcode::named(name)) {
         Some(twin) if twin.is_true16 && has_vgprs() && !has_halves() => {
             on_whole_registers(name).or(Some(twin))
         }
@@ -135,21 +168,22 @@ fn opcode(tokens: &Tokens<'_>) -> &'static Opcode {
 }
 
 /// Returns what follows the number.
-fn add_constant<'a>(instruction: &mut Instruction, index: usize, text: &'a str) -> &'a str {
+fn add_constant<'a>(instruction: &mut Instruction, index: usize, text: &'a [u8]) -> &'a [u8] {
     const MAY_LOAD: i64 = 8;
     const MAY_STORE: i64 = 16;
 
-    let length = 1 + text.bytes().skip(1).take_while(u8::is_ascii_digit).count();
-    let (digits, rest) = text.split_at(length);
-    let value = || digits.parse::<i64>().ok();
-    let role = instruction.opcode.facts.roles.get(index).copied();
-    if let Some((role, value)) =
-        role.filter(|role| role.is_field()).and_then(|role| Some((role, value()?)))
-    {
-        instruction.set_field(role, value);
-    } else if instruction.is(Trait::InlineAsm) && index == 1 {
+    let (sign, mut rest) = text.strip_prefix(b"-").map_or((1, text), |digits| (-1, digits));
+    // No field is wide enough to tell a number that has wrapped round.
+    let mut value = 0_i64;
+    while let [digit @ b'0'..=b'9', later @ ..] = rest {
+        (value, rest) =
+            (value.wrapping_mul(10).wrapping_add(sign * i64::from(digit - b'0')), later);
+    }
+    if let Some(role) = instruction.opcode.facts.roles.get(index).filter(|role| role.is_field()) {
+        instruction.set_field(*role, value);
+    } else if index == 1 && instruction.is(Trait::InlineAsm) {
         for (bit, effect) in [(MAY_LOAD, Trait::Load), (MAY_STORE, Trait::Store)] {
-            if value().is_some_and(|flags| flags & bit != 0) {
+            if value & bit != 0 {
                 instruction.traits |= effect;
             }
         }
@@ -167,61 +201,4 @@ fn refuse_virtual(operand: &str) -> Result<(), Fault<'_>> {
     let advice = "this MIR still has virtual registers; waits depend on the real ones, so run \
                   `llc -stop-before=si-insert-waitcnts` to get MIR after register allocation";
     Err((operand, advice.into()))
-}
-
-/// The register that `text` begins with, such as `vgpr4_vgpr5`, `vgpr3_hi16` or `vcc_lo`, and what
-/// follows its name.
-fn leading_register(text: &str) -> (Option<Register>, &str) {
-    let (prefix, mut rest) = match text.as_bytes() {
-        [b'v', b'g', b'p', b'r', rest @ ..] => ("v", rest),
-        [b's', b'g', b'p', b'r', rest @ ..] if !rest.starts_with(b"_null") => ("s", rest),
-        [b'a', b'g', b'p', b'r', rest @ ..] => ("a", rest),
-        [b't', b't', b'm', b'p', rest @ ..] => ("ttmp", rest),
-        _ => return leading_name(text),
-    };
-    let (first, mut count, mut half) = (digits(&mut rest), 1, None);
-    while let [b'_', next @ ..] = rest {
-        rest = match next.split_first_chunk() {
-            Some((b"lo16" | b"hi16", after)) => {
-                half = Some(next[0] == b'h');
-                after
-            }
-            Some((_, mut after @ [b'0'..=b'9', ..])) => {
-                digits(&mut after);
-                count += 1;
-                after
-            }
-            _ => break,
-        };
-    }
-    let rest = text.get(text.len() - rest.len()..).filter(|rest| ends_name(rest));
-    let Some(rest) = rest else { return (None, leading_name(text).1) };
-    let whole = first.and_then(|first| Register::numbered(prefix, first, count));
-    let register = whole.map(|whole| half.map_or(whole, |high| whole.half(high)));
-    (register, rest)
-}
-
-/// Takes a register's number off the front.
-fn digits(bytes: &mut &[u8]) -> Option<u32> {
-    let mut number = None;
-    while let [digit @ b'0'..=b'9', rest @ ..] = bytes {
-        let earlier = number.unwrap_or(0_u32).min(u16::MAX.into());
-        (number, *bytes) = (Some(10 * earlier + u32::from(digit - b'0')), rest);
-    }
-    number
-}
-
-fn ends_name(rest: &str) -> bool {
-    matches!(rest.as_bytes(), [] | [b',' | b' ' | b'(', ..])
-}
-
-/// The same for a register that has no number.
-fn leading_name(text: &str) -> (Option<Register>, &str) {
-    let end = text.bytes().position(|byte| matches!(byte, b',' | b' ' | b'('));
-    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
-    let whole = name.strip_suffix("_lo16").or(name.strip_suffix("_hi16")).unwrap_or(name);
-    (
-        if name.starts_with("sgpr_null") { Some(Register::NULL) } else { Register::named(whole) },
-        rest,
-    )
 }

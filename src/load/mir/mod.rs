@@ -5,6 +5,7 @@ mod body;
 mod instruction;
 mod memory;
 mod module;
+mod register;
 mod run_lines;
 pub(crate) mod tokens;
 

@@ -14,28 +14,25 @@ pub(crate) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     /// `None` if the text has no opcode.
+    #[inline]
     pub fn of(text: &'a str) -> Option<Self> {
         // Flags and registers are in lower case, so the first capital begins the opcode.
         let bytes = text.as_bytes();
         let mut start = 0;
         loop {
-            start += bytes[start..].iter().position(u8::is_ascii_uppercase)?;
+            start += position(&bytes[start..], |byte| byte.is_ascii_uppercase())?;
             if matches!(bytes[..start], [] | [.., b' ' | b'=']) {
                 break;
             }
             start += 1;
         }
         let (before, rest) = text.split_at(start);
-        let (opcode, rest) = rest.split_at(memchr(b' ', rest.as_bytes()).unwrap_or(rest.len()));
+        let space = position(rest.as_bytes(), |byte| byte == b' ');
+        let (opcode, rest) = rest.split_at(space.unwrap_or(rest.len()));
         let results = &before[..before.bytes().rposition(|byte| byte == b'=').unwrap_or(0)];
-        let colons = find_rare(rest, b':').filter(|at| rest[*at..].starts_with("::"));
-        let (operands, memory) = rest.split_at(colons.unwrap_or(rest.len()));
-        Some(Self {
-            results,
-            opcode,
-            operands,
-            memory: memory.get("::".len()..).unwrap_or_default(),
-        })
+        let colons = find_rare(rest, b':').filter(|at| rest.as_bytes()[*at..].starts_with(b"::"));
+        let (operands, memory) = colons.map_or((rest, ""), |at| (&rest[..at], &rest[at + 2..]));
+        Some(Self { results, opcode, operands, memory })
     }
 
     /// Every operand, in the order that the opcode's facts number them.
@@ -54,13 +51,19 @@ pub(crate) fn split_list(mut list: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// What follows the first comma of a list.
-pub(super) fn after_item(list: &str) -> &str {
-    match list.as_bytes() {
-        [b',', ..] => &list[1..],
-        [] | [b' '] => "",
-        _ => find_outside_brackets(list, b',').map_or("", |comma| &list[comma + 1..]),
-    }
+/// As [`Iterator::position`], in vector instructions. A call of `memchr` costs more than most
+/// searches within a line.
+#[inline(always)]
+fn position(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    const WIDTH: usize = 16;
+    let first_in = |start: usize, chunk: &[u8; WIDTH]| {
+        let marks = u128::from_le_bytes(chunk.map(|byte| u8::from(is_wanted(byte)).wrapping_neg()));
+        (marks != 0).then(|| start + marks.trailing_zeros() as usize / 8)
+    };
+    let Some(last) = bytes.last_chunk() else { return bytes.iter().copied().position(is_wanted) };
+    let mut chunks = bytes.as_chunks().0.iter().enumerate();
+    let found = chunks.find_map(|(index, chunk)| first_in(index * WIDTH, chunk));
+    found.or_else(|| first_in(bytes.len() - WIDTH, last))
 }
 
 /// Whether this may begin brackets, quotes or a comment.
@@ -68,12 +71,11 @@ fn opens(byte: u8) -> bool {
     (byte == b'(') | (byte == b'"') | (byte == b'`') | (byte == b'/')
 }
 
-/// As [`find_outside_brackets`], for a character that most lines lack.
+/// As [`find_outside_brackets`], for a character that is far off or absent.
+#[inline(always)]
 pub(super) fn find_rare(text: &str, wanted: u8) -> Option<usize> {
-    let first = memchr(wanted, text.as_bytes())?;
-    // Without an early exit, this is a few vector instructions.
-    let is_plain = !text[..first].bytes().fold(false, |any, byte| any | opens(byte));
-    if is_plain { Some(first) } else { find_outside_brackets(text, wanted) }
+    let first = position(text.as_bytes(), |byte| (byte == wanted) | opens(byte))?;
+    Some(first + find_outside_brackets(&text[first..], wanted)?)
 }
 
 /// The first `wanted` that is not inside parentheses, quotes or a `/* */` comment.
