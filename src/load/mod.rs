@@ -23,6 +23,7 @@ use std::sync::Arc;
 pub(crate) use error::{Candidate, Error, Problem};
 pub(crate) use input::{Entry, Input, read_all};
 pub(crate) use options::Options;
+use rayon::prelude::*;
 
 use crate::program::{Function, Listing, Program, TextEncoding, TripCount};
 
@@ -115,6 +116,11 @@ fn from_text<F: Send>(
     let strays = unused.filter_map(|count| count.place.as_ref());
     loaded.notices.extend(strays.map(|place| format!("--trips: no loop starts at {place}")));
     options.require_functions(loaded)
+}
+
+/// Functions differ widely in size, so a thread that took a run of them could leave the rest idle.
+fn one_by_one<T: Send>(functions: Vec<T>) -> impl IndexedParallelIterator<Item = T> {
+    functions.into_par_iter().with_max_len(1)
 }
 
 /// The text of an included file.

@@ -94,14 +94,15 @@ impl Cfg {
 
     /// Whether every path from `earlier` to an exit passes through `later`.
     pub fn post_dominates(&self, later: BlockId, earlier: BlockId) -> bool {
-        let tree = self.post_dominators.get_or_init(|| {
+        let tree = || {
             let mut graph = self.graph.clone();
             let exits = graph.externals(Direction::Outgoing).collect_vec();
             let end = graph.add_node(());
             graph.extend_with_edges(exits.into_iter().map(|exit| (exit, end)));
             Dominators::new(Reversed(&graph), graph.node_count(), end)
-        });
-        later == earlier || tree.dominates(node(later), node(earlier))
+        };
+        later == earlier
+            || self.post_dominators.get_or_init(tree).dominates(node(later), node(earlier))
     }
 }
 

@@ -12,7 +12,8 @@ use smallvec::SmallVec;
 use super::credit::may_be_fix;
 use super::pattern::{Operands, Pattern};
 use super::rule::{Asker, Measure, Rule, Special};
-use crate::analysis::{Draft, Place};
+use super::walk::glance_back;
+use crate::analysis::Draft;
 use crate::isa::{Footprint, Target, Traits};
 use crate::program::{BlockId, Footprints, Function, Instruction};
 
@@ -21,9 +22,6 @@ type RuleSet = u64;
 
 /// For how many wait states producers are remembered. A rule that reaches further is always open.
 const MEMORY: usize = 32;
-
-/// How many instructions are looked at on the paths into a block.
-const LONGEST_RECALL: usize = 96;
 
 /// The size of the cache of roles, and of each set in it. A kernel has a few dozen kinds of
 /// instruction.
@@ -194,39 +192,20 @@ impl Index {
 
     /// Adds what may have come just before a block that is reached from elsewhere than above.
     pub fn enter(&mut self, draft: &Draft<'_>, block: BlockId) {
-        let mut budget = LONGEST_RECALL;
-        for from in draft.function.cfg.predecessors(block).filter(|from| from.0 + 1 != block.0) {
-            self.recall(draft, from, 0, &mut budget);
+        if draft.function.cfg.predecessors(block).all(|from| from.0 + 1 == block.0) {
+            return;
         }
-    }
-
-    /// Takes note of the paths that leave `block` so many wait states ago, as far back as a rule
-    /// reaches. Where the budget runs out, anything may have come before.
-    fn recall(&mut self, draft: &Draft<'_>, block: BlockId, mut age: usize, budget: &mut usize) {
-        let earlier = draft.preceding(Place::End(block)).map(|id| Some(&draft[id]));
-        // The block's start costs too, or a cycle of empty blocks would never end.
-        for instruction in earlier.chain([None]) {
-            let open = self.catalogue.open_after.get(age).copied().unwrap_or(0);
-            if open & self.asked & self.possible == 0 {
-                return;
-            }
-            let Some(left) = budget.checked_sub(1) else {
-                return self.issued(age).add(RuleSet::MAX, Footprints::ALL);
-            };
-            *budget = left;
-            if let Some(instruction) = instruction {
-                let produces = self.catalogue.roles_of(instruction).produces;
-                self.issued(age).add(produces, instruction.operands.footprints());
-                // A wait or a fix may yet be taken out.
-                let stays = !may_be_fix(instruction) && instruction.wait_form().is_none();
-                age += if stays { instruction.wait_states() as usize } else { 0 };
-            }
-        }
-        for from in draft.function.cfg.predecessors(block) {
-            if *budget == 0 {
-                return self.issued(age).add(RuleSet::MAX, Footprints::ALL);
-            }
-            self.recall(draft, from, age, budget);
+        let still_open = self.catalogue.open_after.iter();
+        let reach = still_open.take_while(|open| *open & self.asked & self.possible != 0).count();
+        let recall = |instruction: &Instruction, age| {
+            let produces = self.catalogue.roles_of(instruction).produces;
+            self.issued(age as usize).add(produces, instruction.operands.footprints());
+            // A wait or a fix may yet be taken out.
+            let stays = !may_be_fix(instruction) && instruction.wait_form().is_none();
+            Some(if stays { instruction.wait_states() } else { 0 })
+        };
+        if glance_back(draft, draft.start(block), reach as u32, recall).is_none() {
+            self.issued(0).add(RuleSet::MAX, Footprints::ALL);
         }
     }
 

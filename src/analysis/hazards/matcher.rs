@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::pattern::{Operands, Pattern};
 use super::rule::{Between, Blame, Distance, Measure, Rule};
-use super::walk::{Paths, Step, Trail, walk_back};
+use super::walk::{Paths, Step, Trail, glance_back, walk_back};
 use super::{Hazard, Search};
 use crate::analysis::Place;
 use crate::isa::{Footprint, Register, Role};
@@ -55,29 +55,19 @@ impl Search<'_, '_> {
             .reduce(Hazard::worse)
     }
 
-    /// Whether all in reach lies in the consumer's own block, and has nothing to do with the probes.
-    /// That is the usual case, and takes far less than a walk.
+    /// Whether nothing in reach has to do with the probes, which is the usual case.
     fn is_clear(&self, rule: &Rule, consumer: InstrId, probes: &[Probe<'_>]) -> bool {
-        let (draft, target) = (self.draft, self.draft.target());
-        let (Some(mut left), Measure::WaitStates) = (rule.reach(), &rule.counting) else {
+        let (Some(reach), Measure::WaitStates) = (rule.reach(), &rule.counting) else {
             return false;
         };
-        let probed = footprint(probes);
-        for earlier in draft.preceding(Place::Before(consumer)).map(|id| &draft[id]) {
-            let is_producer =
-                || rule.producer.as_ref().is_none_or(|it| it.matches(earlier, target));
-            if probed.is_none_or(|probed| earlier.may_touch(probed))
-                && is_producer()
-                && self.link(earlier, probes).is_some()
-            {
-                return false;
-            }
-            left = left.saturating_sub(earlier.wait_states());
-            if left == 0 {
-                return true;
-            }
-        }
-        false
+        let (probed, target) = (footprint(probes), self.draft.target());
+        let pass = |earlier: &Instruction, _| {
+            let is_linked = probed.is_none_or(|probed| earlier.may_touch(probed))
+                && rule.producer.as_ref().is_none_or(|it| it.matches(earlier, target))
+                && self.link(earlier, probes).is_some();
+            (!is_linked).then(|| earlier.wait_states())
+        };
+        glance_back(self.draft, Place::Before(consumer), reach, pass).is_some()
     }
 
     pub(super) fn probes<'r>(

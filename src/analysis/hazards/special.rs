@@ -49,17 +49,16 @@ impl Search<'_, '_> {
     ) -> Option<Hazard> {
         let draft = self.draft;
         let loader = *run.iter().find(|id| draft[**id].destinations().next().is_some())?;
-        let members = || run.iter().copied().chain([consumer]);
-        let may_conflict = |(writer, reader): &(InstrId, InstrId)| {
-            draft[*reader].may_touch(draft[*writer].operands.footprints().written)
-        };
-        let mut pairs = members().cartesian_product(members()).filter(may_conflict);
-        let conflict = pairs.find_map(|(writer, reader)| {
-            let shared = overlap(draft[writer].destinations(), &draft[reader], false)?;
-            Some((
-                [writer, reader].into_iter().find(|id| *id != consumer).unwrap_or(loader),
-                Some(shared),
-            ))
+        let members = run.iter().chain([&consumer]).map(|id| (*id, &draft[*id]));
+        let members: SmallVec<[_; 8]> = members.collect();
+        let conflict = members.iter().find_map(|(writer, writing)| {
+            let written = writing.operands.footprints().written;
+            let mut near = members.iter().filter(|(_, reading)| reading.may_touch(written));
+            near.find_map(|(reader, reading)| {
+                let shared = overlap(writing.destinations(), reading, false)?;
+                let earlier = [*writer, *reader].into_iter().find(|id| *id != consumer);
+                Some((earlier.unwrap_or(loader), Some(shared)))
+            })
         });
         let (producer, register) =
             conflict.or(draft[consumer].is(Trait::Store).then_some((loader, None)))?;

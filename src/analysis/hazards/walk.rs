@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Draft, Place};
 use crate::isa::Trait;
-use crate::program::{BlockId, InstrId};
+use crate::program::{BlockId, InstrId, Instruction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Paths {
@@ -74,6 +74,34 @@ pub(super) fn walk_back<S: Clone + Eq + Hash>(
             }
         }
     }
+}
+
+/// A quick look at all that lies fewer than `reach` wait states before `from`, on any path, which
+/// spares most questions a [`walk_back`]. `visit` gets an instruction and its distance, and gives
+/// the wait states that it counts for. `None` if it refuses one, or if there are too many.
+pub(super) fn glance_back(
+    draft: &Draft<'_>,
+    from: Place,
+    reach: u32,
+    mut visit: impl FnMut(&Instruction, u32) -> Option<u32>,
+) -> Option<()> {
+    const MOST_STEPS: u32 = 128;
+    let mut steps = 0..MOST_STEPS;
+    let mut due = SmallVec::<[_; 8]>::from_iter((reach > 0).then_some((from, 0)));
+    'paths: while let Some((place, mut distance)) = due.pop() {
+        for id in draft.preceding(place) {
+            steps.next()?;
+            distance += visit(&draft[id], distance)?;
+            if distance >= reach {
+                continue 'paths;
+            }
+        }
+        for block in draft.function.cfg.predecessors(draft.block_at(place)) {
+            steps.next()?;
+            due.push((Place::End(block), distance));
+        }
+    }
+    Some(())
 }
 
 /// The places behind which long walks have found nothing, so that the next walk with the same

@@ -10,7 +10,7 @@ use super::jumps::Jumps;
 use super::outline::{Declaration, Outline};
 use super::partition::{self, Extent};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
-use crate::load::{Error, Keep, Loaded, Options};
+use crate::load::{Error, Keep, Loaded, Options, one_by_one};
 use crate::program::{Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing};
 
 /// What code with no label before it is called.
@@ -34,7 +34,7 @@ pub(crate) fn build<F: Send>(
         }
     };
     let load = |extent| function(extent, outline, &listing, usual_wave, options).map(keep);
-    let outcomes: Vec<_> = extents.into_par_iter().map(load).collect();
+    let outcomes: Vec<_> = one_by_one(extents).map(load).collect();
     Loaded::gathered(listing, outcomes)
 }
 

@@ -267,7 +267,6 @@ impl Source {
         Some(match name {
             ".byte" => Kind::Data(count),
             ".short" | ".2byte" => Kind::Data(count.saturating_mul(2)),
-
             ".quad" | ".8byte" => Kind::Data(count.saturating_mul(8)),
             ".fill" => Kind::Fill(number()?.checked_mul(number().unwrap_or(1))?),
             ".zero" | ".space" | ".skip" => Kind::Fill(number()?),

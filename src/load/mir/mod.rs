@@ -2,6 +2,7 @@
 //! then one document per function.
 
 mod body;
+mod header;
 mod instruction;
 mod memory;
 mod module;
@@ -13,11 +14,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use self::body::Body;
+use self::header::Header;
 use self::module::Module;
-use super::{Candidate, Error, Keep, Loaded, Options, Problem, count_newlines, whole_lines};
+use super::{Candidate, Error, Keep, Loaded, Options, Problem, count_newlines, one_by_one};
 use crate::isa::Trait;
 use crate::program::{Attributes, Cfg, Convention, Function, Listing, Syntax};
 
@@ -40,31 +41,6 @@ impl<'a> Lines<'a> {
         let found = memchr::memmem::find(self.text.as_bytes(), format!("\n{prefix}").as_bytes());
         found.map(|newline| self.split_at(newline + 1))
     }
-}
-
-/// The keys before `body:` that some rule depends on.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Header {
-    name: String,
-    frame_info: FrameInfo,
-    machine_function_info: FunctionInfo,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct FrameInfo {
-    has_calls: bool,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct FunctionInfo {
-    is_entry_function: bool,
-    #[serde(rename = "dynamicVGPRBlockSize")]
-    dynamic_vgpr_block_size: u32,
-    lds_size: Option<u32>,
-    explicit_kern_arg_size: Option<u32>,
 }
 
 /// What begins a function in the output of `-print-after`.
@@ -105,14 +81,17 @@ pub(super) fn load<F: Send>(
     let kept = |outcome: Result<Option<_>, _>| outcome.map(|it| it.map(with_notice)).transpose();
     let outcomes: Vec<_> = if !is_dump {
         let functions = documents(text, "---").filter(|each| !is_module(each.text)).collect_vec();
-        functions.into_par_iter().filter_map(|each| kept(file.function(each))).collect()
+        // All headers first: taking turns with the bodies keeps either's code out of the cache.
+        let headed: Vec<_> = functions.into_par_iter().filter_map(Header::read).collect();
+        let function = |each: Result<_, Problem>| file.function(each?);
+        one_by_one(headed).filter_map(|each| kept(function(each))).collect()
     } else {
         // A function is dumped after each pass that was asked for; the last dump is the latest.
         let dumps =
             documents(text, DUMP_HEADING).filter_map(|dump| Some((dumped_name(dump.text)?, dump)));
         let latest =
             dumps.collect_vec().into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
-        let in_order = latest.into_par_iter().rev();
+        let in_order = one_by_one(latest).rev();
         in_order.filter_map(|(name, dump)| kept(file.dumped_function(name, dump))).collect()
     };
     let (loaded, notices) = Loaded::gathered(listing.clone(), outcomes)?.unzip();
@@ -140,18 +119,6 @@ fn documents<'a>(text: &'a str, separator: &'static str) -> impl Iterator<Item =
     })
 }
 
-/// Where the next line begins that has something in its first column.
-fn next_unindented(text: &str) -> usize {
-    const STRIDE: usize = 128;
-    let bytes = text.as_bytes();
-    let pairs = |start: usize| bytes[start..].iter().zip(&bytes[start + 1..]).take(STRIDE);
-    let begins = |(before, first): (&u8, &u8)| (*before == b'\n') & (*first > b' ');
-    // Without an early exit, a stride is a few vector instructions.
-    let mut strides = (0..bytes.len()).step_by(STRIDE);
-    let found = strides.find(|start| pairs(*start).fold(false, |any, pair| any | begins(pair)));
-    found.and_then(|start| Some(start + pairs(start).position(begins)? + 1)).unwrap_or(text.len())
-}
-
 fn is_module(document: &str) -> bool {
     document.strip_prefix("---").is_some_and(|rest| rest.trim_start().starts_with('|'))
 }
@@ -170,35 +137,12 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn function(&self, document: Lines<'_>) -> Result<Option<Function>, Error> {
-        let Some((before, rest)) = document.split_before("body:") else { return Ok(None) };
-        // The body is a block scalar; it is cut out by line so that every position survives.
-        let key = whole_lines(rest.text).next().map_or(0, str::len);
-        let (body, after) = rest.text.split_at(next_unindented(rest.text));
-        let body = Lines { text: body, ..rest }.split_at(key).1;
-        let trailing_keys = after.lines().take_while(|line| !line.starts_with("...")).join("\n");
-
-        let header: Header = serde_saphyr::from_str(&format!("{}{trailing_keys}", before.text))
-            .map_err(|error| {
-                let place = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-                let cause = error.without_snippet().to_string();
-                let message =
-                    format!("malformed YAML: {}", cause.split(" at line").next().unwrap_or(&cause));
-                Problem { line: before.first + place.0 as u32 - 1, column: place.1 as u32, message }
-            })?;
+    fn function(&self, (header, body): (Header, Lines<'_>)) -> Result<Option<Function>, Error> {
         if !self.options.wants(&header.name) {
             return Ok(None);
         }
         let mut attributes = self.module.attributes_of(&header.name);
-        attributes.is_entry = header.machine_function_info.is_entry_function;
-        attributes.has_calls = header.frame_info.has_calls;
-        attributes.dynamic_vgprs = header.machine_function_info.dynamic_vgpr_block_size > 0
-            || attributes.get("amdgpu-dynamic-vgpr-block-size").is_some_and(|size| size != "0");
-        let FunctionInfo { lds_size, explicit_kern_arg_size, .. } = header.machine_function_info;
-        for (key, size) in [("ldsSize", lds_size), ("explicitKernArgSize", explicit_kern_arg_size)]
-        {
-            attributes.stated.extend(size.map(|size| (key.into(), size.to_string())));
-        }
+        header.amend(&mut attributes);
         self.complete(header.name, attributes, body)
     }
 

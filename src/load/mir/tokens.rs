@@ -57,7 +57,9 @@ pub(crate) fn split_list(mut list: &str) -> impl Iterator<Item = &str> {
 fn position(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
     const WIDTH: usize = 16;
     let first_in = |start: usize, chunk: &[u8; WIDTH]| {
-        let marks = u128::from_le_bytes(chunk.map(|byte| u8::from(is_wanted(byte)).wrapping_neg()));
+        let mut marks = *chunk;
+        marks.iter_mut().for_each(|byte| *byte = u8::from(is_wanted(*byte)).wrapping_neg());
+        let marks = u128::from_le_bytes(marks);
         (marks != 0).then(|| start + marks.trailing_zeros() as usize / 8)
     };
     let Some(last) = bytes.last_chunk() else { return bytes.iter().copied().position(is_wanted) };
