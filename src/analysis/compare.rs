@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::stalls::{Estimate, only_waits};
 use super::{Analysis, Draft, Judgement, Place, Policy, Settings, Verdict, analyse, analyse_draft};
 use crate::isa::{Trait, Wait};
-use crate::program::{BlockId, Function, InstrId, Syntax};
+use crate::program::{BlockId, Function, InstrId};
 
 /// What one policy makes of the function.
 pub(crate) struct Outcome<'f> {
@@ -24,7 +24,8 @@ pub(crate) type Gap = (BlockId, Option<InstrId>);
 /// MIR is compiled under each policy. Correct assembly would come back unchanged from all of them,
 /// so its waits and NOPs are taken out first.
 pub(crate) fn compare(function: &Function, settings: Settings) -> Vec<Outcome<'_>> {
-    let written = (function.listing.syntax == Syntax::Assembly)
+    let written = function
+        .is_assembly()
         .then(|| analyse(function, Settings { policy: Policy::Safe, ..settings }));
     let start = written.as_ref().map_or_else(|| Draft::new(function), stripped);
     let policies = Policy::value_variants().iter().copied();

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::hardware::{self, Hardware};
 use super::{Draft, Place, stalls};
-use crate::isa::{Counter, Trait, Wait, WaitForm};
+use crate::isa::{Trait, Wait, WaitForm};
 use crate::program::{BlockId, InstrId};
 
 /// Each flush is tried on the whole function. No more are tried than add up to this many
@@ -64,14 +64,15 @@ pub(super) fn flush(draft: &mut Draft<'_>, preheader: BlockId, wait: Wait) {
 /// A wait that was added for a rule may have been made idle by one that the model added earlier
 /// in the code.
 fn drop_idle(draft: &mut Draft<'_>) {
-    let is_modelled = |counter| !matches!(counter, Counter::X | Counter::VaVdst | Counter::VmVsrc);
     let is_ours = |id: InstrId| {
         let was_soft = || draft.function.instructions[id.index()].is(Trait::Soft);
         (draft.is_inserted(id) || was_soft())
             && draft[id].wait_form().is_some_and(|form| form != WaitForm::Depctr)
     };
     let idle: Vec<_> = (Hardware::solve(draft).retirements(draft).into_iter())
-        .filter(|(_, duties)| duties.iter().all(|duty| duty.is_idle() && is_modelled(duty.counter)))
+        .filter(|(_, duties)| {
+            duties.iter().all(|duty| duty.is_idle() && duty.counter.is_modelled())
+        })
         .filter_map(|(id, duties)| (is_ours(id) && !duties.is_empty()).then_some(id))
         .collect();
     idle.into_iter().for_each(|id| draft.remove(id));

@@ -145,8 +145,8 @@ fn judge_counter(draft: &Draft<'_>, id: InstrId, duty: Duty, needs: &[Need]) -> 
         .get(id.index())
         .is_some_and(|original| original.is(Trait::Soft));
     let verdict = match duty.counter {
-        // The hardware model leaves these to LLVM's rules. Fences use them too.
-        Counter::X | Counter::VaVdst | Counter::VmVsrc if asked => Verdict::Cautious,
+        counter if asked && !counter.is_modelled() => Verdict::Cautious,
+        // Fences use it too.
         Counter::X => Verdict::Ordering,
         Counter::VaVdst | Counter::VmVsrc => Verdict::Idle,
         _ if duty.needed().is_some_and(|needed| needed <= duty.count) => Verdict::Required,

@@ -37,11 +37,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     };
     let input = args.shared.open_with(&args.file, &edit)?;
     let source = thread_trace::code_in(&args.file).unwrap_or_else(|_| args.file.clone());
-    let is_input = |out: &PathBuf| {
-        out.canonicalize().is_ok_and(|out| source.canonicalize().is_ok_and(|file| file == out))
-    };
     ensure!(
-        !(input.is_derived() && args.output.as_ref().is_some_and(is_input)),
+        !(input.is_derived() && output::replaces(args.output.as_deref(), &source)),
         "the result for a binary or a trace is its code as text, which must not replace {}",
         args.file.display()
     );

@@ -104,6 +104,12 @@ fn escaped(json: &str) -> String {
     json.chars().map(spelt).collect()
 }
 
+/// Whether writing to `destination` would replace the file `source`.
+pub(super) fn replaces(destination: Option<&Path>, source: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().ok();
+    destination.and_then(real).is_some_and(|destination| Some(destination) == real(source))
+}
+
 /// To the file, atomically, or without one or with `-` to standard output.
 pub(super) fn bytes(
     destination: Option<&Path>,

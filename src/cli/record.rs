@@ -1,6 +1,6 @@
 //! `waitscope record`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
@@ -25,9 +25,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
-    let real = |path: &Path| path.canonicalize().ok();
     ensure!(
-        args.output.as_deref().and_then(real).is_none_or(|out| Some(out) != real(&args.file)),
+        !output::replaces(args.output.as_deref(), &args.file),
         "the trace must not replace {}, which it is made from",
         args.file.display()
     );
@@ -51,12 +50,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let settings = args.shared.settings();
     let (traces, problems) = each_listing(&args.file, &input, |loaded| {
         let options = match (input.is_binary(), loaded.program.functions.first()) {
-            // A disassembly does not say these itself.
-            (true, Some(function)) => load::Options {
-                target: Some(function.target.to_string()),
-                wave: Some(function.target.wave),
-                ..options.clone()
-            },
+            (true, Some(function)) => options.clone().pinned_to(&function.target),
             _ => options.clone(),
         };
         let options = trace::Options::of(&options, settings);

@@ -237,7 +237,7 @@ impl Explainer<'_, '_> {
         let duty = &judged.duty;
         let counter = duty.counter.name(self.draft().target());
         match duty.needed() {
-            _ if matches!(duty.counter, Counter::X | Counter::VaVdst | Counter::VmVsrc) => None,
+            _ if !duty.counter.is_modelled() => None,
             Some(needed) => Some(format!(
                 "For the registers alone, {} would do.",
                 self.count(duty.counter, needed)

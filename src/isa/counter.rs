@@ -57,6 +57,11 @@ impl Counter {
         }
     }
 
+    /// Whether the hardware model has a view of it. The others are left to LLVM's rules.
+    pub fn is_modelled(self) -> bool {
+        !matches!(self, Self::X | Self::VaVdst | Self::VmVsrc)
+    }
+
     /// What the target's manual calls it.
     pub fn name(self, target: &Target) -> &'static str {
         match (self, target.has_split_counters()) {

@@ -57,6 +57,11 @@ impl Options {
         Ok(target)
     }
 
+    /// For reading a disassembly again as text, which does not say these itself.
+    pub fn pinned_to(self, target: &Target) -> Self {
+        Self { target: Some(target.to_string()), wave: Some(target.wave), ..self }
+    }
+
     /// The notice for a target that differs from the file's.
     pub(super) fn contradiction(&self, stated_id: Option<&str>) -> Option<String> {
         let (given, stated) = (self.target.as_deref()?, stated_id?);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use super::{Cfg, Instruction, Listing, Origin};
+use super::{Cfg, Instruction, Listing, Origin, Syntax};
 use crate::isa::Target;
 
 /// A block's number in layout order. Block 0 is the entry.
@@ -94,6 +94,11 @@ pub(crate) struct Function {
 impl Function {
     pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + Clone + use<> {
         (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    /// Whether it was read from a text that shows less than MIR does.
+    pub fn is_assembly(&self) -> bool {
+        self.listing.syntax == Syntax::Assembly
     }
 
     /// What to call a block in front of the user.

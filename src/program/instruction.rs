@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Access, MemoryAccess, Operand, OperandList, Origin, Presence};
+use super::{Access, AddressSpace, MemoryAccess, Operand, OperandList, Origin, Presence};
 use crate::isa::{
     Counter, Depctr, Footprint, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm,
 };
@@ -179,6 +179,11 @@ impl Instruction {
     /// Whether it has the FLAT encoding and may go to any address space.
     pub fn is_flat(&self) -> bool {
         self.is(Trait::Flat) && !self.is(Trait::Global | Trait::Scratch)
+    }
+
+    /// Whether it may go to such an address space. Without memory operands it may go to any.
+    pub fn may_access(&self, wanted: impl Fn(AddressSpace) -> bool) -> bool {
+        self.memory.is_empty() || self.memory.iter().any(|access| wanted(access.space))
     }
 
     /// Whether it only pads or advises, and touches neither registers nor memory.

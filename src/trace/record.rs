@@ -78,7 +78,7 @@ fn is_finished(timeline: &Timeline, decisions: &[Decision]) -> bool {
     let function = timeline.function();
     let waits = decisions.iter().filter(|each| matches!(each.effect, Some(Effect::Counts(_))));
     let inserted = waits.clone().filter(|each| each.is_inserted()).count();
-    function.listing.syntax == Syntax::Assembly
+    function.is_assembly()
         || (2 * inserted < waits.count()
             && !function.instructions.iter().any(|it| it.is(Trait::Soft)))
 }

@@ -20,7 +20,7 @@ use super::theme::Look;
 use super::views::diff::DiffView;
 use super::views::recorded::{Onward, Recorded};
 use super::watch::Watch;
-use super::{Launch, Start, keys, views, what_if};
+use super::{Launch, Start, announced, keys, views, what_if};
 use crate::diff::{Diff, Side};
 use crate::emit;
 use crate::load::{Input, Options};
@@ -75,9 +75,9 @@ fn trace_of(shown: Arc<Subject>, walk: trace::Walk) -> Result<Trace> {
 
 /// In the debugger if this version decides the same, and otherwise from the record alone.
 pub(crate) fn replay(trace: &Trace, speed: Option<u32>, look: Look) -> Result<()> {
-    let (rerun, player) = (Rerun::of(trace), Player::new(speed));
+    let (rerun, player) = (announced("analysing", || Rerun::of(trace)), Player::new(speed));
     let Some(disagreement) = rerun.disagreement() else {
-        return super::show(replaying(trace, player, look)?);
+        return super::show(announced("analysing", || replaying(trace, player, look))?);
     };
     let mut view = Recorded::new(trace, 0, disagreement, player);
     while let Some(onward) = views::run(&mut view, look)? {

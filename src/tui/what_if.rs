@@ -62,9 +62,7 @@ fn adopt(app: &mut App, Revision { subject, walk, rows, cause, deed }: Revision)
 pub(super) fn from_text(subject: &Subject, content: Option<Vec<u8>>) -> Recipe {
     let (mut recipe, listing) = (subject.recipe.clone(), &subject.function().listing);
     if recipe.input.is_binary() && recipe.text.is_none() {
-        // A disassembly does not say these itself.
-        recipe.options.target = Some(subject.target().to_string());
-        recipe.options.wave = Some(subject.target().wave);
+        recipe.options = recipe.options.pinned_to(subject.target());
     }
     if content.is_some() || recipe.text.is_none() {
         let is_edited = content.is_some();

@@ -6,7 +6,7 @@ use super::operation::{Certainty, Hold, Operation, Queue, may_disturb, slots_of}
 use crate::analysis::solver::State;
 use crate::analysis::{Draft, WaitRule};
 use crate::isa::{Counter, Feature, Register, Trait, Wait};
-use crate::program::{Function, InstrId, Syntax};
+use crate::program::{Function, InstrId};
 
 /// Where paths join, this many producers are remembered for each register, the most urgent first.
 /// The rest are retired by any wait that retires those.
@@ -76,7 +76,7 @@ impl InFlight {
     }
 
     fn apply(&mut self, draft: &Draft<'_>, wait: Wait) {
-        let is_text = draft.function.listing.syntax == Syntax::Assembly;
+        let is_text = draft.function.is_assembly();
         for (counter, count) in wait.iter() {
             let gauge = &mut self.gauges[counter];
             *gauge = if count == 0 {
@@ -109,7 +109,7 @@ impl InFlight {
 
     fn issue(&mut self, draft: &Draft<'_>, id: InstrId) {
         let (instruction, target) = (&draft[id], draft.target());
-        let is_text = draft.function.listing.syntax == Syntax::Assembly;
+        let is_text = draft.function.is_assembly();
         if instruction.is(Trait::Call) {
             // The callee waits for all but stores, and may add some of its own.
             self.apply(

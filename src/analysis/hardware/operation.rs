@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::analysis::waits::LoadClass;
 use crate::analysis::{Draft, WaitRule};
 use crate::isa::{Counter, Feature, Generation, Register, Role, Target, Trait};
-use crate::program::{Access, AddressSpace, InstrId, Instruction, Operand, Presence, Syntax};
+use crate::program::{Access, AddressSpace, InstrId, Instruction, Operand, Presence};
 
 /// Operations in one queue finish in the order that they were issued, unless it says otherwise.
 /// Several queues may share a counter.
@@ -146,12 +146,12 @@ fn flat_sides(instruction: &Instruction, target: &Target) -> (bool, bool) {
     if !instruction.is_flat() {
         return (instruction.is(Trait::CountsVm), false);
     }
-    let may_be = |wanted: fn(AddressSpace) -> bool| {
-        instruction.memory.is_empty()
-            || instruction.memory.iter().any(|access| wanted(access.space))
-    };
-    let lds = may_be(|space| matches!(space, AddressSpace::Lds | AddressSpace::Flat));
-    (may_be(|space| space != AddressSpace::Lds), lds && !target.has(Feature::Tgsplit))
+    let lds =
+        instruction.may_access(|space| matches!(space, AddressSpace::Lds | AddressSpace::Flat));
+    (
+        instruction.may_access(|space| space != AddressSpace::Lds),
+        lds && !target.has(Feature::Tgsplit),
+    )
 }
 
 fn vector_counter(instruction: &Instruction, target: &Target) -> Counter {
@@ -240,7 +240,7 @@ impl Operation {
     /// As [`Self::is_outrun_by`], for one operation that is followed by itself.
     #[inline(always)]
     pub(super) fn ends_with(&mut self, draft: &Draft<'_>, instruction: &Instruction) -> bool {
-        let (target, is_text) = (draft.target(), draft.function.listing.syntax == Syntax::Assembly);
+        let (target, is_text) = (draft.target(), draft.function.is_assembly());
         may_disturb(instruction)
             && self.is_outrun_by(instruction, &slots_of(instruction, target), target, is_text)
     }

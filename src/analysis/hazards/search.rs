@@ -9,7 +9,7 @@ use super::rule::{Asker, Rule, Special};
 use super::walk::DeadEnds;
 use crate::analysis::{Change, Draft, Place};
 use crate::isa::{Feature, Generation, Register, Trait, Traits, WaitForm};
-use crate::program::{BlockId, Function, InstrId, Syntax, Synthetic};
+use crate::program::{BlockId, Function, InstrId, Synthetic};
 
 /// What rules ask about the function as a whole.
 pub(super) struct Surroundings {
@@ -43,7 +43,7 @@ impl Surroundings {
             .and_then(|count| count.parse::<u16>().ok());
         let allocated = stated.map(|count| (u32::from(count) + 2).next_multiple_of(granule));
         Self {
-            is_text: function.listing.syntax == Syntax::Assembly,
+            is_text: function.is_assembly(),
             vectors_used: OnceCell::new(),
             dead_ends: DeadEnds::default(),
             has_lds_and_vmem_unbundled: function.target.has(Feature::LdsBranchVmemWarHazard)

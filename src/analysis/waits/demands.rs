@@ -8,9 +8,7 @@ use super::need::Needs;
 use super::scoreboard::Scoreboard;
 use crate::analysis::{Draft, WaitRule};
 use crate::isa::{Counter, Feature, File, Generation, Register, Role, Trait};
-use crate::program::{
-    AddressSpace, BlockId, InstrId, Instruction, Operand, Pointer, Presence, Syntax,
-};
+use crate::program::{AddressSpace, BlockId, InstrId, Instruction, Operand, Pointer, Presence};
 
 const LOAD_COUNTERS: [Counter; 3] = [Counter::Load, Counter::Sample, Counter::Bvh];
 
@@ -110,7 +108,7 @@ impl Model<'_> {
     ) {
         let (id, instruction) = (needs.consumer, &draft[needs.consumer]);
         let alias = |_| WaitRule::LdsDmaAlias;
-        let is_text = self.function.listing.syntax == Syntax::Assembly;
+        let is_text = self.function.is_assembly();
         if is_text
             && !self.lenient
             && instruction.is(Trait::Ds)

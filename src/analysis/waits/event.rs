@@ -211,7 +211,7 @@ impl Model<'_> {
     pub(super) fn reaches_memory(&self, instruction: &Instruction) -> bool {
         let flat_does = || {
             instruction.is(Trait::CountsVm)
-                && may_access(instruction, |space| space != AddressSpace::Lds)
+                && instruction.may_access(|space| space != AddressSpace::Lds)
         };
         instruction.is(Trait::Vmem) && (!instruction.is(Trait::Flat) || flat_does())
     }
@@ -225,9 +225,8 @@ impl Model<'_> {
         instruction.is(Trait::Flat)
             && instruction.is(Trait::CountsLgkm)
             && !(miscounted || presumed_global || self.target.has(Feature::Tgsplit))
-            && may_access(instruction, |space| {
-                matches!(space, AddressSpace::Lds | AddressSpace::Flat)
-            })
+            && instruction
+                .may_access(|space| matches!(space, AddressSpace::Lds | AddressSpace::Flat))
     }
 
     fn reaches_scratch(&self, instruction: &Instruction) -> bool {
@@ -249,10 +248,6 @@ impl Model<'_> {
                 space => space == AddressSpace::Scratch,
             })
     }
-}
-
-fn may_access(instruction: &Instruction, wanted: impl Fn(AddressSpace) -> bool) -> bool {
-    instruction.memory.is_empty() || instruction.memory.iter().any(|access| wanted(access.space))
 }
 
 fn expert_event(instruction: &Instruction, target: &Target) -> Option<Event> {

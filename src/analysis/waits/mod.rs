@@ -32,7 +32,7 @@ use self::vccz::Vccz;
 use super::solver::{self, Reach, Solution};
 use super::{Draft, Place, Policy, Settings, WaitRule};
 use crate::isa::{Counter, Register, Target, Trait, Wait, WaitForm};
-use crate::program::{BlockId, Function, InstrId, Instruction, Syntax, Synthetic};
+use crate::program::{BlockId, Function, InstrId, Instruction, Synthetic};
 
 /// How freely the pass may edit.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +71,7 @@ impl<'f> Model<'f> {
         let switches_on = |each: &Instruction| {
             each.is(Trait::SetReg) && each.immediate() == Synthetic::SCHEDULING_MODE
         };
-        let is_text = function.listing.syntax == Syntax::Assembly;
+        let is_text = function.is_assembly();
         let expert = function.target.has_split_counters()
             && (settings.expert_scheduling
                 || function.attributes.get("amdgpu-expert-scheduling-mode") == Some("true")
@@ -270,10 +270,7 @@ pub(crate) fn insert<'f>(
 impl WaitPass<'_, '_> {
     fn visit(&mut self, block: BlockId, board: &mut Scoreboard) {
         let compiles = matches!(self.mode, Mode::Compile);
-        let mut vccz = Vccz::at_block_start(
-            self.model.target,
-            self.model.function.listing.syntax == Syntax::Assembly,
-        );
+        let mut vccz = Vccz::at_block_start(self.model.target, self.model.function.is_assembly());
         let mut owes_entry_wait =
             !compiles && block == BlockId::ENTRY && !self.model.function.attributes.is_entry;
         // What the previous instruction wants done before anything else runs.

@@ -79,7 +79,9 @@ impl Repairer<'_> {
         let is_member = |each: &InstrId| !draft.is_inserted(*each) && members.contains(&each.0);
         let kept = self.after(id).take_while(is_member).count() as u32;
         if kept == in_block {
-        } else if kept > 1 {
+            return;
+        }
+        if kept > 1 {
             self.set_operands(id, &format!("{:#x}", constant & !LENGTH_BITS | (kept - 1)));
         } else {
             // On these chips the clause itself may be what keeps two accesses apart.

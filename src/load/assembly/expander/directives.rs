@@ -8,36 +8,39 @@ use super::macros::{self, Context, Macro, Parameter};
 use super::{Expander, Frame, Site, Stop};
 use crate::load::assembly::cursor::{Cursor, leading_word};
 use crate::load::assembly::lines::Lines;
-use crate::load::{limits, read_text};
+use crate::load::{count_newlines, limits, read_text};
 use crate::program::{Expansion, Span};
+
+/// The directives that begin and end a kind of body.
+struct Brackets {
+    openers: &'static [&'static str],
+    closers: &'static [&'static str],
+}
+
+const MACRO: Brackets = Brackets { openers: &[".macro"], closers: &[".endm", ".endmacro"] };
+const REPEAT: Brackets =
+    Brackets { openers: &[".rept", ".rep", ".irp", ".irpc"], closers: &[".endr"] };
+const OTHERS: &[&str] = &[
+    ".purgem",
+    ".exitm",
+    ".include",
+    ".altmacro",
+    ".noaltmacro",
+    ".error",
+    ".err",
+    ".abort",
+    ".end",
+];
 
 impl Expander<'_> {
     pub(super) fn expands(&self, site: Site<'_>, word: &str, directive: &str) -> bool {
-        const DIRECTIVES: [&str; 17] = [
-            ".macro",
-            ".purgem",
-            ".exitm",
-            ".endm",
-            ".endmacro",
-            ".rept",
-            ".rep",
-            ".irp",
-            ".irpc",
-            ".endr",
-            ".include",
-            ".altmacro",
-            ".noaltmacro",
-            ".error",
-            ".err",
-            ".abort",
-            ".end",
-        ];
+        let own = [MACRO.openers, MACRO.closers, REPEAT.openers, REPEAT.closers, OTHERS];
         let is_call = || {
             let is_assignment = site.code[word.len()..].trim_ascii_start().starts_with('=');
             self.macros.contains_key(word) && !is_assignment
         };
         (!self.macros.is_empty() && site.code.starts_with(word) && is_call())
-            || (!directive.is_empty() && DIRECTIVES.contains(&directive))
+            || (!directive.is_empty() && own.iter().any(|names| names.contains(&directive)))
     }
 
     pub(super) fn expand<'t>(
@@ -58,11 +61,12 @@ impl Expander<'_> {
                 rest.eat(b',');
                 let parameters =
                     Parameter::list(rest).map_err(|fault| self.failure(site, fault))?;
-                let (body, _) = self.body(site, lines, format!("macro `{name}`"), parameters)?;
+                let (body, _) =
+                    self.body(site, lines, &MACRO, format!("macro `{name}`"), parameters)?;
                 self.macros.insert(name.into(), (Rc::new(body), 0));
             }
             ".purgem" => drop(self.macros.remove(rest.word())),
-            ".rept" | ".rep" | ".irp" | ".irpc" => {
+            _ if REPEAT.openers.contains(&directive) => {
                 return self.repeat(site, directive, rest, lines);
             }
             ".include" => return self.include(site, rest),
@@ -127,7 +131,7 @@ impl Expander<'_> {
             let count = count.and_then(|count| u64::try_from(count).map_err(|_| negative()));
             count.map_err(|fault| self.failure(site, fault))?
         };
-        let (body, end) = self.body(site, lines, format!("`{directive}`"), parameters)?;
+        let (body, end) = self.body(site, lines, &REPEAT, format!("`{directive}`"), parameters)?;
         if rounds.saturating_mul(line_count(&body.body)) > self.lines_left {
             return Err(self.too_large(site));
         }
@@ -147,10 +151,10 @@ impl Expander<'_> {
         let name =
             rest.quoted().ok_or_else(|| self.failure(site, rest.expected("a name in quotes")))?;
         let including = self.file_of(site.frame);
-        let folders = [Path::new(""), Path::new(&*including).parent().unwrap_or(Path::new(""))];
         let given = self.options.include_folders.iter().map(PathBuf::as_path);
-        let mut paths =
-            folders[..1].iter().copied().chain(given).chain([folders[1]]).map(|it| it.join(name));
+        let folders =
+            [Path::new("")].into_iter().chain(given).chain(Path::new(&*including).parent());
+        let mut paths = folders.map(|folder| folder.join(name));
         let fail = |message| self.failure(site, (name, message));
         let path = paths.find(|path| path.is_file());
         let path =
@@ -167,13 +171,10 @@ impl Expander<'_> {
         &self,
         site: Site<'t>,
         lines: &mut Lines<'t>,
+        Brackets { openers, closers }: &Brackets,
         cause: String,
         parameters: Vec<Parameter>,
     ) -> Result<(Macro, &'t str), Stop> {
-        let (openers, closers): (&[&str], &[&str]) = match cause.starts_with("macro") {
-            true => (&[".macro"], &[".endm", ".endmacro"]),
-            false => (&[".rept", ".rep", ".irp", ".irpc"], &[".endr"]),
-        };
         let first_line = site.line.number + 1;
         let (mut body, mut next_line, mut depth) = (String::new(), first_line, 1);
         for line in lines {
@@ -250,6 +251,5 @@ impl Expander<'_> {
 
 /// At least 1, so that even an empty expansion counts towards the limit.
 fn line_count(text: &str) -> u64 {
-    let text = text.strip_suffix('\n').unwrap_or(text);
-    1 + memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+    1 + count_newlines(text.strip_suffix('\n').unwrap_or(text)) as u64
 }
