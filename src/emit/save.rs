@@ -1,8 +1,10 @@
 //! Writing a file so that it is either replaced whole or not touched.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IoSlice, Write};
 use std::path::Path;
+
+use itertools::Itertools;
 
 /// A file that is there keeps its permissions, and a link to it stays a link.
 pub(crate) fn save(path: &Path, pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> io::Result<()> {
@@ -24,11 +26,23 @@ pub(crate) fn save(path: &Path, pieces: impl IntoIterator<Item: AsRef<[u8]>>) ->
     file.persist(&path).map(drop).map_err(|failure| failure.error)
 }
 
+/// Many pieces to a call, so that they need not be copied together first.
 pub(crate) fn write_pieces(
     out: impl Write,
     pieces: impl IntoIterator<Item: AsRef<[u8]>>,
 ) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 18, out);
-    pieces.into_iter().try_for_each(|piece| out.write_all(piece.as_ref()))?;
+    const PIECES_PER_CALL: usize = 1024;
+    // The buffer is for small pieces, and for a system that takes only one at a time.
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    for batch in &pieces.into_iter().filter(|it| !it.as_ref().is_empty()).chunks(PIECES_PER_CALL) {
+        let batch = batch.collect_vec();
+        let mut rest = &mut batch.iter().map(|it| IoSlice::new(it.as_ref())).collect_vec()[..];
+        while !rest.is_empty() {
+            match out.write_vectored(rest)? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                written => IoSlice::advance_slices(&mut rest, written),
+            }
+        }
+    }
     out.flush()
 }

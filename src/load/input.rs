@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use itertools::Itertools;
+use sync_file::RandomAccessFile;
 
 use super::binary::{self, Binary, Blob};
 use super::{Error, Keep, Loaded, Options, Problem, from_text, limits, refusal, thread_trace};
@@ -50,9 +51,12 @@ impl<F: Send> Input<F> {
         }
         let (name, file) = (path.to_string_lossy(), File::open(path)?);
         match file.metadata()? {
-            kind if kind.is_file() => {
-                Self::from_blob(&name, &Blob::new(file, kind.len()), options, keep)
-            }
+            kind if kind.is_file() => Self::from_blob(
+                &name,
+                &Blob::new(RandomAccessFile::from(file), kind.len()),
+                options,
+                keep,
+            ),
             _ => Self::read(&name, read_all(file)?, options, keep),
         }
     }

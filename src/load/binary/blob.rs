@@ -1,18 +1,20 @@
 //! A run of bytes in a file or in memory. Libraries run to gigabytes, so nothing is read until it
 //! is asked for.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sync_file::ReadAt;
 
 use crate::load::{Error, limits};
 
-trait Store: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Store for T {}
+/// Most of a large read is the system finding memory for it, which several cores can do at once.
+const BYTES_PER_READ: usize = 1 << 21;
 
 #[derive(Clone)]
 pub(crate) struct Blob {
-    store: Arc<Mutex<dyn Store>>,
+    store: Arc<dyn ReadAt + Send + Sync>,
     start: u64,
     len: u64,
     /// Where reading goes on, counted from `start`.
@@ -20,13 +22,13 @@ pub(crate) struct Blob {
 }
 
 impl Blob {
-    pub fn new(store: impl Read + Seek + Send + 'static, len: u64) -> Self {
-        Self { store: Arc::new(Mutex::new(store)), start: 0, len, position: 0 }
+    pub fn new(store: impl ReadAt + Send + Sync + 'static, len: u64) -> Self {
+        Self { store: Arc::new(store), start: 0, len, position: 0 }
     }
 
     pub fn in_memory(bytes: Vec<u8>) -> Self {
         let len = bytes.len() as u64;
-        Self::new(Cursor::new(bytes), len)
+        Self::new(bytes, len)
     }
 
     pub fn len(&self) -> u64 {
@@ -51,7 +53,9 @@ impl Blob {
             return Err(Error::TooLarge("a code object", limits::BINARY_SIZE));
         }
         let mut bytes = vec![0; self.len as usize];
-        Self { position: 0, ..self.clone() }.read_exact(&mut bytes)?;
+        bytes.par_chunks_mut(BYTES_PER_READ).enumerate().try_for_each(|(index, part)| {
+            self.store.read_exact_at(part, self.start + (index * BYTES_PER_READ) as u64)
+        })?;
         Ok(bytes)
     }
 }
@@ -59,9 +63,8 @@ impl Blob {
 impl Read for Blob {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = self.len.saturating_sub(self.position).min(buffer.len() as u64) as usize;
-        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
-        store.seek(SeekFrom::Start(self.start + self.position.min(self.len)))?;
-        let count = store.read(&mut buffer[..wanted])?;
+        let start = self.start + self.position.min(self.len);
+        let count = self.store.read_at(&mut buffer[..wanted], start)?;
         self.position += count as u64;
         Ok(count)
     }

@@ -56,16 +56,19 @@ pub(crate) fn split_list(mut list: &str) -> impl Iterator<Item = &str> {
 #[inline(always)]
 fn position(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
     const WIDTH: usize = 16;
-    let first_in = |start: usize, chunk: &[u8; WIDTH]| {
-        let mut marks = *chunk;
-        marks.iter_mut().for_each(|byte| *byte = u8::from(is_wanted(*byte)).wrapping_neg());
-        let marks = u128::from_le_bytes(marks);
-        (marks != 0).then(|| start + marks.trailing_zeros() as usize / 8)
+    let Some(last) = bytes.len().checked_sub(WIDTH) else {
+        return bytes.iter().copied().position(is_wanted);
     };
-    let Some(last) = bytes.last_chunk() else { return bytes.iter().copied().position(is_wanted) };
-    let mut chunks = bytes.as_chunks().0.iter().enumerate();
-    let found = chunks.find_map(|(index, chunk)| first_in(index * WIDTH, chunk));
-    found.or_else(|| first_in(bytes.len() - WIDTH, last))
+    let mut start = 0;
+    loop {
+        let mut marks: [u8; WIDTH] = *bytes[start..].first_chunk()?;
+        marks.iter_mut().for_each(|byte| *byte = u8::from(is_wanted(*byte)).wrapping_neg());
+        match u128::from_le_bytes(marks) {
+            0 if start == last => return None,
+            0 => start = last.min(start + WIDTH),
+            marks => return Some(start + marks.trailing_zeros() as usize / 8),
+        }
+    }
 }
 
 /// Whether this may begin brackets, quotes or a comment.
@@ -96,4 +99,18 @@ pub(super) fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
         at += 1;
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    #[test]
+    fn a_search_finds_the_first_match_at_any_place_in_any_length() {
+        for (length, first) in iproduct!(0..70, 0..70) {
+            let bytes: Vec<u8> = (0..length).collect();
+            let expected = (first < length).then_some(usize::from(first));
+            assert_eq!(super::position(&bytes, |byte| byte >= first), expected);
+        }
+    }
 }
