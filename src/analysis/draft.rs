@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use smallvec::SmallVec;
+
 use crate::isa::{Counter, Register, Role, Target, Trait, Wait};
 use crate::program::{BlockId, Function, InstrId, Instruction, Synthetic};
 
@@ -261,8 +263,8 @@ impl<'f> Draft<'f> {
 
     /// Adds instructions for `wait`, using the next instruction's own wait field if it has one.
     /// Returns the instructions that carry the wait.
-    pub fn add_wait(&mut self, place: Place, mut wait: Wait) -> Vec<InstrId> {
-        let mut carriers = Vec::new();
+    pub fn add_wait(&mut self, place: Place, mut wait: Wait) -> SmallVec<[InstrId; 4]> {
+        let mut carriers = SmallVec::new();
         if wait.is_empty() {
             return carriers;
         }

@@ -34,8 +34,9 @@ pub(crate) fn write_pieces(
     const PIECES_PER_CALL: usize = 1024;
     // The buffer is for small pieces, and for a system that takes only one at a time.
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    for batch in &pieces.into_iter().filter(|it| !it.as_ref().is_empty()).chunks(PIECES_PER_CALL) {
-        let batch = batch.collect_vec();
+    let mut pieces = pieces.into_iter().filter(|piece| !piece.as_ref().is_empty()).peekable();
+    while pieces.peek().is_some() {
+        let batch = pieces.by_ref().take(PIECES_PER_CALL).collect_vec();
         let mut rest = &mut batch.iter().map(|it| IoSlice::new(it.as_ref())).collect_vec()[..];
         while !rest.is_empty() {
             match out.write_vectored(rest)? {

@@ -92,8 +92,9 @@ fn in_mir(synthetic: Synthetic, target: &Target) -> String {
         .chain(implicit("implicit-def", &facts.writes))
         .chain(implicit("implicit", &facts.reads))
         .chain(mode);
-    let mut text = if results.is_empty() { String::new() } else { results.join(", ") + " = " };
-    text.push_str(opcode.name);
+    // Room for a wait, which most are.
+    let mut text = String::with_capacity(32);
+    text.extend([&*results.join(", "), if results.is_empty() { "" } else { " = " }, opcode.name]);
     for (index, operand) in operands.enumerate() {
         text.extend([if index == 0 { " " } else { ", " }, &operand]);
     }

@@ -134,12 +134,13 @@ fn read_text(path: &Path) -> Result<String, Error> {
 }
 
 /// As `split_inclusive('\n')`, which takes several times as long.
-fn whole_lines(text: &str) -> impl Iterator<Item = &str> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
-    let mut start = 0;
-    let lines =
-        ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end)..end]);
-    lines.filter(|line| !line.is_empty())
+fn whole_lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |newline| newline + 1);
+        let line;
+        (line, text) = text.split_at(end);
+        (!line.is_empty()).then_some(line)
+    })
 }
 
 /// Each line without its ending, with its number.

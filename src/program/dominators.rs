@@ -6,6 +6,7 @@ use std::ops::Range;
 use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::IntoNeighborsDirected;
+use smallvec::SmallVec;
 
 #[derive(Clone, Debug)]
 pub(super) struct Dominators {
@@ -47,7 +48,8 @@ impl Dominators {
     where
         G: IntoNeighborsDirected<NodeId = NodeIndex>,
     {
-        let (mut numbers, mut nodes, mut parents) = (vec![None; len], Vec::new(), Vec::new());
+        let mut numbers = vec![None; len];
+        let (mut nodes, mut parents) = (Vec::with_capacity(len), Vec::with_capacity(len));
         let mut due = vec![(root, 0)];
         while let Some((node, parent)) = due.pop() {
             if numbers[node.index()].is_none() {
@@ -96,7 +98,7 @@ fn immediate_dominators<P: Iterator<Item = usize>>(
         least: (0..len).collect(),
         path: Vec::new(),
     };
-    let (mut immediate, mut semidominated) = (vec![0; len], vec![Vec::new(); len]);
+    let (mut immediate, mut semidominated) = (vec![0; len], vec![SmallVec::<[_; 2]>::new(); len]);
     for node in (1..len).rev() {
         for predecessor in predecessors(node) {
             let least = forest.least_above(predecessor, node + 1);

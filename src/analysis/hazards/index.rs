@@ -2,11 +2,10 @@
 //! no producer is near, so that no search is needed.
 
 use std::cell::{Cell, RefCell};
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use enumset::EnumSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::credit::may_be_fix;
@@ -23,10 +22,16 @@ type RuleSet = u64;
 /// For how many wait states producers are remembered. A rule that reaches further is always open.
 const MEMORY: usize = 32;
 
-/// The size of the cache of roles, and of each set in it. A kernel has a few dozen kinds of
+/// The sets of the cache of roles, and the places in each. A kernel has a few dozen kinds of
 /// instruction.
-const PLACES: usize = 1024;
+const SETS: usize = 256;
 const WAYS: usize = 4;
+
+/// From the top of a product, which is the only part that every trait has a say in.
+fn set_of(traits: Traits) -> usize {
+    const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+    (traits.as_u128().wrapping_mul(GOLDEN_RATIO) >> (u128::BITS - SETS.ilog2())) as usize
+}
 
 fn members(mut set: RuleSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -122,15 +127,14 @@ impl Catalogue {
             after_write: Linked::new(&rules, |_, theirs| theirs.are_written()),
             before_write: Linked::new(&rules, |_, theirs| !theirs.are_written()),
             named: named.collect(),
-            roles: vec![Cell::new(None); PLACES],
+            roles: vec![Cell::new(None); SETS * WAYS],
             rules,
         }
     }
 
     #[inline]
     fn roles_of(&self, instruction: &Instruction) -> Roles {
-        let hash = FxBuildHasher.hash_one(instruction.traits.as_u128());
-        let places = &self.roles[hash as usize % PLACES / WAYS * WAYS..][..WAYS];
+        let places = &self.roles[set_of(instruction.traits) * WAYS..][..WAYS];
         let is_own = |(traits, _): &(Traits, Roles)| *traits == instruction.traits;
         if let Some((_, roles)) = places.iter().map_while(Cell::get).find(is_own) {
             return roles;

@@ -86,7 +86,8 @@ impl WaitPass<'_, '_> {
     }
 
     fn write_back_scalar_stores(&mut self) {
-        let Some(&store) = self.with_trait(Trait::ScalarStore).first() else { return };
+        let mut code = self.model.function.instructions.iter();
+        let Some(store) = code.position(|each| each.is(Trait::ScalarStore)) else { return };
         for exit in self.with_trait(Trait::EndProgram | Trait::ReturnToEpilog) {
             let matters =
                 |id: &InstrId| self.draft[*id].is(Trait::ScalarStore | Trait::DcacheWriteback);
@@ -96,7 +97,7 @@ impl WaitPass<'_, '_> {
                     Place::Before(exit),
                     Synthetic::DcacheWriteback,
                     WaitRule::ScalarWriteback,
-                    Some(store),
+                    Some(InstrId(store as u32)),
                 );
             }
         }

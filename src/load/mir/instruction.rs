@@ -4,7 +4,7 @@ use super::memory::MemoryReader;
 use super::module::Module;
 use super::register::leading_register;
 use super::tokens::{Tokens, find_outside_brackets, split_list};
-use crate::isa::{Opcode, Trait};
+use crate::isa::{Opcode, Register, Trait};
 use crate::program::{Access, Instruction, Operand, Origin, Presence};
 
 /// The token at fault, and what is wrong with it.
@@ -72,6 +72,15 @@ impl<'a> Reader<'a> {
         mut rest: &'a [u8],
         is_result: bool,
     ) -> Result<&'a [u8], Fault<'a>> {
+        // A third of all operands are these.
+        for (text, register) in
+            [(b"implicit $exec", Register::EXEC), (b"implicit $mode", Register::MODE)]
+        {
+            if let Some(after @ ([] | [b',' | b' ', ..])) = rest.strip_prefix(text) {
+                instruction.operands.push(Operand::implicit(register, Access::Read));
+                return Ok(after);
+            }
+        }
         let (mut writes, mut implicit) = (is_result, false);
         let name = loop {
             rest = if let [b'$', name @ ..] = rest {

@@ -12,20 +12,21 @@ use crate::program::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
 pub(super) struct MemoryReader<'a> {
     module: &'a Module<'a>,
     values: FxHashMap<&'a str, u32>,
-    /// The last list and what it said. Neighbouring accesses often share one.
-    latest: (&'a str, Box<[MemoryAccess]>),
+    /// What each list so far has said. Accesses often share one.
+    lists: FxHashMap<&'a str, Box<[MemoryAccess]>>,
 }
 
 impl<'a> MemoryReader<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        Self { module, values: FxHashMap::default(), latest: <_>::default() }
+        Self { module, values: FxHashMap::default(), lists: FxHashMap::default() }
     }
 
     pub fn read_all(&mut self, list: &'a str) -> Box<[MemoryAccess]> {
-        if list != self.latest.0 {
-            self.latest = (list, split_list(list).map(|text| self.read(text)).collect());
+        if let Some(known) = self.lists.get(list) {
+            return known.clone();
         }
-        self.latest.1.clone()
+        let accesses = split_list(list).map(|text| self.read(text)).collect();
+        self.lists.entry(list).or_insert(accesses).clone()
     }
 
     /// Whatever cannot be read is left unknown, which the passes take as "may alias anything".

@@ -10,9 +10,6 @@ pub(super) fn leading_register(text: &[u8]) -> (Option<Register>, &[u8]) {
         Some((b"sgpr", rest)) => tuple("s", rest),
         Some((b"agpr", rest)) => tuple("a", rest),
         Some((b"ttmp", rest)) => tuple("ttmp", rest),
-        // A third of all operands are these two.
-        Some((b"exec", rest)) => (Some(Register::EXEC), rest),
-        Some((b"mode", rest)) => (Some(Register::MODE), rest),
         _ => (None, text),
     };
     let is_whole_name = register.is_some() && rest.first().copied().is_none_or(ends_name);

@@ -30,7 +30,10 @@ impl<'a> Tokens<'a> {
         let space = position(rest.as_bytes(), |byte| byte == b' ');
         let (opcode, rest) = rest.split_at(space.unwrap_or(rest.len()));
         let results = &before[..before.bytes().rposition(|byte| byte == b'=').unwrap_or(0)];
-        let colons = find_rare(rest, b':').filter(|at| rest.as_bytes()[*at..].starts_with(b"::"));
+        // Memory operands come last, and end in a bracket or a comment.
+        let may_have_memory = matches!(rest.as_bytes().trim_ascii_end(), [.., b')' | b'/']);
+        let colon = if may_have_memory { find_rare(rest, b':') } else { None };
+        let colons = colon.filter(|at| rest.as_bytes()[*at..].starts_with(b"::"));
         let (operands, memory) = colons.map_or((rest, ""), |at| (&rest[..at], &rest[at + 2..]));
         Some(Self { results, opcode, operands, memory })
     }
