@@ -47,3 +47,32 @@ pub(crate) fn write_pieces(
     }
     out.flush()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Takes a few bytes at a time, as a pipe may.
+    struct Trickle(Vec<u8>);
+
+    impl Write for Trickle {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.write(&bytes[..bytes.len().min(1000)])
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn pieces_of_any_size_arrive_whole_and_in_order() {
+        let sizes = [0, 1, 700, 0, 90].repeat(600).into_iter().chain([200_000, 3]);
+        let pieces = sizes.enumerate().map(|(at, size)| vec![at as u8; size]).collect_vec();
+        let (folder, mut trickle) = (tempfile::tempdir().unwrap(), Trickle(Vec::new()));
+        write_pieces(&mut trickle, &pieces).unwrap();
+        save(&folder.path().join("out"), &pieces).unwrap();
+        assert!(trickle.0 == pieces.concat());
+        assert!(std::fs::read(folder.path().join("out")).unwrap() == pieces.concat());
+    }
+}

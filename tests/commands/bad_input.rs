@@ -30,6 +30,8 @@ fn is_refused(folder: &TempDir, line: &str, cause: &str) {
 fn past_a_limit_the_refusal_names_it() {
     let bomb = [b"CCOB\x03\0\x01\0".as_slice(), &32_u64.to_le_bytes(), &[0xff; 16]].concat();
     let nested = format!("s_nop {}0", "(".repeat(1000));
+    let doubling = (0..12).map(|at| format!("x{at} = x{0} + x{0}\n", at + 1)).collect::<String>();
+    let forward = format!("{doubling}x12 = 0\ns_nop x0\n");
     for (content, cause) in [
         (b"".as_slice(), "the file is empty"),
         (b"Dear reader,\n", "not AMD GPU code"),
@@ -37,6 +39,7 @@ fn past_a_limit_the_refusal_names_it() {
         (b".rept 1 << 40\ns_nop 0\n.endr\n", "5000000 lines and 256 MiB at most"),
         (b".include \"k\"\n", "may nest 100 deep at most"),
         (nested.as_bytes(), "may nest 200 deep at most"),
+        (forward.as_bytes(), "have 1000 uses at most"),
         (b"BB0:\ns_nop 0 ; bf800000\n(then repeated 2000000 times)\n", "1000000 repeats at most"),
         (b"v_mov_b32 v1024, 0\n", "from 0 up to 1023"),
         (b"name: f\nbody: |\n  bb.0:\n    $vgpr1024 = V_MOV_B32_e32 0\n", "`$vgpr1024`"),

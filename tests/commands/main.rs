@@ -323,3 +323,18 @@ fn a_nop_after_a_move_that_pads_is_still_required() {
                 s_nop 0 | v_mov_b32_dpp v5, v0 row_shr:1";
     assert_eq!(verdicts("gfx900", code), ["required"; 3]);
 }
+
+#[test]
+fn a_hazard_is_found_on_any_one_of_the_ways_into_a_join() {
+    for (ways, faulty) in [(3, 0), (3, 2), (300, 0), (300, 150), (300, 299)] {
+        let way = |at| {
+            let result = if at == faulty { 1 } else { 7 };
+            format!("s_nop 1 | v_add_f32 v{result}, v2, v3 | s_cbranch_scc1 .Ljoin | ")
+        };
+        let branches: String = (0..ways).map(way).collect();
+        let code = format!("{branches}s_nop 1 | .Ljoin: | v_mov_b32_dpp v4, v1 row_shr:1");
+        let found = findings("gfx900", &code).into_iter().filter(|each| each.contains("error"));
+        let expected = format!("{} error dpp.source-after-valu", 3 * ways + 4);
+        assert_eq!(found.collect::<Vec<_>>(), [expected], "way {faulty} of {ways}");
+    }
+}

@@ -118,13 +118,31 @@ impl Scope<'_> {
 
     /// An expression that must have a value.
     pub fn number<'a>(self, cursor: &mut Cursor<'a>) -> Result<i64, Fault<'a>> {
-        self.evaluate(cursor)?.map_err(undefined)
+        self.evaluate(cursor)?.map_err(|name| self.lacking(name))
     }
 
     /// The number of a register.
     pub fn index<'a>(self, cursor: &mut Cursor<'a>) -> Result<Option<i64>, Fault<'a>> {
         let value = self.evaluate(cursor)?;
-        if self.symbols.is_none() { Ok(value.ok()) } else { value.map(Some).map_err(undefined) }
+        match value {
+            Err(name) if self.symbols.is_some() => Err(self.lacking(name)),
+            value => Ok(value.ok()),
+        }
+    }
+
+    /// Why `name` has no value.
+    pub fn lacking(self, name: &str) -> Fault<'_> {
+        let (depth, uses) = (limits::EXPRESSION_DEPTH, limits::FORWARD_REFERENCES);
+        let message = match self.defines(name) {
+            true => format!(
+                "`{name}` depends on a label, on an undefined symbol, on itself, or on too many \
+                 later ones; those may nest {depth} deep and have {uses} uses at most"
+            ),
+            false => {
+                format!("`{name}` has no value here; define it, or pass --defsym {name}=VALUE")
+            }
+        };
+        (name, message)
     }
 
     fn binary<'a>(
@@ -210,10 +228,6 @@ impl Scope<'_> {
             }
         }
     }
-}
-
-pub(super) fn undefined(name: &str) -> Fault<'_> {
-    (name, format!("`{name}` has no value here; define it, or pass --defsym {name}=VALUE"))
 }
 
 fn combine<'a>(

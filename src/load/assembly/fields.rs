@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::cursor::{Cursor, Fault};
-use super::expression::{Scope, undefined};
+use super::expression::Scope;
 use super::operands::{Argument, Item, Operands};
 use crate::isa::{
     Counter, Depctr, DepctrField, Form, Role, Target, Trait, Wait, WaitForm, embedded,
@@ -111,8 +111,8 @@ impl<'a> Fields<'_, 'a> {
             Item::Number(Ok(value)) => Ok(value),
             Item::Calls => self.calls(argument.text),
             _ if traits.contains(Trait::Export) => export_target(argument.text),
-            Item::Number(Err(name)) if matters => Err(undefined(name)),
-            _ if matters => Err(undefined(argument.text)),
+            Item::Number(Err(name)) if matters => Err(self.scope.lacking(name)),
+            _ if matters => Err(self.scope.lacking(argument.text)),
             _ => Ok(0),
         }
     }

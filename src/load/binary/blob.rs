@@ -88,3 +88,15 @@ pub(super) fn number(bytes: &[u8], offset: usize, width: usize) -> Result<u64, E
     let field = field.ok_or_else(|| Error::Damaged("it ends in the middle of a header".into()))?;
     Ok(field.iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_that_takes_several_reads_comes_back_in_order() {
+        let bytes: Vec<u8> = (0..2 * BYTES_PER_READ + 99).map(|at| (at % 251) as u8).collect();
+        let slice = Blob::in_memory(bytes.clone()).slice(7, bytes.len() as u64 - 9).unwrap();
+        assert!(slice.to_vec().unwrap() == bytes[7..bytes.len() - 2]);
+    }
+}
