@@ -97,11 +97,9 @@ impl Explainer<'_, '_> {
     /// `line 57 (v_mul_f32)`.
     pub(super) fn named(&self, id: InstrId) -> String {
         let text = crate::emit::text_of(self.draft(), id);
-        let is_mir = self.draft().function.listing.syntax == crate::program::Syntax::Mir;
-        let mnemonic = if is_mir {
-            self.draft()[id].opcode.name
-        } else {
-            text.split_whitespace().next().unwrap_or_default()
+        let mnemonic = match self.draft().function.is_assembly() {
+            true => text.split_whitespace().next().unwrap_or_default(),
+            false => self.draft()[id].opcode.name,
         };
         match self.located(id).strip_suffix(')') {
             Some(open) => format!("{open}, `{mnemonic}`)"),
