@@ -145,6 +145,15 @@ impl Drop for Running {
     }
 }
 
+/// A file for the disassembler to print into. It writes each line by itself, which costs several
+/// times as much through a pipe, and least in memory.
+fn sink() -> std::io::Result<File> {
+    #[cfg(target_os = "linux")]
+    return Ok(rustix::fs::memfd_create(PROGRAM, rustix::fs::MemfdFlags::CLOEXEC)?.into());
+    #[cfg(not(target_os = "linux"))]
+    tempfile::tempfile()
+}
+
 /// The program's output, or what went wrong.
 fn run(
     program: &Path,
@@ -153,9 +162,8 @@ fn run(
     patience: Duration,
 ) -> Result<String, String> {
     let describe = |error: std::io::Error| format!("cannot be run: {error}");
-    // It writes each line by itself, which costs several times as much through a pipe.
-    let mut output = tempfile::tempfile().map_err(describe)?;
-    let mut complaints = tempfile::tempfile().map_err(describe)?;
+    let mut output = sink().map_err(describe)?;
+    let mut complaints = sink().map_err(describe)?;
     let child = Command::new(program)
         .args(arguments)
         .stdin(object.file.try_clone().map_err(describe)?)
