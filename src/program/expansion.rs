@@ -3,13 +3,25 @@
 
 use std::sync::Arc;
 
-use super::Span;
+use super::{Listing, Span};
+
+/// Where the lines of an expansion stand, seen from the statement that asks for them.
+#[derive(Debug)]
+pub(crate) enum Lies {
+    /// Right there, as a repeat's do.
+    InPlace,
+    /// In a macro's definition.
+    InMacro,
+    /// In this included file.
+    InFile(Arc<Listing>),
+}
 
 /// One use of a macro, one repeat, or the like.
 #[derive(Debug)]
 pub(crate) struct Expansion {
     /// Such as "macro `load`" or "`.rept`".
     pub cause: Arc<str>,
+    pub lies: Lies,
     /// The file that its lines are written in.
     pub file: Arc<str>,
     /// The expansion that asked for this one, and the line of that which did.

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{Expanded, TextEncoding, TripCounts};
+use itertools::Itertools;
+
+use super::{Expanded, Lies, TextEncoding, TripCounts};
 
 /// What a text can show decides what the passes may conclude from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +71,23 @@ impl Listing {
     /// The instruction as the analysis read it, without indentation or comment.
     pub fn text_of(&self, origin: Origin) -> &str {
         self.expanded.text_of(origin.span).unwrap_or_else(|| &self.text[origin.span.range()])
+    }
+
+    /// The file and the number of the line where the user wrote an instruction: this listing, or a
+    /// file that it includes. For a macro's instruction that is the outermost call.
+    pub fn place_of(&self, origin: Origin) -> (&Self, u32) {
+        let Some((innermost, line)) = self.expanded.innermost(origin.span) else {
+            return (self, origin.line);
+        };
+        let mut place = (self, origin.line);
+        for (expansion, line) in innermost.chain(line).collect_vec().into_iter().rev() {
+            match &expansion.lies {
+                Lies::InPlace => place.1 = line,
+                Lies::InFile(file) => place = (file, line),
+                Lies::InMacro => break,
+            }
+        }
+        place
     }
 
     /// The macros, repeats and includes that gave an instruction, the innermost first, each as

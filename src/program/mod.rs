@@ -16,7 +16,7 @@ mod synthetic;
 
 pub(crate) use cfg::Cfg;
 pub(crate) use encoding::TextEncoding;
-pub(crate) use expansion::{Expanded, Expansion};
+pub(crate) use expansion::{Expanded, Expansion, Lies};
 pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId, demangled};
 pub(crate) use instruction::Instruction;
 pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax, file_name};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::outline::{Encoded, Kind, Outline, Statement};
 use super::{Dialect, aco};
 use crate::load::{Problem, limits};
-use crate::program::{Convention, Expanded, Expansion, Listing, Origin, Span};
+use crate::program::{Convention, Expanded, Expansion, Lies, Listing, Origin, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
@@ -163,8 +163,13 @@ impl<'a> Scanner<'a> {
     fn rewritten(&mut self, cause: &str, code: &str, line: &str, number: u32) -> Origin {
         let written = self.origin(number, line);
         let file = self.listing.name.as_str().into();
-        let expansion =
-            Arc::new(Expansion { cause: cause.into(), file, caller: None, root: written.span });
+        let expansion = Arc::new(Expansion {
+            cause: cause.into(),
+            lies: Lies::InPlace,
+            file,
+            caller: None,
+            root: written.span,
+        });
         Origin { span: self.expanded.push(code, &expansion, number), ..written }
     }
 }

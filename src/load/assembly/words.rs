@@ -9,7 +9,7 @@ use super::outline::{Kind, Statement};
 use crate::isa::{Target, Trait};
 use crate::load::binary::Disassembler;
 use crate::load::{Error, Options};
-use crate::program::{Expansion, Listing, Origin};
+use crate::program::{Expansion, Lies, Listing, Origin};
 
 /// Stands after each run of words, so that an unfinished instruction cannot swallow the next run.
 const NOP: u32 = 0xbf80_0000;
@@ -53,7 +53,13 @@ pub(super) fn decode(
             Some((caller, line)) => (caller.file.clone(), caller.root, *line),
             None => (listing.name.as_str().into(), written.span, written.line),
         };
-        let expansion = Arc::new(Expansion { cause: "machine code".into(), file, caller, root });
+        let expansion = Arc::new(Expansion {
+            cause: "machine code".into(),
+            lies: Lies::InPlace,
+            file,
+            caller,
+            root,
+        });
         let is_as_written = listing.text.get(written.span.range()) == Some(&decoded.code);
         let span = if is_as_written {
             written.span

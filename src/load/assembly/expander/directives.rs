@@ -9,7 +9,7 @@ use super::{Expander, Frame, Site, Stop};
 use crate::load::assembly::cursor::{Cursor, leading_word};
 use crate::load::assembly::lines::Lines;
 use crate::load::{count_newlines, limits, read_text};
-use crate::program::{Expansion, Span};
+use crate::program::{Expansion, Lies, Listing, Span};
 
 /// The directives that begin and end a kind of body.
 struct Brackets {
@@ -96,10 +96,10 @@ impl Expander<'_> {
         let outline = &self.source.outline;
         let scope = self.context.alternate.then(|| outline.symbols.at(outline.position()));
         let values = called.bind(arguments, scope).map_err(|fault| self.failure(site, fault))?;
-        let frame = self.enter(site, &called.cause, &called.file, None)?;
+        let frame = self.enter(site, &called.cause, Lies::InMacro, &called.file, None)?;
         let text = called.expand(&values, Context { round, ..self.context }, self.bytes_left);
         self.context.calls += 1;
-        match self.run_text(site, text, called.first_line, &frame) {
+        match self.run_text(site, text.as_deref(), called.first_line, &frame) {
             Err(Stop::Exit) => Ok(()),
             outcome => outcome,
         }
@@ -135,11 +135,11 @@ impl Expander<'_> {
         if rounds.saturating_mul(line_count(&body.body)) > self.lines_left {
             return Err(self.too_large(site));
         }
-        let frame = self.enter(site, &body.cause, &body.file, Some(end))?;
+        let frame = self.enter(site, &body.cause, Lies::InPlace, &body.file, Some(end))?;
         for round in 0..rounds {
             let value = values.get(round as usize).map_or(&[][..], std::slice::from_ref);
             let text = body.expand(value, Context { round, ..self.context }, self.bytes_left);
-            match self.run_text(site, text, body.first_line, &frame) {
+            match self.run_text(site, text.as_deref(), body.first_line, &frame) {
                 Err(Stop::Exit) => break,
                 outcome => outcome?,
             }
@@ -161,9 +161,10 @@ impl Expander<'_> {
             path.ok_or_else(|| fail(format!("cannot find `{name}`; give its folder with -I")))?;
         let text =
             read_text(&path).map_err(|error| fail(format!("cannot read `{name}`: {error}")))?;
-        let frame =
-            self.enter(site, &"an included file".into(), &path.to_string_lossy().into(), None)?;
-        self.run_text(site, Some(text), 1, &frame)
+        let file = Arc::new(Listing::new(&path.to_string_lossy(), text));
+        let (cause, lies) = ("an included file".into(), Lies::InFile(file.clone()));
+        let frame = self.enter(site, &cause, lies, &file.name.as_str().into(), None)?;
+        self.run_text(site, Some(&file.text), 1, &frame)
     }
 
     /// Takes the lines up to the directive that ends the one at `site`, and gives that too.
@@ -199,6 +200,7 @@ impl Expander<'_> {
         &self,
         site: Site<'_>,
         cause: &Arc<str>,
+        lies: Lies,
         file: &Arc<str>,
         closer: Option<&str>,
     ) -> Result<Frame, Stop> {
@@ -212,7 +214,7 @@ impl Expander<'_> {
         let locate = |part| Span::locate(part, &self.listing.text);
         let written = || Span { end: locate(closer.unwrap_or(code)).end, ..locate(code) };
         let root = caller.as_ref().map_or_else(written, |(caller, _)| caller.root);
-        let expansion = Expansion { cause: cause.clone(), file: file.clone(), caller, root };
+        let expansion = Expansion { cause: cause.clone(), lies, file: file.clone(), caller, root };
         let called_from = frame.called_from.or(closer.is_none().then_some(line.number));
         Ok(Frame { expansion: Some(Arc::new(expansion)), called_from, depth: frame.depth + 1 })
     }
@@ -221,17 +223,17 @@ impl Expander<'_> {
     fn run_text(
         &mut self,
         site: Site<'_>,
-        text: Option<String>,
+        text: Option<&str>,
         first_line: u32,
         frame: &Frame,
     ) -> Result<(), Stop> {
-        let fits = |text: &String| {
+        let fits = |text: &&str| {
             text.len() as u64 <= self.bytes_left && line_count(text) <= self.lines_left
         };
         let text = text.filter(fits).ok_or_else(|| self.too_large(site))?;
         self.bytes_left -= text.len() as u64;
-        self.lines_left -= line_count(&text);
-        self.run(Lines::new(&text, first_line), frame)
+        self.lines_left -= line_count(text);
+        self.run(Lines::new(text, first_line), frame)
     }
 
     fn too_large(&self, site: Site<'_>) -> Stop {
