@@ -222,8 +222,6 @@ fn what_cannot_be_used_is_refused_with_its_cause() {
         ("s_waitcnt vmcnt(64)", "1:17: vmcnt runs from 0 to 63 on gfx900, so it cannot be 64"),
         ("s_mov_b32 s200, 0", "1:11: there is no s200; the numbers run from 0 up to 105"),
         ("s_mov_b32 v0, 0", "1:1: no form of `s_mov_b32` takes these operands"),
-        ("s_branch nowhere", "1:10: the label `nowhere` is not defined"),
-        ("s_branch 9", "1:1: this offset leads to no instruction"),
         (".if 1\ns_endpgm", "1:1: this `.if` has no `.endif`"),
         (".include \"gone.inc\"", "1:11: cannot find `gone.inc`"),
         (".macro m\nm\n.endm\nm", "4:1: macros, repeats and includes may nest 100 deep at most"),

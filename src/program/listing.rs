@@ -1,6 +1,7 @@
 //! The text that code was read from, and places in it.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
@@ -25,6 +26,14 @@ pub(crate) enum Compiler {
     Aco,
 }
 
+/// What it takes, beside the target, to read a text again after an edit.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reading {
+    pub definitions: Vec<String>,
+    pub include_folders: Vec<PathBuf>,
+    pub disassembler: Option<PathBuf>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Listing {
     /// The file's name as the user gave it.
@@ -37,6 +46,7 @@ pub(crate) struct Listing {
     pub encoding: TextEncoding,
     pub expanded: Expanded,
     pub trips: TripCounts,
+    pub reading: Reading,
     /// Most files have no finding to show a line for, so these are found on demand.
     pub line_starts: OnceLock<Vec<u32>>,
 }
@@ -52,6 +62,7 @@ impl Listing {
             encoding: TextEncoding::default(),
             expanded: Expanded::after(&text),
             trips: TripCounts::default(),
+            reading: Reading::default(),
             line_starts: OnceLock::new(),
             text,
         }

@@ -19,7 +19,7 @@ pub(crate) use encoding::TextEncoding;
 pub(crate) use expansion::{Expanded, Expansion, Lies};
 pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId, demangled};
 pub(crate) use instruction::Instruction;
-pub(crate) use listing::{Compiler, Listing, Origin, SourceLine, Span, Syntax, file_name};
+pub(crate) use listing::{Compiler, Listing, Origin, Reading, SourceLine, Span, Syntax, file_name};
 pub(crate) use loops::Loop;
 pub(crate) use memory::{AddressSpace, AliasInfo, MemoryAccess, Pointer, Scope};
 pub(crate) use operand::{Access, Footprints, Operand, OperandList, Presence};

@@ -54,7 +54,7 @@ impl Builder<'_> {
             address = statement.address.unwrap_or(address);
             self.addresses.push(address);
             let bytes = match statement.kind {
-                Kind::Label => 0,
+                Kind::Label | Kind::Unsized => 0,
                 Kind::Fill(bytes) => bytes,
                 Kind::Align(bytes) => address.wrapping_neg() % bytes.max(1),
                 Kind::Word(_) | Kind::Data(_) => {

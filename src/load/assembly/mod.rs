@@ -11,7 +11,7 @@ pub(crate) mod forms;
 mod functions;
 mod inference;
 mod instruction;
-mod jumps;
+pub(crate) mod jumps;
 pub(crate) mod lines;
 pub(super) mod objdump;
 pub(crate) mod operands;
@@ -33,7 +33,7 @@ use self::outline::{Encoded, Outline};
 use self::source::Source;
 use super::metadata::target_id;
 use super::{Candidate, Error, Keep, Loaded, Options, Problem, refusal};
-use crate::program::{Compiler, Expanded, Listing};
+use crate::program::{Compiler, Expanded, Listing, Reading};
 
 /// What the scan of a text gives.
 #[derive(Default)]
@@ -53,11 +53,32 @@ impl Dialect {
     }
 }
 
+/// A text as labels and statements, with its data decoded and its target settled.
+struct Scanned {
+    outline: Outline,
+    listing: Listing,
+    problems: Vec<Problem>,
+    notices: Vec<String>,
+}
+
 pub(super) fn load<F: Send>(
-    mut listing: Listing,
+    listing: Listing,
     options: &Options,
     keep: Keep<'_, F>,
 ) -> Result<Loaded<F>, Error> {
+    let Scanned { outline, listing, problems, notices } = scan(listing, options)?;
+    let mut loaded = functions::build(&outline, listing, options, keep)?;
+    loaded.problems.extend(problems);
+    loaded.problems.sort_by_key(|problem| problem.line);
+    Ok(Loaded { notices, ..loaded })
+}
+
+fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, Error> {
+    listing.reading = Reading {
+        definitions: options.definitions.clone(),
+        include_folders: options.include_folders.clone(),
+        disassembler: options.disassembler.clone(),
+    };
     let mut dialect = if radv::recognises(&listing.text) {
         listing.compiler = Compiler::Aco;
         radv::scan(&listing)
@@ -87,11 +108,12 @@ pub(super) fn load<F: Send>(
     }
 
     let Dialect { outline, expanded, source_files, problems, .. } = dialect;
-    let mut loaded =
-        functions::build(&outline, Listing { source_files, expanded, ..listing }, options, keep)?;
-    loaded.problems.extend(problems);
-    loaded.problems.sort_by_key(|problem| problem.line);
-    Ok(Loaded { notices, ..loaded })
+    Ok(Scanned {
+        outline,
+        listing: Listing { source_files, expanded, ..listing },
+        problems,
+        notices,
+    })
 }
 
 /// Decodes a source's `.long`, or all of a listing that is garbled.

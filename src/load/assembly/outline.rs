@@ -24,6 +24,8 @@ pub(crate) enum Kind {
     Fill(u32),
     /// Padding up to a multiple of so many bytes.
     Align(u32),
+    /// Bytes that cannot be counted. If they are more than padding, `Data(0)` comes first.
+    Unsized,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +35,14 @@ pub(crate) struct Statement {
     pub origin: Origin,
     /// The low bits of its address, where a listing shows it.
     pub address: Option<u32>,
+    /// The statements of one section stand together, in the order of their addresses.
+    pub section: u16,
     pub from_inline_asm: bool,
 }
 
 impl Statement {
     pub fn new(kind: Kind, origin: Origin) -> Self {
-        Self { kind, origin, address: None, from_inline_asm: false }
+        Self { kind, origin, address: None, section: 0, from_inline_asm: false }
     }
 
     pub fn instruction(code: &str, origin: Origin) -> Self {
@@ -83,6 +87,8 @@ pub(crate) struct Outline {
     /// A target ID, such as `gfx90a:xnack+`.
     pub target: Option<String>,
     pub is_disassembly: bool,
+    /// Whether other symbols might have given other code: some `.if` was evaluated.
+    pub is_conditional: bool,
 }
 
 impl Outline {

@@ -131,6 +131,7 @@ impl<'a> Expander<'a> {
         };
         let is_condition = conditions.take(&name, word, rest, &self.source.outline);
         let is_condition = is_condition.map_err(|fault| self.failure(site, fault))?;
+        self.source.outline.is_conditional |= is_condition;
         let labels = &site.line.code[..site.line.code.len() - site.code.len()];
         if is_condition || !conditions.hold() || self.expands(site, word, &name) {
             if !labels.is_empty() {
