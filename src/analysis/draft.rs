@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::isa::{Counter, Register, Role, Target, Trait, Wait};
@@ -228,18 +229,20 @@ impl<'f> Draft<'f> {
     }
 
     /// Lowers the counts of these waits to those of `wanted`, and returns the counts that none of
-    /// them has a field for.
+    /// them has a field for. A wait that limits a counter already is the first to take its count.
     pub fn tighten_waits(&mut self, waits: &[InstrId], mut wanted: Wait) -> Wait {
         let target = self.target();
-        for &id in waits {
+        for (takes_new_counters, &id) in [false, true].into_iter().cartesian_product(waits) {
             if wanted.is_empty() {
                 break;
             }
             let (Some(form), Some(present)) = (self[id].wait_form(), self[id].wait(target)) else {
                 continue;
             };
+            let limited = present.effective(target);
             let carried = Counter::all()
-                .filter(|counter| form.carries(*counter, target) && !form.is_obsolete(target));
+                .filter(|counter| form.carries(*counter, target) && !form.is_obsolete(target))
+                .filter(|counter| takes_new_counters || limited.get(*counter).is_some());
             let share: Wait =
                 carried.filter_map(|counter| Some((counter, wanted.take(counter)?))).collect();
             if !share.is_empty() {
