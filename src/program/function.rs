@@ -60,6 +60,28 @@ impl Convention {
     }
 }
 
+/// A way by which control leaves the code that the analysis sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    /// A jump to a computed address that is neither a return nor a tail call.
+    UnknownPlace,
+    /// A branch to a label that is not defined, or by a number to no instruction of the text.
+    MissingGoal,
+    /// A call that does not keep the calling convention. Its returns are not listed again.
+    Subroutine,
+    /// A branch into another function, other than a tail call.
+    OtherFunction,
+    /// The function's last instruction runs on into what follows it.
+    FallThrough,
+}
+
+/// A place where control goes somewhere that the analysis does not follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Unfollowed {
+    pub at: InstrId,
+    pub way: Way,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attributes {
     pub convention: Convention,
@@ -71,6 +93,12 @@ pub(crate) struct Attributes {
     pub dynamic_vgprs: bool,
     /// The IR's string attributes or the kernel descriptor's directives, by their own names.
     pub stated: BTreeMap<String, String>,
+    /// In layout order. MIR and compilers' output have none.
+    pub unfollowed: Vec<Unfollowed>,
+    /// Whether control may arrive from another function by a way that is not followed.
+    pub has_unfollowed_entry: bool,
+    /// Whether other values of the assembler's symbols could give other code.
+    pub is_conditional: bool,
 }
 
 impl Attributes {

@@ -17,7 +17,9 @@ mod synthetic;
 pub(crate) use cfg::Cfg;
 pub(crate) use encoding::TextEncoding;
 pub(crate) use expansion::{Expanded, Expansion, Lies};
-pub(crate) use function::{Attributes, Block, BlockId, Convention, Function, InstrId, demangled};
+pub(crate) use function::{
+    Attributes, Block, BlockId, Convention, Function, InstrId, Unfollowed, Way, demangled,
+};
 pub(crate) use instruction::Instruction;
 pub(crate) use listing::{Compiler, Listing, Origin, Reading, SourceLine, Span, Syntax, file_name};
 pub(crate) use loops::Loop;
