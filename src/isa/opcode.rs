@@ -81,6 +81,8 @@ pub(crate) enum Trait {
     WriteLane,
     Fp4Result,
     Fp8Result,
+    /// Packed arithmetic, whose `op_sel` picks halves of the sources and not of the result.
+    Packed,
     VectorMove,
     VNop,
 
@@ -94,6 +96,9 @@ pub(crate) enum Trait {
     Xdl,
     Dgemm,
     SlowerWithFp8,
+    /// A WMMA on floats of 8 bits or fewer, with a K of 64 or of 128.
+    NarrowK64,
+    NarrowK128,
 
     // Scalar ALU and program control.
     Sopp,
@@ -105,7 +110,9 @@ pub(crate) enum Trait {
     GetReg,
     SetReg,
     DenormMode,
+    SetHalt,
     SetPriority,
+    SetVskip,
     SetVgprMsb,
     ScalarMove,
     ScalarMovrel,
@@ -156,6 +163,8 @@ pub(crate) enum Trait {
     PartialResult,
     /// A matrix instruction with an FP8 source, which doubles its passes.
     Fp8Source,
+    /// An access with a cache policy of its own, such as `glc`, `sc1` or `scope:`.
+    Coherent,
 }
 
 pub(crate) type Traits = EnumSet<Trait>;
@@ -188,6 +197,9 @@ pub(crate) enum Role {
     Src2Modifiers,
     FormatA,
     FormatB,
+    /// The halves of the constant that `s_setreg_imm32` or `s_setvskip` takes its bits from.
+    ConstantLow,
+    ConstantHigh,
 }
 
 impl Role {

@@ -101,6 +101,9 @@ pub(crate) struct Processor {
     /// Pairs of a number of SGPRs and the waves that fit from that number on, the highest first.
     pub sgpr_steps: Vec<(u32, u32)>,
     features: EnumSet<Feature>,
+    /// Of a generic target, the member that needs more than LLVM gives it.
+    #[serde(default)]
+    strictest_member: Option<&'static str>,
 }
 
 #[derive(Deserialize)]
@@ -204,6 +207,17 @@ impl Target {
     pub fn is_analysed_like(&self, other: &Self) -> bool {
         let facts = |it: &Self| (it.generation(), it.features, it.wave, it.vgpr_file());
         facts(self) == facts(other)
+    }
+
+    /// The target as the hardware model must see it. Generic code has to be safe on every member,
+    /// so it has the features of the strictest too.
+    pub fn at_its_strictest(&self) -> Self {
+        let named = |name| TABLE.processors.iter().find(|each| each.name == name);
+        let member = self.processor.strictest_member.and_then(named);
+        Self {
+            features: self.features | member.map_or_else(EnumSet::new, |it| it.features),
+            ..*self
+        }
     }
 
     pub fn generation(&self) -> Generation {

@@ -104,6 +104,16 @@ impl Instruction {
         self.field(Role::Immediate).unwrap_or(0)
     }
 
+    /// The constant that an `s_setreg` or `s_setvskip` takes its bits from; `None` for a register.
+    pub fn constant(&self) -> Option<u32> {
+        Some(self.field(Role::ConstantLow)? | self.field(Role::ConstantHigh)? << 16)
+    }
+
+    pub fn set_constant(&mut self, value: i64) {
+        self.set_field(Role::ConstantLow, value);
+        self.set_field(Role::ConstantHigh, value >> 16);
+    }
+
     /// Whether it has any of these traits.
     pub fn is(&self, any_of: impl Into<Traits>) -> bool {
         !self.traits.is_disjoint(any_of.into())

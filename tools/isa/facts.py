@@ -10,6 +10,7 @@ FLAG_TRAITS = {
     "Salu": [0],
     "Valu": [1],
     "Sopp": [6],
+    "Packed": [12],
     "Vintrp": [13],
     "Dpp": [15],
     "Trans": [16],
@@ -78,6 +79,8 @@ NAME_TRAITS = {
     "Message": r"S_SENDMSG(HALT)?",
     "MessageReturn": r"S_SENDMSG_RTN_B(32|64)",
     "Mfma": r"V_(MFMA|SMFMAC)_.*",
+    "NarrowK64": r"V_WMMA_F\d\d_16X16X64_(FP8|BF8)_.*",
+    "NarrowK128": r"V_WMMA_.*X128_(FP8|BF8|F8F6F4|F4)_.*",
     "Nop": r"S_NOP",
     "Nsa": r"IMAGE_.*_nsa_gfx10",
     "Permlane": r"V_PERMLANE(X?16(_VAR)?_B32_e64|64_B32|(16|32)_SWAP_B32_e\d\d|_\w+_B32_e64)",
@@ -87,10 +90,12 @@ NAME_TRAITS = {
     "ReturnToEpilog": r"SI_RETURN_TO_EPILOG",
     "ScalarMove": r"S_MOV_B(32|64)",
     "ScalarMovrel": r"S_MOVREL[SD]_B(32|64)",
+    "SetHalt": r"S_SETHALT",
     "SetPc": r"S_SETPC_B64|S_ADD_PC_I64",
     "SetPriority": r"S_SETPRIO",
     "SetReg": r"S_SETREG_(IMM32_)?B32(_mode)?",
     "SetVgprMsb": r"S_SET_VGPR_MSB",
+    "SetVskip": r"S_SETVSKIP",
     "Shift64": r"V_(LSHLREV_B64|LSHRREV_B64|ASHRREV_I64)_e64",
     "SlowerWithFp8": r"V_(MFMA|WMMA)_.*_F8F6F4_.*",
     "Soft": r"S_WAIT.*_soft",
@@ -195,6 +200,8 @@ def traits_of(opcode: Opcode) -> set[str]:
         traits.discard("Compare")
     if opcode.flags & TENSOR or ("Valu" in traits and traits & {"Buffer", "Flat"}):
         traits.add("LdsDma")
+    if traits & {"Mai", "Wmma", "Swmmac"}:
+        traits.discard("Packed")
     if "Dgemm" in traits:
         traits.discard("Xdl")
     return traits

@@ -30,6 +30,9 @@ FEATURES = """
     vmem-write-vgpr-in-order vscnt wait-xcnt xnack xnack-support
 """.split()
 
+# Generic targets to which LLVM gives less than one of their members needs, and that member.
+STRICTEST_MEMBERS = {"gfx9-4-generic": "gfx950", "gfx11-generic": "gfx1150"}
+
 
 def listed(items: Iterable[object]) -> str:
     return "[" + ", ".join(map(str, items)) + "]"
@@ -63,13 +66,15 @@ def targets_table(dump: llvm.Dump) -> str:
         unit, cu_mode = (f"(simds: {n}, lds: {lds}, barriers: {b})" for n, lds, b in each.units)
         fewest = {waves: sgprs for sgprs, waves in reversed(list(enumerate(each.sgpr_waves)))}
         steps = listed(f"({n}, {waves})" for waves, n in fewest.items() if waves < each.max_waves)
+        member = STRICTEST_MEMBERS.get(each.processor)
+        strictest = f', strictest_member: Some("{member}")' if member else ""
         rows.append(
             f'    (name: "{each.processor}", aliases: {listed(aliases)}, '
             f"generation: Gfx{each.major}, max_waves: {each.max_waves},\n"
             f"     vgprs_wave32: {files['32']}, vgprs_wave64: {files['64']},\n"
             f"     unit: {unit}, unit_in_cu_mode: {cu_mode},\n"
             f"     sgpr_steps: {steps},\n"
-            f"     features: {features}),\n"
+            f"     features: {features}{strictest}),\n"
         )
     names = "".join(f'    "{name}": {camel(name)},\n' for name in FEATURES)
     others = words(name for name in dump.features if name not in FEATURES)

@@ -5,6 +5,7 @@
 //! need code), and applies the cures.
 
 mod credit;
+pub(crate) mod evidence;
 mod index;
 mod lane_mask;
 mod matcher;

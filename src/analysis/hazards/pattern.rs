@@ -1,12 +1,34 @@
-//! The small language in which a rule says which instructions and which operands it means.
+//! The small language in which a rule says which chips, instructions and operands it means.
 
+use enumset::EnumSet;
 use serde::Deserialize;
 
 use crate::isa::{
     Counter, DepctrField, Feature, File, Generation, Register, Role, Target, Trait, Traits,
-    WaitForm,
+    WaitForm, WaveSize,
 };
 use crate::program::{Instruction, Operand};
+
+/// A choice of processors. What is left out does not narrow it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Targets {
+    from: Option<Generation>,
+    to: Option<Generation>,
+    with: EnumSet<Feature>,
+    without: EnumSet<Feature>,
+    pub wave: Option<WaveSize>,
+}
+
+impl Targets {
+    pub fn include(&self, target: &Target) -> bool {
+        self.from.is_none_or(|from| from <= target.generation())
+            && self.to.is_none_or(|to| target.generation() <= to)
+            && self.with.iter().all(|feature| target.has(feature))
+            && !self.without.iter().any(|feature| target.has(feature))
+            && self.wave.is_none_or(|wave| wave == target.wave)
+    }
+}
 
 /// A question about one instruction.
 #[derive(Debug, Default, Deserialize)]

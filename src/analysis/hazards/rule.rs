@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};
 
-use super::pattern::{Operands, Pattern};
-use crate::isa::{
-    DepctrField, Feature, Generation, Register, Role, Target, Trait, WaveSize, embedded,
-};
+use super::pattern::{Operands, Pattern, Targets};
+use crate::isa::{DepctrField, Register, Role, Target, Trait, embedded};
 use crate::program::Instruction;
 
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
@@ -71,26 +69,6 @@ pub(crate) enum Asker {
 
 fn hardware_and_llvm() -> EnumSet<Asker> {
     Asker::Hardware | Asker::Llvm
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Targets {
-    from: Option<Generation>,
-    to: Option<Generation>,
-    with: EnumSet<Feature>,
-    without: EnumSet<Feature>,
-    pub wave: Option<WaveSize>,
-}
-
-impl Targets {
-    pub fn include(&self, target: &Target) -> bool {
-        self.from.is_none_or(|from| from <= target.generation())
-            && self.to.is_none_or(|to| target.generation() <= to)
-            && self.with.iter().all(|feature| target.has(feature))
-            && !self.without.iter().any(|feature| target.has(feature))
-            && self.wave.is_none_or(|wave| wave == target.wave)
-    }
 }
 
 /// A condition on the instructions between producer and consumer.

@@ -1,14 +1,13 @@
 //! Findings as messages.
 
+mod missing_wait;
+
 use std::cell::LazyCell;
 
-use itertools::Itertools;
 use serde::Serialize;
 
-use super::words::counted;
 use super::{Explainer, Reason};
-use crate::analysis::hardware::Certainty;
-use crate::analysis::{Cause, Draft, Finding, Severity, WaitRule};
+use crate::analysis::{Cause, Draft, Finding, Severity};
 use crate::emit;
 use crate::program::{BlockId, InstrId};
 
@@ -68,50 +67,12 @@ impl Explainer<'_, '_> {
         let (mut details, mut path) = (Vec::new(), Vec::new());
         let (kind, reason) = match &finding.cause {
             Cause::InFlight(unmet, route) => {
-                let (first, operation) = (&unmet[0], unmet[0].operation);
-                let reason = self.dependency_reason(first);
-                if reason.rule == WaitRule::LdsDmaNotOnLgkmcnt.text().name {
-                    let text = WaitRule::LdsDmaNotOnLgkmcnt.text();
-                    details.push(format!("{} This is {}.", text.why, text.known));
-                }
-                details.extend(
-                    first.register.map(|_| self.count_for(first, operation.younger.into())),
-                );
-                details.extend(self.remarks_on(first));
-                details.extend(match operation.certainty {
-                    Certainty::Certain => None,
-                    Certainty::OtherLanes => Some(
-                        "The lane mask changes in between, so the two may concern different lanes."
-                            .into(),
-                    ),
-                    Certainty::Unshown => Some(
-                        "Whether this goes wrong depends on what the text does not show.".into(),
-                    ),
-                });
-                let others =
-                    unmet.iter().map(|each| each.operation.producer).unique().count() as u32 - 1;
-                details.extend(
-                    (others > 0).then(|| {
-                        format!("It also runs into {}.", counted(others, "other operation"))
-                    }),
-                );
-                if let Some(route) = route {
-                    details.push(format!(
-                        "The shortest way from one to the other has {} between them.",
-                        counted(route.distance, "instruction")
-                    ));
-                    path.clone_from(&route.blocks);
-                }
-                (Kind::MissingWait, reason)
+                path.extend(route.iter().flat_map(|route| &route.blocks));
+                details = self.in_flight_details(unmet, route.as_ref());
+                (Kind::MissingWait, self.dependency_reason(&unmet[0]))
             }
             Cause::Need(needs) => {
-                let llvm = match needs[0].rule {
-                    WaitRule::WritebackUncounted => "LLVM with that corrected",
-                    _ => "LLVM 22",
-                };
-                details.push(format!(
-                    "{llvm} would wait here; the hardware model does not need it, or cannot tell."
-                ));
+                details = self.need_details(needs);
                 (Kind::MissingWait, self.need_reason(&needs[0]))
             }
             Cause::Addition(addition) => {

@@ -1,0 +1,58 @@
+//! What there is to say about a missing wait, beyond its message.
+
+use itertools::Itertools;
+
+use crate::analysis::WaitRule;
+use crate::analysis::hardware::{Certainty, Dependency, Route};
+use crate::analysis::waits::Need;
+use crate::explain::Explainer;
+use crate::explain::words::counted;
+
+impl Explainer<'_, '_> {
+    pub(super) fn in_flight_details(
+        &self,
+        unmet: &[Dependency],
+        route: Option<&Route>,
+    ) -> Vec<String> {
+        let mut details = Vec::new();
+        let (first, operation) = (&unmet[0], unmet[0].operation);
+        let reason = self.dependency_reason(first);
+        if reason.rule == WaitRule::LdsDmaNotOnLgkmcnt.text().name {
+            let text = WaitRule::LdsDmaNotOnLgkmcnt.text();
+            details.push(format!("{} This is {}.", text.why, text.known));
+        }
+        details.extend(first.register.map(|_| self.count_for(first, operation.younger.into())));
+        details.extend(self.remarks_on(first));
+        details.extend(match operation.certainty {
+            Certainty::Certain => None,
+            Certainty::OtherLanes => Some(
+                "The lane mask changes in between, so the two may concern different lanes.".into(),
+            ),
+            Certainty::Unshown => {
+                Some("Whether this goes wrong depends on what the text does not show.".into())
+            }
+        });
+        let others = unmet.iter().map(|each| each.operation.producer).unique().count() as u32 - 1;
+        details.extend(
+            (others > 0)
+                .then(|| format!("It also runs into {}.", counted(others, "other operation"))),
+        );
+        if let Some(route) = route {
+            details.push(format!(
+                "The shortest way from one to the other has {} between them.",
+                counted(route.distance, "instruction")
+            ));
+        }
+        details
+    }
+
+    pub(super) fn need_details(&self, needs: &[Need]) -> Vec<String> {
+        let llvm = match needs[0].rule {
+            WaitRule::WritebackUncounted => "LLVM with that corrected",
+            _ => "LLVM 22",
+        };
+        vec![format!(
+            "{llvm} would wait here; the hardware model does not need it, or cannot tell."
+        )]
+    }
+}
