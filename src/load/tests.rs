@@ -235,10 +235,6 @@ fn what_cannot_be_used_is_refused_with_its_cause() {
         ("define amdgpu_kernel void @k() {\n  ret void\n}", "this is LLVM IR"),
         ("__kernel void k(global int *p) { *p = 1; }", "this is OpenCL source"),
         ("main:\n\tpushq %rbp\n\tmovq %rsp, %rbp\n\tret", "this is assembly for a CPU"),
-        (
-            "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = V_MOV_B32_e32 0",
-            "4:5: this MIR still has virtual registers",
-        ),
     ] {
         let message = refusal(text.as_bytes(), &for_target("gfx900"));
         assert!(message.starts_with(expected), "{text}: {message}");

@@ -14,6 +14,8 @@ use crate::isa::{
 };
 use crate::program::{Access, Instruction, Operand, Origin};
 
+const CACHE_POLICIES: [&str; 9] = ["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "scope", "th"];
+
 /// Reads the instructions of one function, in order.
 pub(super) struct Reader {
     target: Target,
@@ -115,6 +117,17 @@ impl Reader {
         }
         if instruction.is(Trait::Gds) && !instruction.reads(Register::M0) {
             instruction.operands.push(Operand::implicit(Register::M0, Access::Read));
+        }
+        if instruction.is(Trait::Vmem | Trait::Smem)
+            && CACHE_POLICIES.iter().any(|policy| operands.has(policy))
+        {
+            instruction.traits |= Trait::Coherent;
+        }
+        if instruction.is(Trait::SetReg | Trait::SetVskip)
+            && let Some(value) = operands.arguments.get(usize::from(instruction.is(Trait::SetReg)))
+            && let Item::Number(Ok(value)) = value.item
+        {
+            instruction.set_constant(value);
         }
         self.observe(&instruction, &operands);
         Ok((instruction, bytes))
