@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cursor::Fault;
 use super::instruction::Reader;
-use super::jumps::{Destination, Jumps};
+use super::jumps::{Jumps, Survey};
 use super::outline::{Kind, Statement};
 use super::partition::is_padding;
 use crate::isa::{Opcode, Register, Role, Target, Trait, WaveSize};
@@ -13,6 +13,8 @@ use crate::program::{Block, BlockId, Instruction, Origin, Span};
 
 pub(super) struct Body {
     pub instructions: Vec<Instruction>,
+    /// For each instruction, its number among the statements of the whole text.
+    pub statements: Vec<u32>,
     pub blocks: Vec<Block>,
     pub successors: Vec<Vec<BlockId>>,
     /// The wave size, if the code shows it.
@@ -23,20 +25,18 @@ pub(super) struct Body {
 struct Builder<'a> {
     jumps: &'a Jumps<'a>,
     statements: &'a [Statement],
-    /// Where each statement begins, and at the end where the function does.
-    addresses: Vec<u32>,
     /// For each branch that stays in the function, the statement that it leads to.
     edges: FxHashMap<usize, usize>,
 }
 
 impl Body {
-    pub fn read(jumps: &Jumps<'_>, target: Target) -> Result<Self, Problem> {
+    pub fn read(survey: &Survey<'_>, function: usize, target: Target) -> Result<Self, Problem> {
+        let jumps = &survey.jumps(function);
         let statements = &jumps.outline.statements[jumps.within.clone()];
-        let addresses = Vec::with_capacity(statements.len() + 1);
-        let mut builder = Builder { jumps, statements, addresses, edges: <_>::default() };
+        let mut builder = Builder { jumps, statements, edges: <_>::default() };
         let mut reader = Reader::new(target);
         let instructions = builder.read_instructions(&mut reader)?;
-        builder.find_edges()?;
+        builder.find_edges(survey, function)?;
         Ok(builder.into_body(instructions, reader.wave))
     }
 }
@@ -47,81 +47,35 @@ impl Builder<'_> {
     }
 
     /// One for each statement that is an instruction or data.
-    fn read_instructions(&mut self, reader: &mut Reader) -> Result<Vec<Instruction>, Problem> {
+    fn read_instructions(&self, reader: &mut Reader) -> Result<Vec<Instruction>, Problem> {
         let mut instructions = Vec::with_capacity(self.statements.len());
-        let mut address = self.statements.iter().find_map(|each| each.address).unwrap_or(0);
         for (at, statement) in self.statements.iter().enumerate() {
-            address = statement.address.unwrap_or(address);
-            self.addresses.push(address);
-            let bytes = match statement.kind {
-                Kind::Label | Kind::Unsized => 0,
-                Kind::Fill(bytes) => bytes,
-                Kind::Align(bytes) => address.wrapping_neg() % bytes.max(1),
-                Kind::Word(_) | Kind::Data(_) => {
-                    instructions.push(Instruction::new(Opcode::unknown(), statement.origin));
-                    if let Kind::Data(bytes) = statement.kind { bytes } else { 4 }
+            if statement.is_data() {
+                instructions.push(Instruction::new(Opcode::unknown(), statement.origin));
+            } else if let Kind::Instruction(mnemonic) = statement.kind {
+                let code = self.jumps.listing.text_of(statement.origin);
+                let scope = self.jumps.outline.symbols.at((self.jumps.within.start + at) as u32);
+                let (mut instruction, _) = reader
+                    .read(code, mnemonic, scope, statement.origin)
+                    .map_err(|fault| self.problem(at, fault))?;
+                if statement.from_inline_asm {
+                    instruction.traits |= Trait::FromInlineAsm;
                 }
-                Kind::Instruction(mnemonic) => {
-                    let code = self.jumps.listing.text_of(statement.origin);
-                    let scope =
-                        self.jumps.outline.symbols.at((self.jumps.within.start + at) as u32);
-                    let (mut instruction, bytes) = reader
-                        .read(code, mnemonic, scope, statement.origin)
-                        .map_err(|fault| self.problem(at, fault))?;
-                    if statement.from_inline_asm {
-                        instruction.traits |= Trait::FromInlineAsm;
-                    }
-                    instructions.push(instruction);
-                    bytes
-                }
-            };
-            address = address.wrapping_add(bytes);
-        }
-        self.addresses.push(address);
-        // A label has the address of what follows it, which a listing may state.
-        for at in (0..self.statements.len()).rev() {
-            if matches!(self.statements[at].kind, Kind::Label) {
-                self.addresses[at] = self.addresses[at + 1];
+                instructions.push(instruction);
             }
         }
         Ok(instructions)
     }
 
-    fn find_edges(&mut self) -> Result<(), Problem> {
+    fn find_edges(&mut self, survey: &Survey<'_>, function: usize) -> Result<(), Problem> {
         let first = self.jumps.within.start;
         for (at, statement) in self.statements.iter().enumerate() {
-            if !statement.is(Trait::Branch) {
-                continue;
+            if statement.is(Trait::Branch) {
+                let to = self.jumps.destination(first + at).map_err(|it| self.problem(at, it))?;
+                self.edges.extend(survey.edge(function, first + at, to).map(|to| (at, to - first)));
             }
-            let is_long = statement.is(Trait::SetPc);
-            let found = self.jumps.destination(first + at).map_err(|it| self.problem(at, it))?;
-            let to = match found {
-                None => None,
-                // A long jump to the function's own start calls it anew.
-                Some(Destination::Label(to)) if is_long && to == first => None,
-                Some(Destination::Label(to)) => self.jumps.within.contains(&to).then(|| to - first),
-                Some(Destination::Offset { after, bytes }) => {
-                    let address = self.addresses[after - first + 1].wrapping_add(bytes as u32);
-                    let to = self.statement_at(address);
-                    if to.is_none() && !is_long {
-                        let code = self.jumps.listing.text_of(statement.origin);
-                        let message = "this offset leads to no instruction of the function";
-                        return Err(self.problem(at, (code, message.into())));
-                    }
-                    to.filter(|_| !is_long || address != self.addresses[0])
-                }
-            };
-            self.edges.extend(to.map(|to| (at, to)));
         }
         Ok(())
-    }
-
-    /// The last label at this address, or else the instruction there.
-    fn statement_at(&self, address: u32) -> Option<usize> {
-        let after = self.addresses[..self.statements.len()].partition_point(|it| *it <= address);
-        let last = after.checked_sub(1).filter(|at| self.addresses[*at] == address)?;
-        let is_label = |at: &usize| matches!(self.statements[*at].kind, Kind::Label);
-        Some(last.checked_sub(1).filter(|at| !is_label(&last) && is_label(at)).unwrap_or(last))
     }
 
     fn into_body(self, mut instructions: Vec<Instruction>, wave: Option<WaveSize>) -> Body {
@@ -134,6 +88,7 @@ impl Builder<'_> {
 
         let mut layout = Layout::new(self.entry_origin());
         let mut kept = Vec::with_capacity(instructions.len());
+        let mut statements = Vec::with_capacity(instructions.len());
         let mut pending_label = None;
         for (at, statement) in self.statements.iter().enumerate() {
             let Statement { kind, origin, .. } = *statement;
@@ -164,11 +119,12 @@ impl Builder<'_> {
                 leave_function(instruction);
             }
             layout.append(instruction, to);
+            statements.push((self.jumps.within.start + at) as u32);
         }
         let mut kept = kept.into_iter();
         instructions.retain(|_| kept.next() == Some(true));
         let successors = layout.successors();
-        Body { instructions, blocks: layout.blocks, successors, wave }
+        Body { instructions, statements, blocks: layout.blocks, successors, wave }
     }
 
     /// The last of the labels that head the function, short of one that a branch leads to.

@@ -6,12 +6,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::body::Body;
-use super::jumps::Jumps;
+use super::jumps::{Entry, Exit, Survey};
 use super::outline::{Declaration, Outline};
-use super::partition::{self, Extent};
+use super::partition;
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
 use crate::load::{Error, Keep, Loaded, Options, one_by_one};
-use crate::program::{Attributes, Cfg, Compiler, Convention, Function, Instruction, Listing};
+use crate::program::{
+    Attributes, Block, BlockId, Cfg, Compiler, Convention, Function, InstrId, Instruction, Listing,
+    Unfollowed,
+};
 
 /// What code with no label before it is called.
 const UNNAMED: &str = "main";
@@ -23,8 +26,10 @@ pub(crate) fn build<F: Send>(
     keep: Keep<'_, F>,
 ) -> Result<Loaded<F>, Error> {
     let listing = Arc::new(listing);
-    let mut extents = partition::functions(outline, &listing);
-    extents.retain(|extent| options.wants(extent.name.unwrap_or(UNNAMED)));
+    let extents = partition::functions(outline, &listing);
+    let survey = Survey::of(outline, &listing, &extents, reading_target(outline, options)?);
+    let names = extents.iter().map(|extent| extent.name.unwrap_or(UNNAMED));
+    let wanted: Vec<_> = names.enumerate().filter(|(_, name)| options.wants(name)).collect();
     // A function that shows no wave size has that of the kernels that can call it.
     let usual_wave = match listing.compiler {
         Compiler::Aco => Some(WaveSize::Wave64),
@@ -33,19 +38,28 @@ pub(crate) fn build<F: Send>(
             stated.max_by_key(|wave| wave.lanes())
         }
     };
-    let load = |extent| function(extent, outline, &listing, usual_wave, options).map(keep);
-    let outcomes: Vec<_> = one_by_one(extents).map(load).collect();
+    let load =
+        |(index, name)| function(&survey, index, name, &listing, usual_wave, options).map(keep);
+    let outcomes: Vec<_> = one_by_one(wanted).map(load).collect();
     Loaded::gathered(listing, outcomes)
 }
 
+/// What to read instructions as before any function's own modes are known.
+pub(super) fn reading_target(outline: &Outline, options: &Options) -> Result<Target, Error> {
+    let mut target = options.settle_target(outline.target.as_deref(), [])?;
+    target.set_wave(WaveSize::Wave64)?;
+    Ok(target)
+}
+
 fn function(
-    extent: Extent<'_>,
-    outline: &Outline,
+    survey: &Survey<'_>,
+    index: usize,
+    name: &str,
     listing: &Arc<Listing>,
     usual_wave: Option<WaveSize>,
     options: &Options,
 ) -> Result<Function, Error> {
-    let name = extent.name.unwrap_or(UNNAMED);
+    let outline = survey.jumps(index).outline;
     let Declaration { convention, stated } =
         outline.declarations.get(name).cloned().unwrap_or_default();
     let mut attributes = Attributes { stated, ..Attributes::default() };
@@ -59,12 +73,19 @@ fn function(
     // The code is read as wave64, since it may be the code that shows the wave size.
     let mut reading = settle(None)?;
     reading.set_wave(WaveSize::Wave64)?;
-    let mut body = Body::read(&Jumps { outline, listing, within: extent.statements }, reading)?;
-    let is_aco = listing.compiler == Compiler::Aco;
+    let mut body = Body::read(survey, index, reading)?;
     let target = settle(body.wave.or(usual_wave))?;
     narrow_vcc(&mut body.instructions, &target);
 
-    attributes.convention = convention.unwrap_or_else(|| convention_of(&body.instructions, is_aco));
+    let cfg = Cfg::new(&body.successors);
+    // ACO's prologs and parts end in a jump, but nothing calls them.
+    let is_callable = listing.compiler == Compiler::Llvm && survey.is_callable(index);
+    attributes.convention =
+        convention.unwrap_or_else(|| convention_of(&body.instructions, is_callable));
+    attributes.unfollowed = unfollowed(&survey.exits[index], &mut body, &cfg);
+    attributes.has_unfollowed_entry = survey.entries[index] == Entry::Unfollowed;
+    attributes.is_conditional =
+        outline.is_conditional || !(options.definitions.is_empty() || options.expand);
     count_registers(&mut attributes, &body.instructions);
     attributes.is_entry = attributes.convention.is_entry();
     attributes.has_calls =
@@ -74,7 +95,7 @@ fn function(
         listing: listing.clone(),
         target,
         attributes,
-        cfg: Cfg::new(&body.successors),
+        cfg,
         instructions: body.instructions,
         blocks: body.blocks,
     })
@@ -127,11 +148,33 @@ fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {
     }
 }
 
-/// ACO's prologs and parts end in a jump, but nothing calls them.
-fn convention_of(code: &[Instruction], is_aco: bool) -> Convention {
+/// Such a jump is no return, and so is treated as a tail call is: nothing has to be waited for.
+fn unfollowed(exits: &[(usize, Exit)], body: &mut Body, cfg: &Cfg) -> Vec<Unfollowed> {
+    let is_unreached = |(id, block): (u32, &Block)| {
+        let code = block.instructions.clone().map(|at| &body.instructions[at as usize]);
+        cfg.rank(BlockId(id)).is_none() && code.into_iter().any(|each| !each.is(Trait::Nop))
+    };
+    let has_unreached_code = (0..).zip(&body.blocks).any(is_unreached);
+    let mut found = Vec::new();
+    for &(statement, exit) in exits {
+        let Ok(at) = body.statements.binary_search(&(statement as u32)) else { continue };
+        let way = match exit {
+            Exit::Unfollowed(way) => Some(way),
+            Exit::Presumed(way) if has_unreached_code => Some(way),
+            Exit::SubroutineReturn => None,
+            Exit::Conventional | Exit::Presumed(_) => continue,
+        };
+        if body.instructions[at].is(Trait::SetPc) && body.instructions[at].is(Trait::Return) {
+            body.instructions[at].traits |= Trait::Call;
+        }
+        found.extend(way.map(|way| Unfollowed { at: InstrId(at as u32), way }));
+    }
+    found
+}
+
+fn convention_of(code: &[Instruction], is_callable: bool) -> Convention {
     let graphics = Trait::Export | Trait::Vintrp | Trait::Vinterp | Trait::LdsDirect;
-    let returns = code.iter().any(|each| each.is(Trait::SetPc) && each.is(Trait::Return));
-    match (returns && !is_aco, code.iter().any(|each| each.is(graphics))) {
+    match (is_callable, code.iter().any(|each| each.is(graphics))) {
         (true, false) => Convention::Callable,
         (true, true) => Convention::GraphicsCallable,
         (false, false) => Convention::ComputeShader,

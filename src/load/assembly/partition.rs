@@ -86,7 +86,7 @@ fn undeclared_starts(jumps: &Jumps<'_>) -> Vec<usize> {
     let addresses = addresses.collect_vec();
     let crossed =
         jumps.within.clone().filter(|at| statements[*at].is(Trait::Branch)).filter_map(|from| {
-            let to = match jumps.destination(from).ok()?? {
+            let to = match jumps.destination(from).ok()? {
                 // A long jump by a number may just as well be a tail call.
                 Destination::Offset { .. } if statements[from].is(Trait::SetPc) => return None,
                 Destination::Offset { after, bytes } => {
@@ -98,6 +98,7 @@ fn undeclared_starts(jumps: &Jumps<'_>) -> Vec<usize> {
                     addresses[nearby].iter().find(is_goal)?.1
                 }
                 Destination::Label(to) => Some(to).filter(|to| jumps.within.contains(to))?,
+                Destination::Undefined | Destination::Unknown => return None,
             };
             Some((from.min(to), from.max(to)))
         });

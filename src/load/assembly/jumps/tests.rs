@@ -1,0 +1,85 @@
+use itertools::Itertools;
+
+use crate::load::{Options, from_bytes};
+use crate::program::Function;
+
+/// For each function, how it is entered and the lines that are not followed. `|` ends a line.
+fn survey(text: &str) -> String {
+    let options = Options { target: Some("gfx900".into()), ..Options::default() };
+    let loaded = from_bytes("k.s", text.replace('|', "\n").as_bytes(), &options).unwrap();
+    assert_eq!(loaded.failures(), [""; 0]);
+    let describe = |function: &Function| {
+        let attributes = &function.attributes;
+        let line = |at: usize| function.instructions[at].origin.line;
+        let ways =
+            attributes.unfollowed.iter().map(|it| format!("{}:{:?}", line(it.at.index()), it.way));
+        let marks =
+            [(!attributes.is_entry, "callable"), (attributes.has_unfollowed_entry, "entered")];
+        let marks = marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned());
+        [function.name.clone()].into_iter().chain(marks).chain(ways).join(" ")
+    };
+    loaded.program.functions.iter().map(describe).join("; ")
+}
+
+const ADDRESS: &str =
+    "s_getpc_b64 s[4:5]|s_add_u32 s4, s4, f@rel32@lo+4|s_addc_u32 s5, s5, f@rel32@hi+12";
+
+#[test]
+fn what_keeps_the_calling_convention_needs_no_following() {
+    let call = format!("k: {ADDRESS}|s_swappc_b64 s[30:31], s[4:5]|s_endpgm");
+    for (text, expected) in [
+        (call.clone(), "k"),
+        (format!("{call}|f: s_waitcnt 0|s_setpc_b64 s[30:31]"), "k; f callable"),
+        (format!("{call}|f: s_waitcnt 0|s_endpgm"), "k; f callable"),
+        ("k: s_swappc_b64 s[30:31], s[8:9]|s_endpgm".into(), "k"),
+        (format!("g: s_waitcnt 0|{ADDRESS}|s_setpc_b64 s[4:5]"), "g callable"),
+        ("g: s_waitcnt 0|s_setpc_b64 s[8:9]".into(), "g callable"),
+        (".type f,@function|.type g,@function|f: v_nop|.Lfunc_end0:|g: s_endpgm".into(), "f; g"),
+    ] {
+        assert_eq!(survey(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn long_branches_stay_in_their_function() {
+    for text in [
+        "k: s_getpc_b64 s[4:5]|.Lp: s_add_u32 s4, s4, (.Lx-.Lp)&4294967295|\
+         s_addc_u32 s5, s5, (.Lx-.Lp)>>32|s_setpc_b64 s[4:5]|.Lx: s_endpgm",
+        "k: v_nop|s_getpc_b64 s[4:5]|s_sub_u32 s4, s4, 8|s_subb_u32 s5, s5, 0|s_setpc_b64 s[4:5]",
+        "k: s_getpc_b64 s[4:5]|s_add_u32 s6, far, 4|s_cmp_ge_i32 s6, 0|s_cbranch_scc1 on|\
+         s_abs_i32 s6, s6|s_sub_u32 s4, s4, s6|s_subb_u32 s5, s5, 0|s_setpc_b64 s[4:5]|\
+         on: s_add_u32 s4, s4, s6|s_addc_u32 s5, s5, 0|s_setpc_b64 s[4:5]|far: s_endpgm",
+        "k: s_cbranch_scc0 1|.p2align 3|v_nop|s_endpgm",
+    ] {
+        assert_eq!(survey(text), "k", "{text}");
+    }
+}
+
+#[test]
+fn every_other_way_out_is_recorded() {
+    for (text, expected) in [
+        ("k: s_cbranch_scc1 .Lgone|s_branch 9", "k 1:MissingGoal 2:MissingGoal"),
+        ("k: s_branch 1|v_mov_b32 v0, 1234|s_endpgm", "k 1:MissingGoal"),
+        ("k: s_setpc_b64 s[4:5]|g: s_endpgm", "k 1:UnknownPlace; g entered"),
+        ("k: s_cbranch_join s4|s_endpgm", "k 1:UnknownPlace"),
+        ("g: s_waitcnt 0|s_setpc_b64 s[8:9]|.Lcase: s_endpgm", "g callable 2:UnknownPlace"),
+        (
+            "k: s_getpc_b64 s[4:5]|s_add_u32 s4, s4, 12|s_add_u32 s4, s4, s6|s_setpc_b64 s[4:5]|s_endpgm",
+            "k 4:UnknownPlace",
+        ),
+        ("k: s_call_b64 s[8:9], 1|s_endpgm|s_setpc_b64 s[8:9]", "k 1:Subroutine"),
+        ("k: s_call_b64 s[30:31], .Lf|s_endpgm|.Lf: s_setpc_b64 s[30:31]", "k 1:Subroutine"),
+        ("k: s_call_b64 s[8:9], f|s_endpgm|f: s_setpc_b64 s[8:9]", "k 1:Subroutine; f entered"),
+        (
+            "k: s_call_b64 s[30:31], f|s_endpgm|f: s_setpc_b64 s[30:31]",
+            "k 1:Subroutine; f callable",
+        ),
+        (".type g,@function|k: v_nop|g: s_endpgm", "k 2:FallThrough; g entered"),
+        (
+            ".type g,@function|k: s_branch .Lx|g: v_nop|.Lx: s_endpgm",
+            "k 2:OtherFunction; g entered",
+        ),
+    ] {
+        assert_eq!(survey(text), expected, "{text}");
+    }
+}
