@@ -3,7 +3,7 @@
 use super::spelling::mir_register;
 use super::{Splice, line_around, newline, removal, text_of};
 use crate::analysis::{Change, Draft, Patch, Place};
-use crate::isa::Trait;
+use crate::isa::{Role, Trait};
 use crate::load::mir::tokens::Tokens;
 use crate::program::{InstrId, Instruction, Span};
 
@@ -51,6 +51,10 @@ pub(super) fn splices(draft: &Draft<'_>) -> Vec<Splice> {
 pub(super) fn patched(text: &str, instruction: &Instruction, patch: Patch) -> String {
     let (role, new) = match patch {
         Patch::Field(role, value) => (role, value.to_string()),
+        // llc's verifier does not see what an earlier member of the same bundle wrote.
+        Patch::Register(role, register) if role != Role::Dst && instruction.is(Trait::Bundled) => {
+            (role, format!("undef {}", mir_register(register)))
+        }
         Patch::Register(role, register) => (role, mir_register(register)),
     };
     let index = instruction.opcode.facts.roles.iter().position(|each| *each == role);

@@ -84,7 +84,8 @@ impl<'a> Jumps<'a> {
             let Some(mnemonic) = self.outline.statements[at].mnemonic() else { continue };
             let operands = self.operands(at).ok()?;
             let Some((first, sources)) = operands.arguments.split_first() else { continue };
-            let Some(result) = register_of(first) else { continue };
+            let has_result = mnemonic.opcode().facts.results > 0;
+            let Some(result) = register_of(first).filter(|_| has_result) else { continue };
             let named =
                 sources.iter().find_map(symbol_of).map(|name| (name, self.symbol(name, at)));
             if !result.overlaps(address.low()) {

@@ -239,7 +239,9 @@ impl<'a> Survey<'a> {
         let is_call = self.is(departure.at, Trait::Call) && departure.register == return_address();
         match (departure.goal, exit) {
             (Some(to), _) => {
-                let Some(callee) = self.function_holding(to) else { return };
+                let Some(callee) = self.function_holding(to).filter(|it| *it != function) else {
+                    return;
+                };
                 let is_called = exit == Exit::Conventional
                     || (is_call && self.function_starting_at(to).is_some());
                 let entry = if is_called { Entry::Called } else { Entry::Unfollowed };
