@@ -25,7 +25,9 @@ pub(crate) fn missing_waits(
     let function = draft.function;
     let mut found: BTreeMap<InstrId, Finding> = BTreeMap::new();
     let mut noted = FxHashSet::default();
-    for unmet in hardware.unmet(draft) {
+    let all_unmet = hardware.unmet(draft);
+    let searches = all_unmet.len();
+    for unmet in all_unmet {
         let Dependency { operation, consumer, rule, .. } = unmet[0];
         let severity = match operation.certainty {
             Certainty::Certain => Severity::Error,
@@ -38,7 +40,7 @@ pub(crate) fn missing_waits(
             && unmet[0].register.is_some();
         if severity < Severity::Note || (!is_routine && noted.insert((operation.producer, rule))) {
             let fix = inserting(hardware::wait_for(&unmet), function);
-            let route = hardware::route(draft, &unmet[0]);
+            let route = hardware::route(draft, &unmet[0], searches);
             found.insert(
                 consumer,
                 Finding { at: consumer, severity, cause: Cause::InFlight(unmet, route), fix },

@@ -1,6 +1,7 @@
 //! The set of operations that may be in flight at a point, over all paths that lead there.
 
 use enum_map::EnumMap;
+use itertools::Itertools;
 
 use super::operation::{Certainty, Hold, Operation, Queue, may_disturb, slots_of};
 use crate::analysis::solver::State;
@@ -163,20 +164,20 @@ fn rivalry(operation: &Operation) -> impl Ord + use<> {
     (operation.counter, operation.hold, operation.queue, operation.certainty)
 }
 
-/// The worst case for each producer, and of those the most urgent few, in a fixed order.
-fn summarised(mut operations: Vec<Operation>) -> Vec<Operation> {
-    operations.sort_unstable();
-    let mut kept: Vec<Operation> = Vec::with_capacity(operations.len());
-    for rivals in operations.chunk_by(|a, b| rivalry(a) == rivalry(b)) {
-        let first = kept.len();
-        for rival in rivals {
-            let chosen = &kept[first..];
-            if chosen.len() < MOST_RIVALS && chosen.iter().all(|it| it.producer != rival.producer) {
-                kept.push(*rival);
-            }
+/// Of operations in their own order: the worst case for each producer, and of those the most urgent
+/// few.
+fn summarised(sorted: impl Iterator<Item = Operation>) -> Vec<Operation> {
+    let mut kept: Vec<Operation> = Vec::with_capacity(sorted.size_hint().0);
+    let mut first = 0;
+    for operation in sorted {
+        if kept.last().is_some_and(|last| rivalry(last) != rivalry(&operation)) {
+            first = kept.len();
+        }
+        let rivals = &kept[first..];
+        if rivals.len() < MOST_RIVALS && rivals.iter().all(|it| it.producer != operation.producer) {
+            kept.push(operation);
         }
     }
-    kept.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
     kept
 }
 
@@ -193,13 +194,15 @@ impl State for InFlight {
             gauge.unknown = gauge.unknown.or(theirs.unknown);
             changed |= *gauge != before;
         }
-        let is_known = |theirs: &Operation| {
-            self.operations.iter().any(|own| own.producer == theirs.producer && own == theirs)
-        };
-        if !other.operations.iter().all(is_known) {
-            let merged = summarised([&self.operations[..], &other.operations].concat());
-            changed |=
-                merged != summarised(std::mem::replace(&mut self.operations, merged.clone()));
+        if !other.operations.is_empty() && self.operations != other.operations {
+            self.operations.sort_unstable();
+            let (own, theirs) = (self.operations.iter().copied(), other.operations.iter().copied());
+            let mut merged = summarised(own.clone().merge(theirs.sorted_unstable()));
+            // Another name for an operation that is just as urgent is not worth another round.
+            let nameless = |operation: &Operation| Operation { producer: InstrId(0), ..*operation };
+            changed |= !merged.iter().map(nameless).eq(summarised(own).iter().map(nameless));
+            merged.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
+            self.operations = merged;
         }
         changed
     }

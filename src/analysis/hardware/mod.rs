@@ -5,16 +5,18 @@
 //! n; an instruction that touches what a remaining one holds is too early. Where paths join the
 //! sets are united, and an operation keeps its smallest count.
 
-mod follow;
 mod in_flight;
+mod observers;
 mod operation;
+mod route;
 mod service;
+mod uses;
 
-pub(crate) use self::follow::Route;
-use self::follow::{Outcome, Step, follow};
+pub(crate) use self::route::{Route, route};
+pub(crate) use self::observers::Observer;
 pub(crate) use self::in_flight::{Dependency, InFlight};
 pub(crate) use self::operation::{Certainty, Hold, Operation, Queue, slots_of};
-pub(crate) use self::service::{Credit, Duty, Observer};
+pub(crate) use self::service::{Credit, Duty};
 use super::Draft;
 use super::solver::{self, Reach, Solution};
 use crate::isa::Wait;
@@ -76,30 +78,6 @@ impl Hardware {
             unmet.sort_by_key(|each| (each.operation.certainty, each.operation.younger));
         }
         all
-    }
-}
-
-/// The shortest way from producer to consumer on which the operation may stay in flight.
-pub(crate) fn route(draft: &Draft<'_>, dependency: &Dependency) -> Option<Route> {
-    let (target, unmet) = (draft.target(), dependency.operation);
-    let fresh = Operation { younger: 0, perhaps_younger: 0, ..unmet };
-    let outcome = follow(draft, draft.after(unmet.producer), fresh, |id, operation| {
-        let instruction = &draft[id];
-        let count =
-            instruction.may_wait().then(|| instruction.built_in_wait(target).get(unmet.counter));
-        if count.flatten().is_some_and(|count| operation.is_retired_by(count)) {
-            Step::EndPath
-        } else if id == dependency.consumer {
-            Step::Done
-        } else if operation.ends_with(draft, instruction) {
-            Step::EndPath
-        } else {
-            Step::Continue
-        }
-    });
-    match outcome {
-        Outcome::Found(route) => Some(route),
-        Outcome::Exhausted | Outcome::Abandoned => None,
     }
 }
 

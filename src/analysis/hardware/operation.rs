@@ -227,6 +227,11 @@ impl Operation {
         })
     }
 
+    /// As it stood when nothing had been issued after it.
+    pub(super) fn as_issued(self) -> Self {
+        Self { younger: 0, perhaps_younger: 0, ..self }
+    }
+
     /// Takes in a wait for `count` on its counter; true if that proves it finished.
     pub(super) fn is_retired_by(&mut self, count: u32) -> bool {
         let possibly = u32::from(self.younger) + u32::from(self.perhaps_younger);

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Hardware;
-use super::follow::{Outcome, Step, follow};
+use super::observers::{Observer, Observers};
+use super::uses::{Use, first_uses};
 use super::in_flight::{Dependency, Gauge};
 use super::operation::{Certainty, Hold, Operation};
 use crate::analysis::{Draft, Place};
@@ -24,15 +25,6 @@ pub(crate) struct Credit {
     distance: Option<u32>,
 }
 
-/// An instruction that could observe the order of memory accesses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Observer {
-    /// A barrier, a cache operation, a message or the end of the function.
-    Boundary(InstrId),
-    /// Another access. A fence between two accesses looks like any other wait for zero.
-    Access(InstrId),
-}
-
 /// What a wait does on one counter.
 #[derive(Clone, Debug)]
 pub(crate) struct Duty {
@@ -44,8 +36,6 @@ pub(crate) struct Duty {
     pub retired: Vec<Operation>,
     /// Those that no other wait would satisfy come first, and among them the most urgent.
     pub credits: Vec<Credit>,
-    /// Whether some result was followed so far without a use that the search gave up.
-    pub is_open_ended: bool,
     /// Looked for only if no register needs the full count.
     pub observer: Option<Observer>,
 }
@@ -60,7 +50,6 @@ impl Duty {
         let binding = self.credits.iter().filter(|credit| credit.is_binding());
         binding
             .map(|credit| credit.dependency.operation.younger.into())
-            .chain(self.is_open_ended.then_some(0))
             .min()
     }
 }
@@ -76,17 +65,15 @@ impl Hardware {
     /// The duties of every wait in `draft`, for each counter that it limits.
     pub fn duties(&self, draft: &Draft<'_>) -> BTreeMap<InstrId, Vec<Duty>> {
         let mut all = self.retirements(draft);
-        let mut working = FxHashMap::default();
-        for (id, duties) in &all {
-            let busy = duties.iter().filter(|duty| !duty.is_idle());
-            working.insert(*id, busy.map(|duty| (duty.counter, duty.count)).collect());
-        }
-        let barriers = Trait::Barrier | Trait::BarrierSignal;
-        let has_barrier = draft.function.instructions.iter().any(|each| each.is(barriers));
-        let mut search = Search { draft, working, has_barrier, outlooks: FxHashMap::default() };
-        // From the end, so that a search can stop where a later one began.
-        for (id, duties) in all.iter_mut().rev() {
-            duties.iter_mut().for_each(|duty| search.complete(*id, duty));
+        let working = Working::among(&all);
+        add_credits(draft, &working, &mut all);
+        let mut observers = Observers::new(draft, &working);
+        for (wait, duties) in &mut all {
+            for duty in duties.iter_mut().filter(|duty| !duty.is_idle()) {
+                if duty.needed().is_none_or(|needed| needed > duty.count) {
+                    duty.observer = observers.of(*wait, duty);
+                }
+            }
         }
         all
     }
@@ -117,7 +104,6 @@ impl Hardware {
                             gauge: state.gauges[counter],
                             retired,
                             credits: Vec::new(),
-                            is_open_ended: false,
                             observer: None,
                         }
                     };
@@ -130,39 +116,30 @@ impl Hardware {
     }
 }
 
-struct Search<'a, 'f> {
-    draft: &'a Draft<'f>,
-    /// The counts of each wait that are not idle. An idle wait is no backup, or two in a row would
-    /// each make the other look needless.
-    working: FxHashMap<InstrId, Wait>,
-    has_barrier: bool,
-    outlooks: FxHashMap<(InstrId, Counter), Outlook>,
-}
-
-/// What can come after a wait, before its counter is next drained.
-#[derive(Clone, Copy, Default)]
-struct Outlook {
-    boundary: Option<InstrId>,
-    access: Option<InstrId>,
-    is_abandoned: bool,
-}
-
-impl Search<'_, '_> {
-    fn working_count(&self, id: InstrId, counter: Counter) -> Option<u32> {
-        self.working.get(&id)?.get(counter)
+/// Gives each duty a credit for every operation that it retires and that someone needs.
+fn add_credits(draft: &Draft<'_>, working: &Working, all: &mut BTreeMap<InstrId, Vec<Duty>>) {
+    let barriers = Trait::Barrier | Trait::BarrierSignal;
+    let has_barrier = draft.function.instructions.iter().any(|each| each.is(barriers));
+    let may_be_used = |operation: &&Operation| match operation.hold {
+        Hold::Nothing => false,
+        Hold::LdsWrite => has_barrier,
+        _ => true,
+    };
+    let mut retired = Vec::new();
+    for (wait, duties) in all.iter() {
+        let operations = duties.iter().flat_map(|duty| &duty.retired).filter(may_be_used);
+        retired.extend(operations.map(|operation| (*wait, *operation)));
     }
-
-    fn complete(&mut self, wait: InstrId, duty: &mut Duty) {
-        let may_be_used = |operation: &&Operation| match operation.hold {
-            Hold::Nothing => false,
-            Hold::LdsWrite => self.has_barrier,
-            _ => true,
+    let mut uses = first_uses(draft, working, &retired).into_iter();
+    for duty in all.values_mut().flatten() {
+        let credit = |(operation, found): (&Operation, Option<Use>)| {
+            let Use { consumer, backup, distance } = found?;
+            let (rule, register) = operation.conflict(draft, &draft[consumer])?;
+            let dependency = Dependency { operation: *operation, consumer, rule, register };
+            Some(Credit { dependency, backup, distance: backup.is_none().then_some(distance) })
         };
-        for operation in duty.retired.iter().filter(may_be_used) {
-            let (credit, outcome) = self.first_use(wait, *operation);
-            duty.is_open_ended |= matches!(outcome, Outcome::Abandoned) && credit.is_none();
-            duty.credits.extend(credit);
-        }
+        let asked = duty.retired.iter().filter(may_be_used);
+        duty.credits = asked.zip(&mut uses).filter_map(credit).collect();
         duty.credits.sort_by_key(|credit| {
             let operation = credit.dependency.operation;
             (
@@ -173,102 +150,23 @@ impl Search<'_, '_> {
                 credit.distance,
             )
         });
-        if !duty.is_idle() && duty.needed().is_none_or(|needed| needed > duty.count) {
-            duty.observer = self.observer(wait, duty);
-        }
+    }
+}
+
+/// The counts of each wait that are not idle. Only these stand in for another wait, or two in a row
+/// would each make the other look needless.
+pub(super) struct Working(FxHashMap<InstrId, Wait>);
+
+impl Working {
+    fn among(all: &BTreeMap<InstrId, Vec<Duty>>) -> Self {
+        let counts = |duties: &[Duty]| {
+            let busy = duties.iter().filter(|duty| !duty.is_idle());
+            busy.map(|duty| (duty.counter, duty.count)).collect()
+        };
+        Self(all.iter().map(|(id, duties)| (*id, counts(duties))).collect())
     }
 
-    /// Follows an operation as if `wait` were not there, preferring a use that nothing else guards.
-    fn first_use(&self, wait: InstrId, retired: Operation) -> (Option<Credit>, Outcome) {
-        /// How far a use is looked for once another wait has taken over.
-        const PATIENCE: u32 = 400;
-        let draft = self.draft;
-        let (mut credit, mut patience) = (None, PATIENCE);
-        let start =
-            if draft[wait].is(Trait::Vinterp) { Place::Before(wait) } else { draft.after(wait) };
-        let mut is_first = true;
-        let outcome = follow(draft, start, (retired, None), |id, (operation, backup)| {
-            let instruction = &draft[id];
-            let is_itself = std::mem::take(&mut is_first) && id == wait;
-            if backup.is_some() {
-                patience = patience.saturating_sub(1);
-            } else if id == wait && !is_itself {
-                // Round a loop: what this wait leaves for a later trip is its own affair then.
-            } else if !is_itself && instruction.may_wait() {
-                *backup = self
-                    .working_count(id, operation.counter)
-                    .filter(|count| operation.is_retired_by(*count))
-                    .map(|_| id);
-            }
-            if let Some((rule, register)) = operation.conflict(draft, instruction) {
-                if backup.is_none() || credit.is_none() {
-                    credit = Some(Credit {
-                        dependency: Dependency { operation: retired, consumer: id, rule, register },
-                        backup: *backup,
-                        distance: None,
-                    });
-                }
-                return if backup.is_none() { Step::Done } else { Step::EndPath };
-            }
-            let is_over = match backup {
-                Some(_) => patience == 0 || credit.is_some(),
-                None => operation.ends_with(draft, instruction),
-            };
-            if is_over || instruction.is(Trait::Call) { Step::EndPath } else { Step::Continue }
-        });
-        let distance =
-            if let Outcome::Found(route) = &outcome { Some(route.distance) } else { None };
-        (credit.map(|credit| Credit { distance, ..credit }), outcome)
-    }
-
-    /// The first instruction that would notice if the wait left more in flight.
-    fn observer(&mut self, wait: InstrId, duty: &Duty) -> Option<Observer> {
-        let outlook = self.outlook(wait, duty.counter);
-        self.outlooks.insert((wait, duty.counter), outlook);
-        // A transfer into LDS has no register to show who needs it, whatever the count.
-        let may_be_fence =
-            duty.count == 0 || duty.retired.iter().any(|operation| operation.hold == Hold::LdsDma);
-        let access =
-            outlook.access.filter(|_| may_be_fence).or(outlook.is_abandoned.then_some(wait));
-        outlook.boundary.map(Observer::Boundary).or(access.map(Observer::Access))
-    }
-
-    fn outlook(&self, wait: InstrId, counter: Counter) -> Outlook {
-        let draft = self.draft;
-        let boundary = Trait::Barrier
-            | Trait::BarrierSignal
-            | Trait::BarrierWait
-            | Trait::CacheControl
-            | Trait::Message
-            | Trait::Call
-            | Trait::Return
-            | Trait::Trap
-            | Trait::InlineAsm
-            | Trait::Unknown;
-        let access = Trait::Vmem | Trait::Ds | Trait::Smem | Trait::Export | Trait::LdsDma;
-        let mut seen = Outlook::default();
-        let outcome = follow(draft, draft.after(wait), (), |id, ()| {
-            let instruction = &draft[id];
-            if instruction.is(boundary) && !instruction.is(Trait::EndProgram) {
-                seen.boundary = Some(id);
-                return Step::Done;
-            }
-            seen.access = seen.access.or(instruction.is(access).then_some(id));
-            if id == wait || instruction.wait_form().is_none() {
-                return Step::Continue;
-            }
-            match self.outlooks.get(&(id, counter)) {
-                _ if self.working_count(id, counter) == Some(0) => Step::EndPath,
-                None => Step::Continue,
-                Some(beyond) => {
-                    let is_abandoned = seen.is_abandoned || beyond.is_abandoned;
-                    seen =
-                        Outlook { access: seen.access.or(beyond.access), is_abandoned, ..*beyond };
-                    if seen.boundary.is_some() { Step::Done } else { Step::EndPath }
-                }
-            }
-        });
-        seen.is_abandoned |= matches!(outcome, Outcome::Abandoned);
-        seen
+    pub fn count(&self, wait: InstrId, counter: Counter) -> Option<u32> {
+        self.0.get(&wait)?.get(counter)
     }
 }

@@ -37,12 +37,13 @@ impl Explainer<'_, '_> {
             (others > 0)
                 .then(|| format!("It also runs into {}.", counted(others, "other operation"))),
         );
-        if let Some(route) = route {
-            details.push(format!(
+        details.push(match route {
+            Some(route) => format!(
                 "The shortest way from one to the other has {} between them.",
                 counted(route.distance, "instruction")
-            ));
-        }
+            ),
+            None => "The way from one to the other is too long to trace.".into(),
+        });
         details
     }
 
