@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::instruction::Reader;
-use super::module::Module;
-use super::{Lines, tokens};
+use super::stream::Lines;
+use super::tokens;
 use crate::isa::Trait;
 use crate::load::{Problem, count_newlines, numbered_lines};
 use crate::program::{Block, BlockId, Instruction, Origin, Span};
@@ -16,46 +16,56 @@ pub(super) struct Body {
     pub successors: Vec<Vec<BlockId>>,
 }
 
-/// A mention of a block, kept with its line in case no such block turns up.
-struct Reference<'a> {
+/// A token with its line, kept in case it turns out to be at fault.
+#[derive(Clone, Copy)]
+struct Mention<'a> {
     line: u32,
     text: &'a str,
     token: &'a str,
 }
 
+impl Mention<'_> {
+    fn problem(self, message: impl Into<String>) -> Problem {
+        Problem::at(self.line, self.text, self.token, message)
+    }
+}
+
 #[derive(Default)]
 struct Exits<'a> {
-    /// Whether a `successors:` line lists them. If not, they are inferred from the branches.
+    /// Whether a `successors:` line lists them. If not, they are inferred from the code.
     stated: bool,
-    references: Vec<Reference<'a>>,
+    mentions: Vec<Mention<'a>>,
 }
 
 impl Body {
-    pub fn parse(lines: Lines<'_>, file: &str, module: &Module<'_>) -> Result<Self, Problem> {
+    pub fn parse<'a>(
+        lines: Lines<'a>,
+        file: &str,
+        reader: &mut Reader<'a>,
+    ) -> Result<Self, Problem> {
+        const UNCLOSED: &str = "this bundle has no `}`";
         let instructions = Vec::with_capacity(count_newlines(lines.text));
         let mut body = Self { instructions, ..Self::default() };
-        let mut reader = Reader::new(module);
         let mut numbers = FxHashMap::default();
         let mut exits: Vec<Exits<'_>> = Vec::new();
-        let mut bundle_header: Option<usize> = None;
+        let mut bundle: Option<(usize, Mention<'_>)> = None;
         let has_comments = memchr::memchr(b';', lines.text.as_bytes()).is_some();
         for (line, text) in numbered_lines(lines.text, lines.first) {
             let code = if has_comments { without_comment(text) } else { text }.trim_ascii();
             let origin = Origin { line, span: Span::locate(code, file), source: None };
-            let mentions = |text_with_blocks| {
-                block_mentions(text_with_blocks).map(move |token| Reference { line, text, token })
-            };
-            if code.is_empty() {
+            let mention = |token| Mention { line, text, token };
+            if matches!(code.as_bytes(), [] | [b'#', ..]) {
                 continue;
             }
             if let Some(number) = block_number(code) {
+                if let Some((_, header)) = bundle {
+                    return Err(header.problem(UNCLOSED));
+                }
+                if tokens::find_outside_brackets(code, b':') != Some(code.len() - 1) {
+                    return Err(mention(code).problem("expected a label's line to end in its `:`"));
+                }
                 if numbers.insert(number, BlockId(body.blocks.len() as u32)).is_some() {
-                    return Err(Problem::at(
-                        line,
-                        text,
-                        code,
-                        format!("bb.{number} is defined twice"),
-                    ));
+                    return Err(mention(code).problem(format!("bb.{number} is defined twice")));
                 }
                 let start = body.instructions.len() as u32;
                 let label = Some(format!("bb.{number}"));
@@ -64,18 +74,16 @@ impl Body {
                 continue;
             }
             let (Some(block), Some(exit)) = (body.blocks.last_mut(), exits.last_mut()) else {
-                return Err(Problem::at(
-                    line,
-                    text,
-                    code,
-                    "expected a block label such as `bb.0:`",
-                ));
+                return Err(mention(code).problem("expected a block label such as `bb.0:`"));
             };
             if code == "}" {
-                bundle_header = None;
+                bundle.take().ok_or_else(|| mention(code).problem("this `}` closes no bundle"))?;
             } else if code.starts_with("successors:") || code.starts_with("liveins:") {
+                if let Some(opcode) = tokens::find_opcode(code).map(|at| &code[at..]) {
+                    return Err(mention(opcode).problem("expected a new line after the list"));
+                }
                 exit.stated |= code.starts_with("successors:");
-                exit.references.extend(mentions(code));
+                exit.mentions.extend(block_mentions(code).map(mention));
                 block.origin.span = origin.span;
             } else {
                 let (code, opens_bundle) =
@@ -84,23 +92,31 @@ impl Body {
                 let place = body.instructions.len();
                 let instruction = reader
                     .read(code, origin, &mut body.instructions)
-                    .map_err(|(token, message)| Problem::at(line, text, token, message))?;
+                    .map_err(|(token, message)| mention(token).problem(message))?;
                 let source = &mut instruction.origin.source;
-                *source = source.or_else(|| module.commented_source_line(text));
-                if !exit.stated && instruction.is(Trait::Terminator | Trait::Unknown) {
-                    exit.references.extend(mentions(code));
+                *source = source.or_else(|| reader.module.commented_source_line(text));
+                // A list that lacks the goal of a branch is one that an edit has left behind.
+                if std::mem::take(&mut reader.saw_block)
+                    && (!exit.stated || instruction.is(Trait::Branch))
+                {
+                    exit.mentions.extend(block_mentions(code).map(mention));
                 }
-                if let Some(header) = bundle_header {
+                if let Some((header, opening)) = bundle {
+                    if opens_bundle {
+                        return Err(opening.problem(UNCLOSED));
+                    }
                     instruction.traits |= Trait::Bundled;
                     // A header answers for its members where LLVM asks whether it touches memory.
                     let touches = instruction.traits & (Trait::Load | Trait::Store);
                     body.instructions[header].traits |= touches;
-                }
-                if opens_bundle {
-                    bundle_header = Some(place);
+                } else if opens_bundle {
+                    bundle = Some((place, mention(code)));
                 }
                 block.instructions.end += 1;
             }
+        }
+        if let Some((_, header)) = bundle {
+            return Err(header.problem(UNCLOSED));
         }
         for (index, exit) in exits.iter().enumerate() {
             let successors = body.resolve(index, exit, &numbers)?;
@@ -115,16 +131,18 @@ impl Body {
         exit: &Exits<'_>,
         numbers: &FxHashMap<u32, BlockId>,
     ) -> Result<Vec<BlockId>, Problem> {
-        let find = |&Reference { line, text, token }: &Reference<'_>| {
-            let found = block_number(token).and_then(|number| numbers.get(&number).copied());
-            found.ok_or_else(|| Problem::at(line, text, token, "this block is not defined"))
+        let find = |mention: &Mention<'_>| {
+            let found = block_number(mention.token).and_then(|number| numbers.get(&number));
+            found.copied().ok_or_else(|| mention.problem("this block is not defined"))
         };
-        let mut successors = exit.references.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let mut successors = exit.mentions.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let range = self.blocks[index].instructions.clone();
         let code = &self.instructions[range.start as usize..range.end as usize];
         let last = code.iter().rfind(|instruction| !instruction.is(Trait::Debug));
         let falls_through = last.is_none_or(|last| !last.is(Trait::NoFallthrough));
-        if !exit.stated && falls_through && index + 1 < self.blocks.len() {
+        // An empty list says that the block's end is never reached.
+        let is_dead_end = exit.stated && successors.is_empty();
+        if falls_through && !is_dead_end && index + 1 < self.blocks.len() {
             successors.push(BlockId(index as u32 + 1));
         }
         Ok(successors)
@@ -136,7 +154,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// The 3 of `bb.3.exit (align 4):`.
-fn block_number(text: &str) -> Option<u32> {
+pub(super) fn block_number(text: &str) -> Option<u32> {
     super::module::leading_number(text.strip_prefix("bb.")?)
 }
 

@@ -1,58 +1,82 @@
 //! Memory operands, such as `(load (s32) from %ir.p + 8, !noalias !5, addrspace 3)`.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::module::{Module, leading_number};
-use super::tokens::{find_outside_brackets, split_list};
+use super::Fault;
+use super::module::{Definition, Module, leading_number};
+use super::pointers::{PointerSpaces, space_of_type};
+use super::tokens::{find_outside_brackets, length_until, split_list};
 use crate::program::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
+
+pub(super) const CUT_OFF: &str = "this memory operand is cut off before its `)`";
 
 /// Reads the memory operands of one function, numbering the IR values that they name.
 pub(super) struct MemoryReader<'a> {
     module: &'a Module<'a>,
+    definition: Definition<'a>,
+    /// Found once an operand leaves its address space to the IR.
+    spaces: OnceCell<PointerSpaces<'a>>,
     values: FxHashMap<&'a str, u32>,
     /// What each list so far has said. Accesses often share one.
     lists: FxHashMap<&'a str, Box<[MemoryAccess]>>,
 }
 
 impl<'a> MemoryReader<'a> {
-    pub fn new(module: &'a Module<'a>) -> Self {
-        Self { module, values: FxHashMap::default(), lists: FxHashMap::default() }
+    pub fn new(module: &'a Module<'a>, function: &str) -> Self {
+        let (spaces, values, lists) = Default::default();
+        Self { module, definition: module.definition(function), spaces, values, lists }
     }
 
-    pub fn read_all(&mut self, list: &'a str) -> Box<[MemoryAccess]> {
+    pub fn read_all(&mut self, list: &'a str) -> Result<Box<[MemoryAccess]>, Fault<'a>> {
         if let Some(known) = self.lists.get(list) {
-            return known.clone();
+            return Ok(known.clone());
         }
-        let accesses = split_list(list).map(|text| self.read(text)).collect();
-        self.lists.entry(list).or_insert(accesses).clone()
+        let accesses = split_list(list).map(|text| self.read(text)).collect::<Result<_, _>>()?;
+        Ok(self.lists.entry(list).or_insert(accesses).clone())
     }
 
-    /// Whatever cannot be read is left unknown, which the passes take as "may alias anything".
-    fn read(&mut self, text: &'a str) -> MemoryAccess {
-        let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    fn read(&mut self, text: &'a str) -> Result<MemoryAccess, Fault<'a>> {
+        let malformed = |token| (token, "expected a memory operand such as `(load (s32))`".into());
+        let rest = text.strip_prefix('(').ok_or_else(|| malformed(text))?;
+        let end = length_until(rest, b')').filter(|end| *end < rest.len());
+        let (inner, after) = rest.split_at(end.ok_or_else(|| (text, CUT_OFF.into()))?);
+        let after = after[1..].trim_ascii_start();
+        if !after.is_empty() && !after.starts_with("/*") {
+            return Err((after, "expected `,` or the end of the line".into()));
+        }
         let mut items = split_list(inner);
         let head = items.next().unwrap_or_default();
         let spaces = memchr::memchr_iter(b' ', head.as_bytes());
         let cut = spaces.map(|space| head.split_at(space)).find_map(|(kind, rest)| {
             let place = [" from ", " into ", " on "].iter().find_map(|it| rest.strip_prefix(it))?;
-            Some((kind, place))
+            Some((kind, place.trim_ascii_start()))
         });
         let (kind, place) = cut.unwrap_or((head, ""));
+        let (mut loads, mut stores, mut invariant) = (false, false, false);
+        for word in kind.split([' ', '(']) {
+            loads |= word == "load";
+            stores |= word == "store";
+            invariant |= word == "invariant";
+        }
+        if !loads && !stores {
+            return Err(malformed(text));
+        }
         let (value, offset) =
             place.split_at(find_outside_brackets(place, b' ').unwrap_or(place.len()));
         let offset = offset.replace(' ', "").parse::<i64>().unwrap_or(0);
 
-        // A stack slot is in scratch even where no `addrspace` says so.
-        let is_stack =
-            ["%stack.", "%fixed-stack.", "stack"].iter().any(|each| value.starts_with(each));
-        let mut space = if is_stack { AddressSpace::Scratch } else { self.module.space_of(value) };
+        let mut space = None;
         let mut alias: Option<AliasInfo> = None;
-        for (key, argument) in items.filter_map(|item| item.split_once(' ')) {
+        for item in items {
+            let (key, argument) = item.split_once(' ').unwrap_or((item, ""));
             match key {
                 "addrspace" => {
-                    space = leading_number(argument).map_or(space, AddressSpace::numbered)
+                    let number = leading_number(argument.trim_ascii_start());
+                    let number = number.ok_or_else(|| (item, "expected a number".into()))?;
+                    space = Some(AddressSpace::numbered(number));
                 }
                 "!tbaa" => {
                     alias.get_or_insert_default().type_tag =
@@ -66,17 +90,34 @@ impl<'a> MemoryReader<'a> {
                     alias.get_or_insert_default().avoids_scratch =
                         self.module.range_has_scratch(argument);
                 }
-                _ => {}
+                "align" | "basealign" => {}
+                _ if key.starts_with('!') => {}
+                _ => return Err((item, format!("a memory operand has no `{key}`"))),
             }
         }
-        let is = |wanted| kind.split_ascii_whitespace().any(|word| word == wanted);
-        MemoryAccess {
-            stores: is("store"),
-            invariant: is("invariant"),
-            space,
+        Ok(MemoryAccess {
+            stores,
+            invariant,
+            space: space.unwrap_or_else(|| self.space_of(value)),
             pointer: self.pointer(value),
             bytes: size_in_bytes(kind).map(|size| offset..offset.saturating_add(size)),
             alias: alias.map(Arc::new),
+        })
+    }
+
+    /// Where no `addrspace` is written, the address's own type decides.
+    fn space_of(&self, value: &str) -> AddressSpace {
+        let is_any = |kinds: &[&str]| kinds.iter().any(|kind| value.starts_with(kind));
+        if let Some(name) = value.strip_prefix("%ir.") {
+            self.spaces.get_or_init(|| PointerSpaces::of(self.definition)).get(name)
+        } else if let Some(constant) = value.strip_prefix('`') {
+            space_of_type(constant)
+        } else if is_any(&["%stack.", "%fixed-stack.", "stack"]) {
+            AddressSpace::Scratch
+        } else if is_any(&["got", "constant-pool", "jump-table", "call-entry"]) {
+            AddressSpace::Global
+        } else {
+            self.module.space_of(value)
         }
     }
 

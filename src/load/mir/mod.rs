@@ -6,8 +6,13 @@ mod header;
 mod instruction;
 mod memory;
 mod module;
+mod operand;
+mod pointers;
 mod register;
 mod run_lines;
+mod stream;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tokens;
 
 use std::sync::Arc;
@@ -17,50 +22,49 @@ use rayon::prelude::*;
 
 use self::body::Body;
 use self::header::Header;
+use self::instruction::Reader;
 use self::module::Module;
-use super::{Candidate, Error, Keep, Loaded, Options, Problem, count_newlines, one_by_one};
-use crate::isa::Trait;
-use crate::program::{Attributes, Cfg, Convention, Function, Listing, Syntax};
+use self::stream::{DUMP_HEADING, Lines};
+use super::{Candidate, Error, Keep, Loaded, Options, Problem, one_by_one};
+use crate::isa::{Register, Trait, WaveSize};
+use crate::program::{
+    Attributes, Cfg, Convention, Function, Instruction, Listing, Operand, Syntax,
+};
 
-/// Whole lines of the file, and the number of the first.
-#[derive(Clone, Copy)]
-struct Lines<'a> {
-    first: u32,
-    text: &'a str,
+/// The token at fault, and what is wrong with it.
+type Fault<'a> = (&'a str, String);
+
+/// What the user should know of how a line was read. Each is said once for a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Caveat {
+    InlineAssembly,
+    VirtualRegister,
+    EarlierDump,
+    UnfinishedDump,
 }
 
-impl<'a> Lines<'a> {
-    fn split_at(self, offset: usize) -> (Self, Self) {
-        let (before, after) = self.text.split_at(offset);
-        let first = self.first + count_newlines(before) as u32;
-        (Self { text: before, ..self }, Self { first, text: after })
-    }
-
-    /// Cuts before the next line that starts with `prefix`, not counting the first line.
-    fn split_before(self, prefix: &str) -> Option<(Self, Self)> {
-        let found = memchr::memmem::find(self.text.as_bytes(), format!("\n{prefix}").as_bytes());
-        found.map(|newline| self.split_at(newline + 1))
+impl Caveat {
+    fn notice(self, line: u32) -> String {
+        let words = match self {
+            Self::InlineAssembly => {
+                "the text of inline assembly is not read in MIR; check the assembly that llc writes"
+            }
+            Self::VirtualRegister => {
+                "virtual registers that carry no value are taken to overlap no other register"
+            }
+            Self::EarlierDump => "of several dumps of one name, only the last is read",
+            Self::UnfinishedDump => "this dump has no `# End machine code`, and may be cut off",
+        };
+        format!("line {line}: {words}")
     }
 }
 
-/// What begins a function in the output of `-print-after`.
-const DUMP_HEADING: &str = "# Machine code for function ";
+/// A function, and the caveats that hold for its lines.
+type Outcome = Result<Option<(Function, Vec<(Caveat, u32)>)>, Error>;
 
 pub(super) fn recognises(text: &str) -> bool {
-    has_body(text) || has_line(text, DUMP_HEADING)
-}
-
-/// Assembly may have a label called `body`, but none with a block scalar after it.
-fn has_body(text: &str) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), "body:").any(|at| {
-        let (before, key) = text.split_at(at);
-        (at == 0 || before.ends_with('\n')) && key["body:".len()..].trim_start().starts_with('|')
-    })
-}
-
-fn has_line(text: &str, start: &str) -> bool {
-    text.starts_with(start)
-        || memchr::memmem::find(text.as_bytes(), format!("\n{start}").as_bytes()).is_some()
+    let lines = Lines::of(text);
+    header::body_key(lines).is_some() || lines.starts(DUMP_HEADING).next().is_some()
 }
 
 pub(super) fn load<F: Send>(
@@ -68,63 +72,50 @@ pub(super) fn load<F: Send>(
     options: &Options,
     keep: Keep<'_, F>,
 ) -> Result<Loaded<F>, Error> {
-    let is_dump = !has_body(&listing.text);
+    let is_dump = header::body_key(Lines::of(&listing.text)).is_none();
     let source_files = module_of(&listing.text, is_dump).source_files();
     let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, ..listing });
     let text = listing.text.as_str();
     let (module, candidates) = (module_of(text, is_dump), run_lines::candidates(text));
     let file = File { listing: &listing, module, options, candidates };
-    let with_notice = |function: Function| {
+    let with_notes = |(function, caveats): (Function, Vec<_>)| {
         let notice = options.contradiction(function.attributes.get("target-cpu"));
-        (keep(function), notice)
+        (keep(function), (notice, caveats))
     };
-    let kept = |outcome: Result<Option<_>, _>| outcome.map(|it| it.map(with_notice)).transpose();
-    let outcomes: Vec<_> = if !is_dump {
-        let functions = documents(text, "---").filter(|each| !is_module(each.text)).collect_vec();
-        // All headers first: taking turns with the bodies keeps either's code out of the cache.
-        let headed: Vec<_> = functions.into_par_iter().filter_map(Header::read).collect();
-        let function = |each: Result<_, Problem>| file.function(each?);
-        one_by_one(headed).filter_map(|each| kept(function(each))).collect()
-    } else {
+    let kept = |outcome: Outcome| outcome.map(|it| it.map(with_notes)).transpose();
+    let mut caveats = Vec::new();
+    let outcomes: Vec<_> = if is_dump {
         // A function is dumped after each pass that was asked for; the last dump is the latest.
-        let dumps =
-            documents(text, DUMP_HEADING).filter_map(|dump| Some((dumped_name(dump.text)?, dump)));
-        let latest =
-            dumps.collect_vec().into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
+        let dumps = Lines::of(text).dumps().filter(|(name, _)| options.wants(name)).collect_vec();
+        let repeated = dumps.iter().duplicates_by(|(name, _)| *name).next();
+        caveats.extend(repeated.map(|(_, dump)| (Caveat::EarlierDump, dump.first)));
+        let latest = dumps.into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
         let in_order = one_by_one(latest).rev();
         in_order.filter_map(|(name, dump)| kept(file.dumped_function(name, dump))).collect()
+    } else {
+        let sections = Lines::of(text).sections().collect_vec();
+        let documents = sections.into_par_iter().flat_map_iter(Lines::documents);
+        // All headers first: taking turns with the bodies keeps either's code out of the cache.
+        let headed: Vec<_> = documents.filter_map(|each| file.header(each).transpose()).collect();
+        let function = |each: Result<_, Problem>| file.function(each?);
+        one_by_one(headed).filter_map(|each| kept(function(each))).collect()
     };
-    let (loaded, notices) = Loaded::gathered(listing.clone(), outcomes)?.unzip();
-    Ok(Loaded { notices: notices.into_iter().flatten().unique().collect(), ..loaded })
+    let (loaded, notes) = Loaded::gathered(listing.clone(), outcomes)?.unzip();
+    let (notices, of_functions): (Vec<_>, Vec<_>) = notes.into_iter().unzip();
+    let caveats = caveats.into_iter().chain(of_functions.into_iter().flatten());
+    let caveats = caveats.unique_by(|(caveat, _)| *caveat).map(|(it, line)| it.notice(line));
+    Ok(Loaded {
+        notices: notices.into_iter().flatten().unique().chain(caveats).collect(),
+        ..loaded
+    })
 }
 
-/// Only comments can come before the module.
 fn module_of(text: &str, is_dump: bool) -> Module<'_> {
     if is_dump {
         return Module::of_dump(text);
     }
-    let document = documents(text, "---").take(2).find(|each| is_module(each.text));
-    document.map(|document| Module::parse(document.text)).unwrap_or_default()
-}
-
-fn documents<'a>(text: &'a str, separator: &'static str) -> impl Iterator<Item = Lines<'a>> {
-    let mut rest = Some(Lines { first: 1, text });
-    std::iter::from_fn(move || {
-        let remaining = rest.take()?;
-        let Some((document, after)) = remaining.split_before(separator) else {
-            return Some(remaining);
-        };
-        rest = Some(after);
-        Some(document)
-    })
-}
-
-fn is_module(document: &str) -> bool {
-    document.strip_prefix("---").is_some_and(|rest| rest.trim_start().starts_with('|'))
-}
-
-fn dumped_name(dump: &str) -> Option<&str> {
-    Some(dump.lines().next()?.strip_prefix(DUMP_HEADING)?.rsplit_once(':')?.0)
+    let first = Lines::of(text).sections().flat_map(Lines::documents).next();
+    first.filter(|document| document.is_module()).map(Module::parse).unwrap_or_default()
 }
 
 /// What the functions of one file share.
@@ -137,7 +128,27 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn function(&self, (header, body): (Header, Lines<'_>)) -> Result<Option<Function>, Error> {
+    /// `None` for the IR module.
+    fn header<'t>(&self, document: Lines<'t>) -> Result<Option<(Header, Lines<'t>)>, Problem> {
+        if !document.is_module() {
+            return Header::read(document).map(Some);
+        }
+        if Some(document.first) != self.module.first_line {
+            return Err(document.problem(
+                "an IR module must be the file's first document; if files were joined, give each \
+                 by itself",
+            ));
+        }
+        let indented = |text: &str| text.starts_with([' ', '\t']);
+        match document.content().skip(1).find(|(_, text)| !indented(text)) {
+            Some((line, text)) => {
+                Err(Problem::at(line, text, text, "expected `---` after the IR module"))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn function(&self, (header, body): (Header, Lines<'_>)) -> Outcome {
         if !self.options.wants(&header.name) {
             return Ok(None);
         }
@@ -147,14 +158,16 @@ impl File<'_> {
     }
 
     /// A dump has no attributes, so they are taken from the code.
-    fn dumped_function(&self, name: &str, dump: Lines<'_>) -> Result<Option<Function>, Error> {
-        let Some((_, blocks)) = dump.split_before("bb.").filter(|_| self.options.wants(name))
-        else {
-            return Ok(None);
+    fn dumped_function(&self, name: &str, dump: Lines<'_>) -> Outcome {
+        let Some((_, blocks)) = dump.split_before("bb.") else {
+            let message = "this dump has no line that begins with a block label such as `bb.0:`";
+            return Err(Problem { line: dump.first, column: 1, message: message.into() }.into());
         };
-        let body = blocks.split_before("# End machine code").map_or(blocks, |(body, _)| body);
-        let mut parsed = self.complete(name.into(), Attributes::default(), body)?;
-        if let Some(Function { attributes, instructions, .. }) = &mut parsed {
+        let body = blocks.split_before("# End machine code").map(|(body, _)| body);
+        let mut parsed =
+            self.complete(name.into(), Attributes::default(), body.unwrap_or(blocks))?;
+        if let Some((Function { attributes, instructions, .. }, caveats)) = &mut parsed {
+            caveats.extend(body.is_none().then_some((Caveat::UnfinishedDump, dump.first)));
             let has = |traits| instructions.iter().any(|each| each.is(traits));
             attributes.is_entry = has(Trait::EndProgram | Trait::ReturnToEpilog);
             attributes.has_calls = has(Trait::Call.into());
@@ -167,14 +180,15 @@ impl File<'_> {
         Ok(parsed)
     }
 
-    fn complete(
-        &self,
-        name: String,
-        attributes: Attributes,
-        body: Lines<'_>,
-    ) -> Result<Option<Function>, Error> {
+    fn complete(&self, name: String, attributes: Attributes, body: Lines<'_>) -> Outcome {
         // Virtual registers are the graver fault, and no choice of target would cure them.
-        let body = Body::parse(body, &self.listing.text, &self.module)?;
+        let mut reader = Reader::new(&self.module, &name);
+        let Body { mut instructions, blocks, successors } =
+            Body::parse(body, &self.listing.text, &mut reader)?;
+        let caveats = reader.caveats;
+        if blocks.is_empty() {
+            return Ok(None);
+        }
         let only_run = self.candidates.iter().exactly_one().ok();
         let id = attributes.get("target-cpu").or(only_run.map(|run| run.target.as_str()));
         let run_features = only_run.into_iter().flat_map(|run| &run.features).map(String::as_str);
@@ -184,9 +198,19 @@ impl File<'_> {
             Error::NoTarget(_) => Error::NoTarget(self.candidates.clone()),
             other => other,
         })?;
-        let Body { instructions, blocks, successors } = body;
-        let (listing, cfg) =
-            (self.listing.clone(), (!blocks.is_empty()).then(|| Cfg::new(&successors)));
-        Ok(cfg.map(|cfg| Function { name, listing, target, attributes, instructions, blocks, cfg }))
+        if target.wave == WaveSize::Wave32 {
+            instructions.iter_mut().for_each(narrow_implicit_vcc);
+        }
+        let (listing, cfg) = (self.listing.clone(), Cfg::new(&successors));
+        let function = Function { name, listing, target, attributes, instructions, blocks, cfg };
+        Ok(Some((function, caveats)))
+    }
+}
+
+/// Opcodes declare all of VCC whatever the wave size, and llc reads that as the lane mask in it.
+fn narrow_implicit_vcc(instruction: &mut Instruction) {
+    if instruction.may_touch(Register::VCC) && !instruction.is(Trait::InlineAsm) {
+        let is_vcc = |it: &Operand| !it.is_explicit() && it.register == Register::VCC;
+        instruction.operands.rename(|it| is_vcc(it).then_some(Register::VCC.low()));
     }
 }

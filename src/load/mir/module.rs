@@ -6,13 +6,15 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::tokens::split_list;
-use crate::program::{AddressSpace, Attributes, Convention, Scope, SourceLine};
+use super::stream::Lines;
+use super::tokens::{find_outside_brackets, split_list};
+use crate::program::{AddressSpace, Attributes, Convention, Scope, SourceLine, Span};
 
 #[derive(Default)]
 pub(super) struct Module<'a> {
-    /// Each function's `define` line, cut at its name.
-    definitions: FxHashMap<&'a str, (&'a str, &'a str)>,
+    /// Where its document begins.
+    pub first_line: Option<u32>,
+    definitions: FxHashMap<&'a str, Definition<'a>>,
     attribute_groups: FxHashMap<u32, &'a str>,
     metadata: FxHashMap<u32, &'a str>,
     variables: FxHashMap<&'a str, AddressSpace>,
@@ -22,6 +24,28 @@ pub(super) struct Module<'a> {
     commented_files: Vec<&'a str>,
 }
 
+/// The parts of a function's `define`, which may take several lines.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Definition<'a> {
+    /// What stands before the name.
+    linkage: &'a str,
+    pub parameters: &'a str,
+    attributes: &'a str,
+    /// From its brace to the end of the module.
+    pub body: &'a str,
+}
+
+impl<'a> Definition<'a> {
+    /// From the text after `define`. With the function's name.
+    fn parse(text: &'a str) -> Option<(&'a str, Self)> {
+        let (linkage, rest) = text.split_once('@')?;
+        let (name, rest) = rest.split_at(find_outside_brackets(rest, b'(')?);
+        let (parameters, rest) = rest[1..].split_at(find_outside_brackets(&rest[1..], b')')?);
+        let (attributes, body) = rest.split_at(find_outside_brackets(rest, b'{')?);
+        Some((name.trim().trim_matches('"'), Self { linkage, parameters, attributes, body }))
+    }
+}
+
 pub(super) fn leading_number(text: &str) -> Option<u32> {
     let mut digits = text.bytes().map_while(|byte| char::from(byte).to_digit(10));
     let first = digits.next()?;
@@ -29,23 +53,21 @@ pub(super) fn leading_number(text: &str) -> Option<u32> {
 }
 
 /// The number that follows `key` in `text`.
-fn number_after(text: &str, key: &str) -> Option<u32> {
+pub(super) fn number_after(text: &str, key: &str) -> Option<u32> {
     leading_number(text.split_once(key)?.1)
 }
 
 impl<'a> Module<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let mut module = Self::default();
+    pub fn parse(Lines { first, text }: Lines<'a>) -> Self {
+        let mut module = Self { first_line: Some(first), ..Self::default() };
+        let onwards = |part| &text[Span::locate(part, text).start as usize..];
         for line in text.lines().map(str::trim) {
-            if let Some((before, rest)) =
-                line.strip_prefix("define ").and_then(|rest| rest.split_once('@'))
-            {
-                let (name, after) = match rest.strip_prefix('"') {
-                    Some(quoted) => quoted.split_once('"'),
-                    None => rest.split_once('('),
-                }
-                .unwrap_or((rest, ""));
-                module.definitions.insert(name, (before, after));
+            if let Some(rest) = line.strip_prefix("define ") {
+                module.definitions.extend(Definition::parse(onwards(rest)));
+            } else if let Some(rest) = line.strip_prefix("attributes #") {
+                let group = onwards(rest);
+                let list = find_outside_brackets(group, b'}').map(|end| &group[..end]);
+                module.attribute_groups.extend(leading_number(rest).zip(list));
             } else if let Some((name, value)) = line.split_once(" = ") {
                 module.declare(name, value);
             }
@@ -67,35 +89,41 @@ impl<'a> Module<'a> {
     }
 
     fn declare(&mut self, name: &'a str, value: &'a str) {
-        if let Some(group) = name.strip_prefix("attributes #").and_then(leading_number) {
-            self.attribute_groups.insert(group, value);
-        } else if let Some(node) = name.strip_prefix('!').and_then(leading_number) {
+        if let Some(node) = name.strip_prefix('!').and_then(leading_number) {
             self.metadata.insert(node, value);
             if value.contains("!DIFile(") {
                 self.files.push(node);
             }
         } else if name.starts_with('@') {
-            let space = number_after(value, "addrspace(").unwrap_or(0);
+            // A later one belongs to the variable's type.
+            let end =
+                ["global ", "constant ", "alias "].iter().filter_map(|it| value.find(it)).min();
+            let space = number_after(&value[..end.unwrap_or(0)], "addrspace(").unwrap_or(0);
             self.variables.insert(name, AddressSpace::numbered(space));
         }
     }
 
+    /// An empty one for a function that the module lacks.
+    pub fn definition(&self, function: &str) -> Definition<'a> {
+        self.definitions.get(function).copied().unwrap_or_default()
+    }
+
     pub fn attributes_of(&self, function: &str) -> Attributes {
-        let Some((before, after)) = self.definitions.get(function) else {
-            return Attributes::default();
-        };
-        let groups = after.split('#').skip(1).filter_map(leading_number);
+        let Definition { linkage, attributes, .. } = self.definition(function);
+        let groups = attributes.split('#').skip(1).filter_map(leading_number);
         let lists = groups.filter_map(|group| self.attribute_groups.get(&group).copied());
-        let lists = lists.chain([*after]).collect_vec();
+        let lists = lists.chain([attributes]).collect_vec();
         Attributes {
-            convention: before.split(' ').find_map(convention).unwrap_or_default(),
-            unoptimised: lists.iter().any(|list| list.split(' ').contains(&"optnone")),
+            convention: linkage.split_whitespace().find_map(convention).unwrap_or_default(),
+            unoptimised: lists
+                .iter()
+                .any(|list| list.split([' ', '\r', '\n', '{']).contains(&"optnone")),
             stated: lists.into_iter().flat_map(string_attributes).collect(),
             ..Attributes::default()
         }
     }
 
-    /// The address space of a global variable; any other value is flat until told otherwise.
+    /// The address space of a global variable, which is flat if the module lacks it.
     pub fn space_of(&self, value: &str) -> AddressSpace {
         self.variables.get(value).copied().unwrap_or(AddressSpace::Flat)
     }

@@ -50,7 +50,7 @@ fn digits(bytes: &mut &[u8]) -> Option<u32> {
 }
 
 fn ends_name(byte: u8) -> bool {
-    matches!(byte, b',' | b' ' | b'(')
+    matches!(byte, b',' | b' ' | b'\t' | b'(' | b':')
 }
 
 /// A register that has no number.

@@ -9,38 +9,59 @@ pub(crate) struct Tokens<'a> {
     pub opcode: &'a str,
     pub operands: &'a str,
     /// What follows `::`.
-    pub memory: &'a str,
+    pub memory: Option<&'a str>,
 }
 
 impl<'a> Tokens<'a> {
-    /// `None` if the text has no opcode.
+    /// `None` if the text has no opcode, or more than results and flags before it.
     #[inline]
     pub fn of(text: &'a str) -> Option<Self> {
-        // Flags and registers are in lower case, so the first capital begins the opcode.
-        let bytes = text.as_bytes();
-        let mut start = 0;
-        loop {
-            start += position(&bytes[start..], |byte| byte.is_ascii_uppercase())?;
-            if matches!(bytes[..start], [] | [.., b' ' | b'=']) {
-                break;
-            }
-            start += 1;
-        }
-        let (before, rest) = text.split_at(start);
-        let space = position(rest.as_bytes(), |byte| byte == b' ');
+        let (before, rest) = text.split_at(find_opcode(text)?);
+        let space = position(rest.as_bytes(), |byte| byte <= b' ');
         let (opcode, rest) = rest.split_at(space.unwrap_or(rest.len()));
-        let results = &before[..before.bytes().rposition(|byte| byte == b'=').unwrap_or(0)];
+        let is_flag = |byte: u8| matches!(byte, b'a'..=b'z' | b'-' | b' ' | b'\t');
+        let results = match before.bytes().rposition(|byte| !is_flag(byte)) {
+            Some(at) if before.as_bytes()[at] == b'=' => &before[..at],
+            Some(_) => return None,
+            None => "",
+        };
         // Memory operands come last, and end in a bracket or a comment.
         let may_have_memory = matches!(rest.as_bytes().trim_ascii_end(), [.., b')' | b'/']);
-        let colon = if may_have_memory { find_rare(rest, b':') } else { None };
-        let colons = colon.filter(|at| rest.as_bytes()[*at..].starts_with(b"::"));
-        let (operands, memory) = colons.map_or((rest, ""), |at| (&rest[..at], &rest[at + 2..]));
+        let colons = if may_have_memory { find_double_colon(rest) } else { None };
+        let (operands, memory) =
+            colons.map_or((rest, None), |at| (&rest[..at], Some(&rest[at + 2..])));
         Some(Self { results, opcode, operands, memory })
     }
 
-    /// Every operand, in the order that the opcode's facts number them.
+    /// Every operand but the implicit ones, in the order that the opcode's facts number them.
     pub fn all_operands(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        split_list(self.results).chain(split_list(self.operands))
+        let is_explicit = |text: &&str| !text.split(' ').any(|word| word.starts_with("implicit"));
+        split_list(self.results).chain(split_list(self.operands)).filter(is_explicit)
+    }
+}
+
+/// Flags and registers are in lower case, so the first word with a capital is the opcode.
+#[inline(always)]
+pub(super) fn find_opcode(text: &str) -> Option<usize> {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    loop {
+        start += position(&bytes[start..], |byte| byte.is_ascii_uppercase())?;
+        if matches!(bytes[..start], [] | [.., b' ' | b'\t' | b'=']) {
+            return Some(start);
+        }
+        start += 1;
+    }
+}
+
+/// A single colon stands before a register class.
+#[inline]
+pub(super) fn find_double_colon(text: &str) -> Option<usize> {
+    let mut from = 0;
+    loop {
+        from += find_rare(&text[from..], b':')? + 1;
+        if text.as_bytes().get(from) == Some(&b':') {
+            return Some(from - 1);
+        }
     }
 }
 
@@ -88,6 +109,11 @@ pub(super) fn find_rare(text: &str, wanted: u8) -> Option<usize> {
 
 /// The first `wanted` that is not inside parentheses, quotes or a `/* */` comment.
 pub(super) fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
+    length_until(text, wanted).filter(|at| *at < text.len())
+}
+
+/// As [`find_outside_brackets`], or else the whole length. `None` if something is left open.
+pub(super) fn length_until(text: &str, wanted: u8) -> Option<usize> {
     let bytes = text.as_bytes();
     let (mut at, mut depth) = (0, 0_u32);
     while let Some(&byte) = bytes.get(at) {
@@ -101,7 +127,7 @@ pub(super) fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
         }
         at += 1;
     }
-    None
+    (depth == 0).then_some(text.len())
 }
 
 #[cfg(test)]
