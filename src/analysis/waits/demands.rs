@@ -1,5 +1,6 @@
 //! What an instruction needs to have finished before it runs, and after.
 
+use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
 use super::Model;
@@ -254,6 +255,7 @@ fn settle_barrier_scc(board: &mut Scoreboard, draft: &Draft<'_>, wait: &Instruct
 fn may_alias(one: &Instruction, other: &Instruction) -> bool {
     /// LLVM gives up on more pairs than this.
     const MOST_PAIRS: usize = 16;
+    let mut pairs = iproduct!(&one.memory, &other.memory);
     one.memory.len() * other.memory.len() > MOST_PAIRS
-        || one.memory.iter().any(|access| other.memory.iter().any(|each| access.may_alias(each)))
+        || pairs.any(|(here, there)| (here.stores || there.stores) && here.may_alias(there))
 }

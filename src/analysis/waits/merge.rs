@@ -82,7 +82,10 @@ impl WaitPass<'_, '_> {
                 hard = hard.and(wait_for(&fence.list));
                 needs.extend(fence.list);
             } else if is_soft || form == WaitForm::Depctr {
-                soft = soft.and(board.simplify(wait, Wait::default()));
+                // From gfx12 on, LLVM 22 lets a soft wait imply others even as it drops that wait.
+                let is_early =
+                    !target.has_split_counters() || self.model.settings.policy.corrects_errata();
+                soft = soft.and(if is_early { board.simplify(wait) } else { wait });
             } else {
                 hard = hard.and(wait);
             }
@@ -97,7 +100,8 @@ impl WaitPass<'_, '_> {
             }
         }
         let mut total =
-            if target.has_split_counters() { board.simplify(soft, hard) } else { soft }.and(hard);
+            if target.has_split_counters() { board.simplify_beside(soft, hard) } else { soft }
+                .and(hard);
 
         keepers.sort_by_key(|(form, _)| *form);
         let (mut standing, mut paired) = (Run::new(), None);
@@ -152,7 +156,7 @@ impl WaitPass<'_, '_> {
             .iter()
             .map(|id| self.draft[*id].built_in_wait(target))
             .fold(Wait::default(), Wait::and);
-        let open = board.simplify(wait_for(needs), present);
+        let open = board.simplify_beside(wait_for(needs), present);
         let is_missing = |need: &&Need| {
             let is_open = open.get(need.counter).is_some() || need.rule.holds_regardless();
             is_open && !present.satisfies(need.counter, need.count) && self.mode.may_add_for(need)

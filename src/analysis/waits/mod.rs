@@ -134,7 +134,7 @@ impl<'f> Model<'f> {
             needs.list.retain(|need| !need.rule.is_modelled());
         }
         if !needs.list.is_empty() {
-            let mut open = board.simplify(wait_for(&needs.list), Wait::default());
+            let mut open = board.simplify(wait_for(&needs.list));
             if instruction.is(Trait::Valu) {
                 // Between ALU instructions the hardware keeps watch even in expert mode.
                 open.take(Counter::VaVdst);

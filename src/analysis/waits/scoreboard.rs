@@ -203,8 +203,18 @@ impl Scoreboard {
         self.brackets[Counter::X].events.contains(translated).then_some(translated)
     }
 
-    /// `wait` without the counts that already hold, or that `alongside` implies.
-    pub(super) fn simplify(&self, wait: Wait, alongside: Wait) -> Wait {
+    /// `wait` without the counts that already hold.
+    fn outstanding(&self, wait: Wait) -> Wait {
+        wait.iter().filter(|(counter, count)| *count < self.brackets[*counter].pending()).collect()
+    }
+
+    /// `wait` without the counts that already hold, or that the remaining ones imply.
+    pub(super) fn simplify(&self, wait: Wait) -> Wait {
+        self.simplify_beside(self.outstanding(wait), Wait::default())
+    }
+
+    /// `wait` without the counts that already hold, or that any of its own or of `alongside` imply.
+    pub(super) fn simplify_beside(&self, wait: Wait, alongside: Wait) -> Wait {
         use Counter::{Bvh, Ds, Load, Sample, Store};
         let all = wait.and(alongside);
         let implied = |counter| match (counter, all.get(counter)) {
@@ -217,11 +227,7 @@ impl Scoreboard {
             }
             _ => false,
         };
-        wait.iter()
-            .filter(|(counter, count)| {
-                *count < self.brackets[*counter].pending() && !implied(*counter)
-            })
-            .collect()
+        self.outstanding(wait).iter().filter(|(counter, _)| !implied(*counter)).collect()
     }
 }
 
