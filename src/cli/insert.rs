@@ -9,7 +9,7 @@ use super::listings::{functions_of, unknown_instructions, with_notices};
 use super::options::Shared;
 use super::{Status, output};
 use crate::analysis::{self, Pass, Settings};
-use crate::emit::Edited;
+use crate::emit::{Edited, Edits};
 use crate::load::thread_trace;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let passes = args.passes.iter().copied().collect();
     let settings = Settings { passes, relax: args.relax, ..args.shared.settings() };
     let edit = |function| {
-        (Edited::of(&analysis::insert(&function, settings).draft), unknown_instructions(&function))
+        (Edits::of(&analysis::insert(&function, settings).draft), unknown_instructions(&function))
     };
     let input = args.shared.open_with(&args.file, &edit)?;
     let source = thread_trace::code_in(&args.file).unwrap_or_else(|_| args.file.clone());
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     if !problems.is_empty() {
         return Ok(output::errors(&problems));
     }
-    let listings = functions.process_results(|functions| Edited::by_listing(functions));
+    let listings = functions.process_results(|functions| Edited::by_listing(functions)).flatten();
     let listings = listings.context(args.file.display().to_string())?;
     output::bytes(args.output.as_deref(), listings.iter().flat_map(Edited::pieces))?;
     Ok(Status::Done)

@@ -10,13 +10,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use self::assembly::Unwritable;
+pub(crate) use self::assembly::Refusal;
 pub(crate) use self::save::{save, write_pieces};
 pub(crate) use self::spelling::spell;
 use crate::analysis::{Change, Draft, Patch};
+use crate::isa::Target;
 use crate::program::{InstrId, Listing, Span, Syntax};
 
 /// Replaces a range of the listing's text.
+#[derive(Clone)]
 struct Splice {
     range: Range<usize>,
     text: String,
@@ -28,7 +30,26 @@ impl Splice {
     }
 }
 
-/// A listing with what the passes did to some of its functions.
+/// What the passes did to one function.
+pub(crate) struct Edits {
+    listing: Arc<Listing>,
+    target: Target,
+    splices: Vec<Splice>,
+}
+
+impl Edits {
+    pub fn of(draft: &Draft<'_>) -> Result<Self, Refusal> {
+        let listing = draft.function.listing.clone();
+        let splices = match listing.syntax {
+            _ if !draft.is_edited() => Vec::new(),
+            Syntax::Mir => mir::splices(draft),
+            Syntax::Assembly => assembly::splices(draft)?,
+        };
+        Ok(Self { listing, target: *draft.target(), splices })
+    }
+}
+
+/// A listing with edits that are proved to leave the program what it was.
 pub(crate) struct Edited {
     listing: Arc<Listing>,
     /// In the order of the text.
@@ -36,46 +57,47 @@ pub(crate) struct Edited {
 }
 
 impl Edited {
-    pub fn of(draft: &Draft<'_>) -> Result<Self, Unwritable> {
-        let listing = draft.function.listing.clone();
-        let mut splices = match listing.syntax {
-            _ if !draft.is_edited() => Vec::new(),
-            Syntax::Mir => mir::splices(draft),
-            Syntax::Assembly => assembly::splices(draft)?,
-        };
-        splices.sort_by_key(Splice::place);
-        Ok(Self { listing, splices })
-    }
-
     /// Puts together the edits to neighbouring functions that share a listing.
-    pub fn by_listing(functions: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        let mut all: Vec<Self> = Vec::new();
+    pub fn by_listing(functions: impl IntoIterator<Item = Edits>) -> Result<Vec<Self>, Refusal> {
+        let mut all: Vec<Edits> = Vec::new();
         for function in functions {
             match all.last_mut().filter(|last| Arc::ptr_eq(&last.listing, &function.listing)) {
                 Some(last) => last.splices.extend(function.splices),
                 None => all.push(function),
             }
         }
-        all.iter_mut().for_each(|each| each.splices.sort_by_key(Splice::place));
-        all
+        all.into_iter().map(Self::proved).collect()
+    }
+
+    /// MIR has no addresses, and names every block that it branches to.
+    fn proved(Edits { listing, target, mut splices }: Edits) -> Result<Self, Refusal> {
+        splices.sort_by_key(Splice::place);
+        if listing.syntax == Syntax::Assembly && !splices.is_empty() {
+            splices = assembly::proved(&listing, target, &splices)?;
+        }
+        Ok(Self { listing, splices })
     }
 
     /// The bytes of the result. Most are borrowed, so that a large file is never copied whole.
     pub fn pieces(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
-        let (text, mut copied) = (&self.listing.text, 0);
-        let changes = self.splices.iter().map(|splice| (splice.range.clone(), &*splice.text));
-        let pieces = changes.chain([(text.len()..text.len(), "")]).flat_map(move |(range, new)| {
-            let kept = &text[copied..range.start.max(copied)];
-            copied = copied.max(range.end);
-            [kept, new]
-        });
-        self.listing.encoding.encode_pieces(pieces)
+        self.listing.encoding.encode_pieces(spliced(&self.listing.text, &self.splices))
     }
 }
 
+/// `text` with these splices, which are in its order, piece by piece.
+fn spliced<'a>(text: &'a str, splices: &'a [Splice]) -> impl Iterator<Item = &'a str> {
+    let mut copied = 0;
+    let changes = splices.iter().map(|splice| (splice.range.clone(), &*splice.text));
+    changes.chain([(text.len()..text.len(), "")]).flat_map(move |(range, new)| {
+        let kept = &text[copied..range.start.max(copied)];
+        copied = copied.max(range.end);
+        [kept, new]
+    })
+}
+
 /// The bytes of the draft's whole listing, with its edits.
-pub(crate) fn rewrite(draft: &Draft<'_>) -> Result<Vec<u8>, Unwritable> {
-    Ok(Edited::of(draft)?.pieces().collect::<Vec<_>>().concat())
+pub(crate) fn rewrite(draft: &Draft<'_>) -> Result<Vec<u8>, Refusal> {
+    Ok(Edited::proved(Edits::of(draft)?)?.pieces().collect::<Vec<_>>().concat())
 }
 
 /// An instruction of a draft, as it would stand in the output.

@@ -66,11 +66,6 @@ impl Cfg {
         self.graph.neighbors_directed(node(of), Direction::Incoming).map(block)
     }
 
-    /// Whether there may be more than one way into a block. Every cycle has such a block.
-    pub fn is_join(&self, of: BlockId) -> bool {
-        self.rank(of).is_none_or(|rank| rank == 0) || self.predecessors(of).nth(1).is_some()
-    }
-
     /// The reachable blocks, each before its successors except along back edges.
     pub fn order(&self) -> &[BlockId] {
         &self.order

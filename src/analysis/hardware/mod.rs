@@ -12,10 +12,10 @@ mod route;
 mod service;
 mod uses;
 
-pub(crate) use self::route::{Route, route};
-pub(crate) use self::observers::Observer;
 pub(crate) use self::in_flight::{Dependency, InFlight};
+pub(crate) use self::observers::Observer;
 pub(crate) use self::operation::{Certainty, Hold, Operation, Queue, slots_of};
+pub(crate) use self::route::{Route, route};
 pub(crate) use self::service::{Credit, Duty};
 use super::Draft;
 use super::solver::{self, Reach, Solution};

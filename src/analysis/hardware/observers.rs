@@ -35,9 +35,11 @@ impl Sought {
                 instruction.is(barriers | exits | opaque | Trait::CacheControl | Trait::Message)
                     && !instruction.is(Trait::EndProgram)
             }
-            Self::Access => {
-                instruction.is(Trait::Vmem | Trait::Ds | Trait::Smem | Trait::Export | Trait::LdsDma)
-            }
+            Self::Access => instruction.is(Trait::Vmem
+                | Trait::Ds
+                | Trait::Smem
+                | Trait::Export
+                | Trait::LdsDma),
         }
     }
 }
@@ -69,9 +71,8 @@ impl<'a, 'f> Observers<'a, 'f> {
 
     fn after(&mut self, wait: InstrId, sought: Sought, counter: Counter) -> Option<InstrId> {
         let Self { draft, working, nearest } = self;
-        let drains = |id: InstrId| {
-            draft[id].wait_form().is_some() && working.count(id, counter) == Some(0)
-        };
+        let drains =
+            |id: InstrId| draft[id].wait_form().is_some() && working.count(id, counter) == Some(0);
         let search = || nearest_ahead(draft, |id| sought.is(&draft[id]), drains);
         nearest.entry((sought, counter)).or_insert_with(search)[number(draft, draft.after(wait))]
     }

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Hardware;
-use super::observers::{Observer, Observers};
-use super::uses::{Use, first_uses};
 use super::in_flight::{Dependency, Gauge};
+use super::observers::{Observer, Observers};
 use super::operation::{Certainty, Hold, Operation};
+use super::uses::{Use, first_uses};
 use crate::analysis::{Draft, Place};
 use crate::isa::{Counter, Trait, Wait};
 use crate::program::InstrId;
@@ -48,9 +48,7 @@ impl Duty {
     /// The largest count that would do for the registers; `None` if they need no wait here.
     pub fn needed(&self) -> Option<u32> {
         let binding = self.credits.iter().filter(|credit| credit.is_binding());
-        binding
-            .map(|credit| credit.dependency.operation.younger.into())
-            .min()
+        binding.map(|credit| credit.dependency.operation.younger.into()).min()
     }
 }
 

@@ -1,36 +1,28 @@
 //! What is particular to writing assembly: labels, macros, and counts that edits would falsify.
 
+mod hints;
 mod operands;
-mod repairs;
+mod pairing;
+mod proof;
+mod refusal;
 #[cfg(test)]
 mod tests;
 
 use itertools::Itertools;
 
 pub(super) use self::operands::patched;
+pub(super) use self::proof::proved;
+pub(crate) use self::refusal::Refusal;
 use super::{Splice, line_around, newline, removal, text_of};
 use crate::analysis::Draft;
 use crate::load::assembly::lines::Lines;
 use crate::program::{BlockId, Function, InstrId, Origin, Span};
 
-/// An edit that has no place of its own in the user's file.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "line {line} needs an edit {}, which may stand for more than this one instruction; \
-     with --expand, the edits are made in the expanded text",
-    .expansions.join(", ")
-)]
-pub(crate) struct Unwritable {
-    pub line: u32,
-    /// The innermost first.
-    pub expansions: Vec<String>,
-}
-
-pub(super) fn splices(draft: &Draft<'_>) -> Result<Vec<Splice>, Unwritable> {
+pub(super) fn splices(draft: &Draft<'_>) -> Result<Vec<Splice>, Refusal> {
     let function = draft.function;
     let writer =
         Writer { function, text: &function.listing.text, newline: newline(&function.listing.text) };
-    let mut repairs = repairs::of(draft);
+    let mut repairs = hints::repairs(draft);
     let mut splices = Vec::new();
     for block in function.block_ids() {
         let mut inserted = Vec::new();
@@ -80,12 +72,15 @@ impl Writer<'_> {
         expansion.map_or(origin.span, |(expansion, _)| expansion.root)
     }
 
-    fn unwritable(&self, origin: Origin) -> Unwritable {
-        Unwritable { line: origin.line, expansions: self.function.listing.expansions_of(origin) }
+    fn unwritable(&self, origin: Origin) -> Refusal {
+        Refusal::Expanded {
+            line: origin.line,
+            expansions: self.function.listing.expansions_of(origin),
+        }
     }
 
     /// Where an instruction stands in the user's file.
-    fn written(&self, id: InstrId) -> Result<Span, Unwritable> {
+    fn written(&self, id: InstrId) -> Result<Span, Refusal> {
         let origin = self.origin(id.0);
         (self.statement(origin) == origin.span)
             .then_some(origin.span)
@@ -94,7 +89,7 @@ impl Writer<'_> {
 
     /// The statement that gives `origin`, unless it also gives one of its neighbours. What goes
     /// before the first instruction of a macro can go before the call, and likewise at its end.
-    fn edge(&self, origin: Origin, neighbours: [Option<Origin>; 2]) -> Result<Span, Unwritable> {
+    fn edge(&self, origin: Origin, neighbours: [Option<Origin>; 2]) -> Result<Span, Refusal> {
         let statement = self.statement(origin);
         let is_shared =
             neighbours.into_iter().flatten().any(|other| self.statement(other) == statement);
@@ -110,7 +105,7 @@ impl Writer<'_> {
         Some(block.origin).filter(|origin| !origin.span.range().is_empty())
     }
 
-    fn before(&self, block: BlockId, id: InstrId, lines: &[String]) -> Result<Splice, Unwritable> {
+    fn before(&self, block: BlockId, id: InstrId, lines: &[String]) -> Result<Splice, Refusal> {
         let previous = id.0.checked_sub(1).map(|previous| self.origin(previous));
         let statement = self.edge(self.origin(id.0), [previous, self.label(block)])?;
         let separator = format!("{}{}", self.newline, self.margin(statement));
@@ -121,7 +116,7 @@ impl Writer<'_> {
         })
     }
 
-    fn at_end(&self, block: BlockId, lines: &[String]) -> Result<Splice, Unwritable> {
+    fn at_end(&self, block: BlockId, lines: &[String]) -> Result<Splice, Refusal> {
         let range = self.function[block].instructions.clone();
         let next = self.function.instructions.get(range.end as usize).map(|next| next.origin);
         let next_label = self.label(BlockId(block.0 + 1));
@@ -136,6 +131,12 @@ impl Writer<'_> {
                 if is_shared { label.start } else { Span::locate(line, self.text).start } as usize;
             let text = lines.iter().map(|line| format!("{margin}{line}{}", self.newline)).collect();
             return Ok(Splice { range: at..at, text });
+        }
+        if let (true, None, Some(next)) = (range.is_empty(), self.label(block), next) {
+            // With no label on either side, there is no place but before the next instruction.
+            return self
+                .before(block, InstrId(range.end), lines)
+                .map_err(|_| self.unwritable(next));
         }
         let last = range.last().map_or(self.function[block].origin, |last| self.origin(last));
         let statement = self.edge(last, [next, next_label])?;

@@ -9,7 +9,7 @@ use crate::load::assembly::{fields, forms};
 use crate::program::{Instruction, Span};
 
 /// The cuts that the loader made. Symbols have no values here, and need none.
-pub(super) fn cut(text: &str) -> Operands<'_> {
+fn cut(text: &str) -> Operands<'_> {
     let mut cursor = Cursor::new(text);
     cursor.word();
     let mut operands = Operands::default();
@@ -62,8 +62,18 @@ fn argument_in<'a>(
     positions.find(|(_, indexes, _)| indexes.iter().any(has_role))?.2.copied()
 }
 
-/// An expression with `more` added to it, within its own last term if that is a number.
-pub(super) fn with_added(expression: &str, more: i64) -> String {
+/// An expression with `more` added to it, within its own last term if that is a number. A number
+/// keeps its base, and one that shows 16 or 32 bits without a sign, as disassemblers do, stays so.
+pub(super) fn with_added(expression: &str, more: i64, is_short: bool) -> String {
+    let (mask, sign) = if is_short { (0xffff, 0x8000) } else { (0xffff_ffff, 0x8000_0000) };
+    let hexadecimal = expression.strip_prefix("0x").and_then(|it| i64::from_str_radix(it, 16).ok());
+    let decimal = expression.parse::<i64>().ok().filter(|number| number.to_string() == expression);
+    match (hexadecimal, decimal) {
+        (Some(old), _) if old <= mask => return format!("{:#x}", (old + more) & mask),
+        (_, Some(old)) if (sign..=mask).contains(&old) => return ((old + more) & mask).to_string(),
+        (_, Some(old)) => return old.wrapping_add(more).to_string(),
+        _ => {}
+    }
     let stem = expression.trim_end_matches(|last: char| last.is_ascii_digit());
     let signed = stem.strip_suffix(['+', '-']).filter(|name| name.contains('@'));
     let last_term =

@@ -10,6 +10,8 @@ use crate::program::Listing;
 pub(super) struct Addresses {
     /// By statement, counted from the start of its section unless a listing states it.
     pub bytes: Vec<Range<u32>>,
+    /// The statements whose size is only a guess.
+    pub uncounted: Vec<usize>,
     /// The first statement of each section.
     sections: Vec<usize>,
 }
@@ -19,7 +21,7 @@ impl Addresses {
         let statements = &outline.statements;
         let mut reader = Reader::new(target);
         let (mut bytes, mut sections) = (Vec::with_capacity(statements.len()), vec![0]);
-        let (mut address, mut stated) = (0, None);
+        let (mut address, mut stated, mut uncounted) = (0, None, Vec::new());
         for (at, statement) in statements.iter().enumerate() {
             // A listing of several sections shows them only by starting anew.
             let goes_back = statement.address.is_some_and(|own| Some(own) < stated);
@@ -32,7 +34,11 @@ impl Addresses {
             let next = statements.get(at + 1).and_then(|next| next.address);
             let shown = next.zip(statement.address).and_then(|(next, own)| next.checked_sub(own));
             let size = match (statement.kind, shown) {
-                (Kind::Label | Kind::Unsized, _) => 0,
+                (Kind::Label, _) => 0,
+                (Kind::Unsized, _) => {
+                    uncounted.push(at);
+                    0
+                }
                 (Kind::Word(_), _) => 4,
                 (Kind::Data(size) | Kind::Fill(size), _) => size,
                 (Kind::Align(unit), _) => address.wrapping_neg() % unit.max(1),
@@ -40,14 +46,16 @@ impl Addresses {
                 (Kind::Instruction(mnemonic), _) => {
                     let (code, scope) =
                         (listing.text_of(statement.origin), outline.symbols.at(at as u32));
-                    // What cannot be read is reported with its function.
-                    reader.read(code, mnemonic, scope, statement.origin).map_or(4, |read| read.1)
+                    let read = reader.read(code, mnemonic, scope, statement.origin).ok();
+                    let known = read.filter(|(instruction, _)| !instruction.is(Trait::Unknown));
+                    uncounted.extend(known.is_none().then_some(at));
+                    known.map_or(4, |(_, size)| size)
                 }
             };
             bytes.push(address..address.saturating_add(size));
             address = address.saturating_add(size);
         }
-        let mut addresses = Self { bytes, sections };
+        let mut addresses = Self { bytes, uncounted, sections };
         if outline.is_disassembly {
             addresses.attach_to_stated(outline);
         }

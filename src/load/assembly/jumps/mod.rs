@@ -2,16 +2,21 @@
 //! counter.
 
 mod addresses;
+mod layout;
+mod references;
 mod survey;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+pub(crate) use self::layout::{Goal, Layout, Reference, Term};
+pub(crate) use self::references::{Pin, References};
 pub(super) use self::survey::{Entry, Exit, Survey};
 use super::cursor::{Cursor, Fault};
 use super::operands::{Argument, Item, Operands};
-use super::outline::{Kind, Outline};
+pub(crate) use super::outline::Kind;
+use super::outline::{Outline, Statement};
 use crate::isa::{Register, Trait};
 use crate::program::Listing;
 
@@ -29,6 +34,9 @@ pub(super) enum Destination {
 
 /// How far before an `s_setpc` we look for the `s_getpc` that its address comes from.
 const LONG_BRANCH_STATEMENTS: usize = 16;
+
+/// They keep a stack of addresses in registers.
+const FORKS: [&str; 3] = ["s_cbranch_g_fork", "s_cbranch_i_fork", "s_cbranch_join"];
 
 pub(super) struct Jumps<'a> {
     pub outline: &'a Outline,
@@ -162,6 +170,10 @@ impl<'a> Jumps<'a> {
         let statement = &self.outline.statements[at];
         matches!(statement.kind, Kind::Label).then(|| self.listing.text_of(statement.origin))
     }
+}
+
+fn is_fork(statement: &Statement) -> bool {
+    statement.mnemonic().is_some_and(|mnemonic| FORKS.contains(&mnemonic.stem()))
 }
 
 fn register_of(argument: &Argument<'_>) -> Option<Register> {

@@ -11,15 +11,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::addresses::Addresses;
-use super::{Destination, Jumps};
+use super::{Destination, Jumps, is_fork};
 use crate::isa::{Counter, Register, Target, Trait, Wait};
 use crate::load::assembly::instruction::Reader;
-use crate::load::assembly::outline::{Kind, Outline, Statement};
+use crate::load::assembly::outline::{Kind, Outline};
 use crate::load::assembly::partition::Extent;
 use crate::program::{Compiler, Convention, Listing, Way};
-
-/// They keep a stack of addresses in registers.
-const FORKS: [&str; 3] = ["s_cbranch_g_fork", "s_cbranch_i_fork", "s_cbranch_join"];
 
 /// What a statement does that takes control out of its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -320,8 +317,4 @@ impl<'a> Survey<'a> {
     fn function_starting_at(&self, statement: usize) -> Option<usize> {
         self.function_holding(statement).filter(|it| self.code_of(*it).next() >= Some(statement))
     }
-}
-
-fn is_fork(statement: &Statement) -> bool {
-    statement.mnemonic().is_some_and(|mnemonic| FORKS.contains(&mnemonic.stem()))
 }

@@ -1,0 +1,225 @@
+//! A text as the assembler lays it out. `emit` compares two of these to prove a rewrite.
+
+use std::ops::Range;
+
+use super::addresses::Addresses;
+use super::{Jumps, register_of};
+use crate::isa::{Target, Trait};
+use crate::load::assembly::cursor::Cursor;
+use crate::load::assembly::instruction::Reader;
+use crate::load::assembly::operands::Item;
+use crate::load::assembly::outline::{Kind, Outline, Statement};
+use crate::load::assembly::{Scanned, scan};
+use crate::load::{Error, Options, Problem};
+use crate::program::{Convention, Instruction, Listing, Reading, Span};
+
+pub(crate) struct Layout {
+    pub listing: Listing,
+    pub(super) outline: Outline,
+    pub problems: Vec<Problem>,
+    pub(super) addresses: Addresses,
+    target: Target,
+}
+
+/// One operand that goes into a distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Term {
+    pub statement: usize,
+    pub argument: usize,
+    /// The bytes that each unit of it adds: 4 in a branch, -1 in a subtraction.
+    pub scale: i64,
+}
+
+/// An address that the code gives by its distance from the end of a branch, a call or an `s_getpc`.
+#[derive(Clone, Debug)]
+pub(crate) struct Reference {
+    pub base: usize,
+    /// Never empty. The last is the one to change.
+    pub terms: Vec<Term>,
+}
+
+/// What a reference comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// An address in the same section, by numbers alone.
+    Counted(i64),
+    /// Such an address, with a label among its terms.
+    Labelled(i64),
+    /// So many bytes from a symbol of another section or file.
+    Elsewhere(i64),
+}
+
+/// The value of one operand, and what it draws on.
+#[derive(Clone, Copy, Default)]
+struct Value {
+    number: i64,
+    has_label: bool,
+    is_elsewhere: bool,
+}
+
+impl Reference {
+    /// Whether it is the 16 bits of a branch or a call.
+    pub fn is_short(&self) -> bool {
+        self.terms[0].scale == 4
+    }
+
+    pub fn last_term(&self) -> Term {
+        self.terms[self.terms.len() - 1]
+    }
+}
+
+impl Layout {
+    /// Reads `text` as `model` was read.
+    pub fn of(text: String, model: &Listing, target: Target) -> Result<Self, Error> {
+        let Reading { definitions, include_folders, disassembler } = model.reading.clone();
+        let options = Options { definitions, include_folders, disassembler, ..Options::default() };
+        let Scanned { outline, listing, problems, .. } =
+            scan(Listing::new(&model.name, text), &options.pinned_to(&target))?;
+        let addresses = Addresses::of(&outline, &listing, target);
+        Ok(Self { listing, outline, problems, addresses, target })
+    }
+
+    /// Section by section, in the order of their addresses.
+    pub fn statements(&self) -> &[Statement] {
+        &self.outline.statements
+    }
+
+    pub fn text_of(&self, statement: usize) -> &str {
+        self.listing.text_of(self.statements()[statement].origin)
+    }
+
+    /// What stands in the text for a statement: itself, or what it was expanded from.
+    pub fn written(&self, statement: usize) -> Span {
+        let span = self.statements()[statement].origin.span;
+        self.listing.expanded.innermost(span).map_or(span, |(expansion, _)| expansion.root)
+    }
+
+    pub fn is_written_out(&self, statement: usize) -> bool {
+        self.written(statement) == self.statements()[statement].origin.span
+    }
+
+    pub fn bytes(&self, statement: usize) -> Range<i64> {
+        let Range { start, end } = self.addresses.bytes[statement];
+        start.into()..end.into()
+    }
+
+    /// For a listing, whose own figures an edit has made stale.
+    pub fn relocate(&mut self, statement: usize, bytes: Range<i64>) {
+        self.addresses.bytes[statement] = bytes.start as u32..bytes.end as u32;
+    }
+
+    /// Whether the text states addresses, as a disassembler's listing does.
+    pub fn states_addresses(&self) -> bool {
+        self.statements().iter().any(|statement| statement.address.is_some())
+    }
+
+    pub fn section_of(&self, statement: usize) -> Range<usize> {
+        self.addresses.section_of(statement)
+    }
+
+    /// The statement that holds this address of the section that `beside` is in.
+    pub fn holder(&self, beside: usize, address: i64) -> Option<usize> {
+        self.addresses.holder(self.section_of(beside), address)
+    }
+
+    pub fn is_kernel(&self, statement: usize) -> bool {
+        let declared = |name| self.outline.declarations.get(name);
+        let declaration = self.jumps(statement).label_name(statement).and_then(declared);
+        declaration.is_some_and(|it| it.convention == Some(Convention::Kernel))
+    }
+
+    /// A known instruction that can be read, and the size that its text gives it.
+    pub fn instruction(&self, at: usize) -> Option<(Instruction, u32)> {
+        let statement = &self.statements()[at];
+        let (mnemonic, scope) = (statement.mnemonic()?, self.outline.symbols.at(at as u32));
+        Reader::new(self.target)
+            .read(self.text_of(at), Some(mnemonic), scope, statement.origin)
+            .ok()
+    }
+
+    pub(super) fn jumps(&self, statement: usize) -> Jumps<'_> {
+        let Range { start, end } = self.section_of(statement);
+        Jumps { outline: &self.outline, listing: &self.listing, within: start..end }
+    }
+
+    /// The text of a term, without any `lit()` around it.
+    pub fn operand(&self, term: Term) -> Option<&str> {
+        let operands = self.jumps(term.statement).operands(term.statement).ok()?;
+        let argument =
+            operands.arguments.get(term.argument).filter(|it| register_of(it).is_none())?;
+        Some(match argument.item {
+            Item::Number(Err(inner)) if argument.text.starts_with("lit(") => inner,
+            Item::Number(Err(inner)) if argument.text.starts_with("lit64(") => inner,
+            _ => argument.text,
+        })
+    }
+
+    /// `None` if some term has a value that only the assembler knows.
+    pub fn goal(&self, reference: &Reference) -> Option<Goal> {
+        let (mut distance, mut has_label, mut is_elsewhere) = (0_i64, false, false);
+        for &term in &reference.terms {
+            let value = self.value(term)?;
+            distance = distance.wrapping_add(value.number.wrapping_mul(term.scale));
+            has_label |= value.has_label;
+            is_elsewhere |= value.is_elsewhere;
+        }
+        // A literal has 32 bits, and so may show a negative number as a large one.
+        let address = self.bytes(reference.base).end + i64::from(distance as i32);
+        Some(match (is_elsewhere, has_label) {
+            (true, _) => Goal::Elsewhere(address),
+            (false, true) => Goal::Labelled(address),
+            (false, false) => Goal::Counted(address),
+        })
+    }
+
+    /// The assembler counts a lone label from where it is used: from the end of a branch, in words,
+    /// and otherwise from the literal. It leaves a difference of labels as it is.
+    fn value(&self, term: Term) -> Option<Value> {
+        const SHIFT: i64 = 1 << 12;
+        let (text, bytes) = (self.operand(term)?, self.bytes(term.statement));
+        let value = self.evaluate(text, term.statement, 0)?;
+        let has_symbol = value.has_label || value.is_elsewhere;
+        let shifted = || self.evaluate(text, term.statement, SHIFT).map(|it| it.number);
+        let growth = if has_symbol { shifted()?.wrapping_sub(value.number) as i32 } else { 0 };
+        let is_short = !self.statements()[term.statement].is(Trait::SetPc) && term.scale == 4;
+        let number = match (i64::from(growth), is_short) {
+            (0, true) => (value.number as i16).into(),
+            (0, false) => value.number,
+            (SHIFT, true) => value.number.wrapping_sub(bytes.end) / 4,
+            (SHIFT, false) if !text.contains("@abs") => value.number.wrapping_sub(bytes.start + 4),
+            _ => return None,
+        };
+        Some(Value { number, ..value })
+    }
+
+    /// With each label at its address and each other symbol at 0, all of them moved by `shift`.
+    fn evaluate(&self, expression: &str, statement: usize, shift: i64) -> Option<Value> {
+        let (jumps, scope) = (self.jumps(statement), self.outline.symbols.at(statement as u32));
+        let (mut text, mut value) = (expression.to_owned(), Value::default());
+        // Each round replaces one name.
+        for _ in 0..=expression.len() {
+            let mut cursor = Cursor::new(&text);
+            let name = match scope.evaluate(&mut cursor).ok()? {
+                Ok(number) => return cursor.is_at_end().then_some(Value { number, ..value }),
+                Err(name) if scope.defines(name) => return None,
+                Err(name) => name,
+            };
+            let label = match name.split('@').next() {
+                Some(".") => Some(statement),
+                _ if name.contains("@got") => None,
+                bare => jumps.label(bare?, statement).filter(|at| jumps.within.contains(at)),
+            };
+            value.has_label |= label.is_some();
+            value.is_elsewhere |= label.is_none();
+            let address = label.map_or(0, |at| self.bytes(at).start) + shift;
+            let Range { start, end } = Span::locate(name, &text).range();
+            let quotes = usize::from(text[..start].ends_with('"'));
+            text.replace_range(start - quotes..end + quotes, &address.to_string());
+        }
+        None
+    }
+
+    pub(super) fn is_word(&self, statement: usize) -> bool {
+        matches!(self.statements()[statement].kind, Kind::Word(_))
+    }
+}
