@@ -20,6 +20,7 @@ mod verify;
 mod wait_rule;
 pub(crate) mod waits;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
@@ -29,6 +30,7 @@ pub use self::finding::Severity;
 pub(crate) use self::finding::{Cause, Finding};
 use self::hardware::Hardware;
 use self::hazards::HazardRecord;
+pub(crate) use self::relax::Doubt;
 pub(crate) use self::settings::{Pass, Policy, Settings};
 pub use self::verdict::Verdict;
 pub(crate) use self::verdict::{CounterVerdict, Judgement};
@@ -86,7 +88,12 @@ fn analyse_draft(draft: Draft<'_>, settings: Settings) -> Analysis<'_> {
     }
     let hardware = if is_edited { Hardware::solve(&draft) } else { as_written };
     let judgements = verdict::judge(&draft, &hardware, &waits, &hazards);
-    findings.extend(finding::remarks(&draft, &judgements));
+    let doubt = LazyCell::new(|| Doubt::of(&draft));
+    let is_sure = |remark: &Finding| {
+        !matches!(remark.cause, Cause::Excess)
+            || (doubt.is_none() && relax::is_in_view(&draft, remark.at))
+    };
+    findings.extend(finding::remarks(&draft, &judgements).into_iter().filter(is_sure));
     findings.sort_by_key(|finding| {
         (finding.severity, finding.distance().unwrap_or(u32::MAX), finding.at)
     });
@@ -127,12 +134,10 @@ fn run<'f>(draft: Draft<'f>, settings: Settings, missing: &[Finding]) -> Inserti
 
 fn run_passes<'f>(mut draft: Draft<'f>, settings: Settings, missing: &[Finding]) -> Insertion<'f> {
     let mut waits = place_waits(&mut draft, settings, missing);
-    let mut hazards = cure_hazards(&mut draft, settings);
+    let hazards = cure_hazards(&mut draft, settings);
     if settings.relax {
-        let judgements = verdict::judge(&draft, &Hardware::solve(&draft), &waits, &hazards);
-        relax::weaken(&mut draft, &judgements);
-        waits = complete_waits(&mut draft, settings);
-        hazards.fixes.extend(cure_hazards(&mut draft, settings).fixes);
+        relax::relax(&mut draft, settings);
+        waits = observe_waits(&mut draft, settings);
     }
     Insertion { draft, waits, hazards }
 }

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use super::listings::{functions_of, unknown_instructions, with_notices};
 use super::options::Shared;
 use super::{Status, output};
-use crate::analysis::{self, Pass, Settings};
+use crate::analysis::{self, Doubt, Draft, Pass, Settings};
 use crate::emit::{Edited, Edits};
 use crate::load::thread_trace;
+use crate::program::{Function, InstrId};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,7 +34,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let passes = args.passes.iter().copied().collect();
     let settings = Settings { passes, relax: args.relax, ..args.shared.settings() };
     let edit = |function| {
-        (Edits::of(&analysis::insert(&function, settings).draft), unknown_instructions(&function))
+        let draft = analysis::insert(&function, settings).draft;
+        let doubt = args.relax.then(|| Doubt::of(&draft)).flatten();
+        let mut notices = unknown_instructions(&function);
+        notices.extend(unfollowed(&function));
+        notices.extend(doubt.map(|doubt| not_relaxed(&draft, doubt)));
+        (Edits::of(&draft), notices)
     };
     let input = args.shared.open_with(&args.file, &edit)?;
     let source = thread_trace::code_in(&args.file).unwrap_or_else(|_| args.file.clone());
@@ -53,4 +59,40 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let listings = listings.context(args.file.display().to_string())?;
     output::bytes(args.output.as_deref(), listings.iter().flat_map(Edited::pieces))?;
     Ok(Status::Done)
+}
+
+/// The result lacks whatever is needed only on a way that was not followed.
+fn unfollowed(function: &Function) -> Option<String> {
+    let places = &function.attributes.unfollowed;
+    let origin = function.instructions[places.first()?.at.index()].origin;
+    let (file, line) = function.listing.place_of(origin);
+    let others = match places.len() - 1 {
+        0 => String::new(),
+        1 => " and at one more place".into(),
+        more => format!(" and at {more} more places"),
+    };
+    Some(format!(
+        "{}:{line}: control is not followed here{others}, so waits may still be missing",
+        file.name
+    ))
+}
+
+fn not_relaxed(draft: &Draft<'_>, doubt: Doubt) -> String {
+    let line = |id: InstrId| draft[id].origin.line;
+    let reason = match doubt {
+        Doubt::Unfollowed(id) => format!("control is not followed at line {}", line(id)),
+        Doubt::Entered => "other code may jump or run into it".into(),
+        Doubt::OpenEnded => "it runs on past its last instruction".into(),
+        Doubt::Conditional => {
+            "other values of its symbols may assemble other code; --expand settles them".into()
+        }
+        Doubt::Expanded(id) => format!(
+            "line {} stands for other code; --expand writes out macros, repeats and includes",
+            line(id)
+        ),
+        Doubt::Unknown(id) => format!("the instruction at line {} is unknown", line(id)),
+        Doubt::Vskip(id) => format!("line {} may make it skip vector instructions", line(id)),
+        Doubt::ExpertMode(id) => format!("line {} may turn on expert scheduling", line(id)),
+    };
+    format!("{}: `{}` is not relaxed: {reason}", draft.function.listing.name, draft.function.name)
 }

@@ -218,7 +218,8 @@ impl Comparison<'_> {
         self.old.statements().iter().enumerate().filter_map(move |(at, statement)| {
             let (was, is) = (statement.address?, self.new.bytes(self.pairing.partners[at]?).start);
             let line = line_around(text, self.old.written(at));
-            let digits = line.rfind(&format!("{was:0DIGITS$X}:")).filter(|_| is != i64::from(was))?;
+            let digits =
+                line.rfind(&format!("{was:0DIGITS$X}:")).filter(|_| is != i64::from(was))?;
             let range = Span::locate(&line[digits..][..DIGITS], text).range();
             Some(Splice { range, text: format!("{is:0DIGITS$X}") })
         })
