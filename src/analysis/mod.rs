@@ -19,6 +19,7 @@ mod verdict;
 mod verify;
 mod wait_rule;
 pub(crate) mod waits;
+mod weakness;
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -36,6 +37,7 @@ pub use self::verdict::Verdict;
 pub(crate) use self::verdict::{CounterVerdict, Judgement};
 pub(crate) use self::wait_rule::WaitRule;
 use self::waits::{Mode, Visit, WaitRecord};
+pub(crate) use self::weakness::{Lapse, Weakness};
 use crate::program::{Compiler, Function, InstrId, Syntax};
 
 /// One run of the passes over a function.
@@ -56,6 +58,8 @@ pub(crate) struct Analysis<'f> {
     pub waits: WaitRecord<'f>,
     /// For every wait and hazard fix of the draft.
     pub judgements: BTreeMap<InstrId, Judgement>,
+    /// The waits and NOPs of the file that do not do enough.
+    pub weaknesses: BTreeMap<InstrId, Weakness>,
     /// About the file as it stands, the gravest and then the nearest miss first.
     pub findings: Vec<Finding>,
 }
@@ -88,16 +92,20 @@ fn analyse_draft(draft: Draft<'_>, settings: Settings) -> Analysis<'_> {
     }
     let hardware = if is_edited { Hardware::solve(&draft) } else { as_written };
     let judgements = verdict::judge(&draft, &hardware, &waits, &hazards);
+    let weaknesses = weakness::find(&draft, &judgements, &findings, settings);
     let doubt = LazyCell::new(|| Doubt::of(&draft));
+    // What does too little does not also do too much.
     let is_sure = |remark: &Finding| {
         !matches!(remark.cause, Cause::Excess)
-            || (doubt.is_none() && relax::is_in_view(&draft, remark.at))
+            || (!weaknesses.contains_key(&remark.at)
+                && doubt.is_none()
+                && relax::is_in_view(&draft, remark.at))
     };
     findings.extend(finding::remarks(&draft, &judgements).into_iter().filter(is_sure));
     findings.sort_by_key(|finding| {
         (finding.severity, finding.distance().unwrap_or(u32::MAX), finding.at)
     });
-    Analysis { settings, draft, waits, judgements, findings }
+    Analysis { settings, draft, waits, judgements, weaknesses, findings }
 }
 
 impl Analysis<'_> {

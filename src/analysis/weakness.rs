@@ -301,6 +301,7 @@ impl Inquiry<'_, '_> {
 
 /// The wait states of these, if they are all `s_nop`s and there is one.
 fn nop_states(fixes: &[Synthetic]) -> Option<u32> {
-    let states = |fix: &Synthetic| if let Synthetic::Nop(states) = fix { Some(*states) } else { None };
+    let states =
+        |fix: &Synthetic| if let Synthetic::Nop(states) = fix { Some(*states) } else { None };
     fixes.iter().map(states).sum::<Option<u32>>().filter(|states| *states > 0)
 }
