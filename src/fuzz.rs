@@ -41,7 +41,7 @@ pub fn code(bytes: &[u8]) {
 fn analyse(loaded: &Loaded, settings: Settings) {
     for function in &loaded.program.functions {
         let timeline = Timeline::new(function.clone(), settings);
-        CheckReport::of(timeline.analysis(), true);
+        CheckReport::of(timeline.analysis(), usize::MAX);
         ExplainReport::of(timeline.analysis()).to_string();
         Occupancy::of(function, Overrides::default()).waves_per_eu();
         trace::Function::of(&timeline);

@@ -38,10 +38,24 @@ pub(super) struct Args {
     /// Leave out the findings of this rule; docs/rules.md lists them
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = known_rule)]
     allow: Vec<String>,
+    /// Show every finding in full, and not only the first few of each rule
+    #[arg(long)]
+    ungrouped: bool,
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
     shared: Shared,
+}
+
+impl Args {
+    /// How many findings of each rule and severity are needed as text.
+    fn shown_in_full(&self) -> usize {
+        match self.format {
+            Format::Text if self.ungrouped => usize::MAX,
+            Format::Text => 3,
+            Format::Json | Format::Sarif => 0,
+        }
+    }
 }
 
 fn known_rule(name: &str) -> Result<String, &'static str> {
@@ -50,10 +64,13 @@ fn known_rule(name: &str) -> Result<String, &'static str> {
         .ok_or("no rule has this name; each finding gives its own")
 }
 
-/// A file to check. One that was only met in a folder need not be GPU code at all.
-struct Job {
-    path: PathBuf,
-    is_named: bool,
+/// A file, and how we came by it.
+enum Job {
+    Named(PathBuf),
+    /// Met in a folder, so it need not be GPU code at all.
+    Found(PathBuf),
+    /// Met in a folder, but hidden, or no plain file.
+    Skipped(PathBuf),
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
@@ -62,15 +79,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let bar = (jobs.len() > 1).then(|| output::progress("files"));
     bar.iter().for_each(|bar| bar.set_length(jobs.len() as u64));
     let checked = jobs.par_iter().map(|job| {
-        let report = check_file(&job.path, args).unwrap_or_else(|error| {
-            let is_foreign = matches!(
-                error.downcast_ref(),
-                Some(load::Error::Unrecognised | load::Error::Unsupported(_) | load::Error::NoCode)
-            );
-            let failures =
-                Vec::from_iter((job.is_named || !is_foreign).then(|| output::describe(&error)));
-            CheckReport { failures, ..CheckReport::default() }
-        });
+        let report = job.run(args);
         bar.iter().for_each(|bar| bar.inc(1));
         report
     });
@@ -86,17 +95,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     match args.format {
         Format::Json => output::json(&report)?,
         Format::Sarif => output::json(&report::sarif(&report))?,
-        Format::Text => {
-            let findings = report
-                .findings
-                .iter()
-                .format_with("", |finding, write| write(&format_args!("{}\n\n", finding.rendered)));
-            let summary =
-                if report.instructions > 0 { report.summary() + "\n" } else { String::new() };
-            output::text(&format_args!("{findings}{summary}"))?;
-        }
+        Format::Text => output::text(&report.text(args.shown_in_full()))?,
     }
     let is_faulty = report.count(Severity::Error) > 0
+        || report.has_blind_spots()
         || (args.deny.is_some() && report.count(Severity::Warning) > 0);
     Ok(match output::errors(&report.failures) {
         Status::Done if is_faulty => Status::Faulty,
@@ -104,28 +106,53 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     })
 }
 
-/// Hidden files and folders are passed over.
+impl Job {
+    fn run(&self, args: &Args) -> CheckReport {
+        let (Self::Named(path) | Self::Found(path) | Self::Skipped(path)) = self;
+        let passed_over = || CheckReport {
+            passed_over: vec![path.display().to_string()],
+            ..CheckReport::default()
+        };
+        if matches!(self, Self::Skipped(_)) {
+            return passed_over();
+        }
+        check_file(path, args).unwrap_or_else(|error| match (self, error.downcast_ref()) {
+            (
+                Self::Found(_),
+                Some(load::Error::Unrecognised | load::Error::Unsupported(_) | load::Error::NoCode),
+            ) => passed_over(),
+            _ => CheckReport { failures: vec![output::describe(&error)], ..CheckReport::default() },
+        })
+    }
+}
+
+/// A hidden folder, or a link to a folder, is not entered and counts as one file.
 fn jobs_under(path: &Path) -> Vec<Result<Job, String>> {
     if !path.is_dir() {
-        return vec![Ok(Job { path: path.into(), is_named: true })];
+        return vec![Ok(Job::Named(path.into()))];
     }
-    let is_visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible);
-    let files = entries.filter_ok(|entry| entry.path().is_file());
-    files
-        .map(|entry| {
-            entry
-                .map(|entry| Job { path: entry.into_path(), is_named: false })
-                .map_err(|error| error.to_string())
-        })
-        .collect()
+    let mut entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter();
+    let mut jobs = Vec::new();
+    while let Some(entry) = entries.next() {
+        match entry {
+            Err(error) => jobs.push(Err(error.to_string())),
+            Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b".") => {
+                if entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                }
+                jobs.push(Ok(Job::Skipped(entry.into_path())));
+            }
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.path().is_file() => jobs.push(Ok(Job::Found(entry.into_path()))),
+            Ok(entry) => jobs.push(Ok(Job::Skipped(entry.into_path()))),
+        }
+    }
+    jobs
 }
 
 fn check_file(path: &Path, args: &Args) -> anyhow::Result<CheckReport> {
     let (reports, failures) = each_function(path, &args.shared, |function| {
-        CheckReport::of(&analyse(function, args.shared.settings()), args.format == Format::Text)
+        CheckReport::of(&analyse(function, args.shared.settings()), args.shown_in_full())
     })?;
     Ok(reports
         .into_iter()

@@ -26,7 +26,7 @@ use crate::isa::Opcode;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Done = 0,
-    /// `check` found an error.
+    /// `check` found an error, or code that it could not judge.
     Faulty = 1,
     /// The input or the command line could not be used.
     Unusable = 2,

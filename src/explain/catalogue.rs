@@ -21,6 +21,7 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
+    use crate::analysis::hazards::evidence::{Evidence, Witness};
     use crate::analysis::hazards::{Asker, Cure, Distance, Measure};
     use crate::isa::Target;
 
@@ -84,12 +85,22 @@ comparing with `llc-22`. None was tried on a GPU.
         }
     }
 
+    fn known(evidence: &Evidence) -> String {
+        let sources = evidence.0.iter().map(|source| {
+            let kind = format!("{:?}", source.by).to_lowercase();
+            let scope = if source.is_general() { "" } else { ", in part" };
+            format!("*{kind}{scope}:* {}", source.cite.trim_end_matches('.'))
+        });
+        sources.format("<br>").to_string()
+    }
+
     fn page() -> String {
         let waits = WaitRule::all().map(WaitRule::text).map(|rule| {
             format!("| `{}` | {} | {} | {} |\n", rule.name, rule.targets, rule.why, rule.known)
         });
         let hazards = Rule::all().iter().map(|rule| {
             let severity = match rule.asked_by {
+                askers if askers.is_superset(Asker::MODEL) => "error or warning",
                 askers if askers.contains(Asker::Hardware) => "error",
                 askers if askers == Asker::Aco2019 => "none",
                 _ => "warning",
@@ -100,7 +111,7 @@ comparing with `llc-22`. None was tried on a GPU.
                 cure(rule),
                 severity.into(),
                 rule.why.clone(),
-                rule.known.clone(),
+                known(&rule.evidence),
             ];
             format!("| `{}` | {} |\n", rule.name, cells.join(" | "))
         });
@@ -126,9 +137,14 @@ comparing with `llc-22`. None was tried on a GPU.
     #[test]
     fn names_are_distinct_and_errata_cite_their_fix() {
         assert!(rules().map(|(name, _)| name).all_unique());
-        let waits = WaitRule::all().map(|rule| (&rule.text().name, &rule.text().known));
-        for (name, known) in waits.chain(Rule::all().iter().map(|rule| (&rule.name, &rule.known))) {
-            assert_eq!(name.starts_with("errata."), known.contains("pull request"), "{name}");
+        for rule in Rule::all() {
+            let cites_fix = rule
+                .evidence
+                .0
+                .iter()
+                .any(|source| source.cite.contains("llvm-project pull request"));
+            assert_eq!(rule.name.starts_with("errata."), cites_fix, "{}", rule.name);
+            assert!(rule.evidence.0.iter().any(|source| source.by != Witness::Shipped));
         }
     }
 }

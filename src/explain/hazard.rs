@@ -1,8 +1,9 @@
 //! Sentences about pipeline hazards and their cures.
 
+use super::finding::Known;
 use super::words::{capitalised, counted, listed};
 use super::{Explainer, Reason};
-use crate::analysis::hazards::{Asker, Cure, Hazard, Measure};
+use crate::analysis::hazards::{Cure, Hazard, Measure};
 use crate::analysis::{Draft, Judgement, Verdict};
 use crate::isa::Trait;
 use crate::program::InstrId;
@@ -74,7 +75,9 @@ impl Explainer<'_, '_> {
             (rule.measure(&draft[id], target) > 0)
                 .then(|| format!("{name} gives {}", rule.measure(&draft[id], target)))
         };
-        let suppliers = listed(hazard.between(draft).into_iter().filter_map(supplier));
+        let stall = (hazard.stalled > 0)
+            .then(|| format!("waiting for the matrix unit gives {}", hazard.stalled));
+        let suppliers = listed(hazard.between(draft).into_iter().filter_map(supplier).chain(stall));
         let needed = counted(hazard.needed, unit);
         Some(match suppliers.as_str() {
             "" => format!("They need {needed} between them, and have none."),
@@ -123,14 +126,8 @@ impl Explainer<'_, '_> {
         if is_nop && judgement.states < instruction.wait_states() {
             sentences.push(format!("`s_nop {}` would do.", judgement.states - 1));
         }
-        if judgement.verdict == Verdict::Cautious
-            && hazard.asker != Asker::Hardware
-            && hazard.rule.asked_by.contains(Asker::Hardware)
-        {
-            sentences.push(
-                "The hardware model needs less here than the compiler's way of counting gives."
-                    .into(),
-            );
+        if judgement.verdict == Verdict::Cautious {
+            sentences.extend(Known::of_hazard(hazard, draft).sentences);
         }
         sentences
     }

@@ -268,6 +268,12 @@ impl Opcode {
         &UNKNOWN
     }
 
+    /// Its name without what tells apart the forms of one matrix instruction.
+    pub fn operation(&self) -> &'static str {
+        let end = ["_mac", "_vgprcd", "_e64"].iter().filter_map(|form| self.name.find(form)).min();
+        &self.name[..end.unwrap_or(self.name.len())]
+    }
+
     /// How many passes a matrix instruction takes when no source is FP8; 0 for any other.
     pub fn passes(&self, target: &Target) -> u32 {
         use Feature::{Gfx90aInsts, Gfx940Insts, Gfx950Insts, Gfx1250Insts};

@@ -2,8 +2,10 @@
 
 #[cfg(unix)]
 mod bad_input;
+mod evidence;
 #[cfg(unix)]
 mod manual;
+mod report;
 
 use std::io::Write;
 use std::path::Path;

@@ -43,7 +43,7 @@ pub(crate) fn missing_waits(
             let route = hardware::route(draft, &unmet[0], searches);
             found.insert(
                 consumer,
-                Finding { at: consumer, severity, cause: Cause::InFlight(unmet, route), fix },
+                Finding::new(consumer, severity, Cause::InFlight(unmet, route), fix),
             );
         }
     }
@@ -68,18 +68,13 @@ pub(crate) fn missing_waits(
                 }
                 _ => {
                     let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
-                    found.insert(at, Finding { at, severity: Severity::Warning, cause, fix });
+                    found.insert(at, Finding::new(at, Severity::Warning, cause, fix));
                 }
             }
         }
         additions.extend(record.additions.into_iter().filter_map(|(id, addition)| {
             let fix = scratch.change(id).cloned().into_iter().collect();
-            Some(Finding {
-                at: scratch.next(id)?,
-                severity: Severity::Warning,
-                cause: Cause::Addition(addition),
-                fix,
-            })
+            Some(Finding::new(scratch.next(id)?, Severity::Warning, Cause::Addition(addition), fix))
         }));
     }
     found.into_values().chain(additions).collect()

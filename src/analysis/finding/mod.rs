@@ -1,5 +1,6 @@
 //! What `check` reports about a function as it stands in the file.
 
+pub(crate) mod allowance;
 mod missing_waits;
 
 use std::collections::BTreeMap;
@@ -15,16 +16,16 @@ use super::verdict::Judgement;
 use super::waits::{Addition, Need};
 use super::{Change, Draft, Policy, relax};
 use crate::isa::Trait;
-use crate::program::{Function, InstrId};
+use crate::program::{Function, InstrId, Way};
 
 /// How grave a finding is. The gravest is the least in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
-    /// The hardware needs it.
+    /// The hardware needs it, by a manual or a report.
     Error,
-    /// The compiler that made the file would insert it.
+    /// A compiler would insert it, or some code could not be judged.
     Warning,
     /// Advice, or it depends on what the text cannot show.
     Note,
@@ -52,6 +53,8 @@ pub(crate) enum Cause {
     /// The instruction is a wait or a NOP that does more than is needed; see its judgement.
     Excess,
     Unknown,
+    /// Control goes from here to a place that the analysis does not follow.
+    Unfollowed(Way),
 }
 
 #[derive(Clone, Debug)]
@@ -62,9 +65,19 @@ pub(crate) struct Finding {
     pub cause: Cause,
     /// What to insert there, or what to change the instruction to.
     pub fix: Vec<Change>,
+    /// The later instructions that come too early for the same cause.
+    pub repeats: Vec<InstrId>,
 }
 
 impl Finding {
+    fn new(at: InstrId, severity: Severity, cause: Cause, fix: Vec<Change>) -> Self {
+        Self { at, severity, cause, fix, repeats: Vec::new() }
+    }
+
+    pub fn is_allowed(function: &Function, at: InstrId, rule: &str) -> bool {
+        allowance::is_allowed(function, at, rule)
+    }
+
     /// How far the producer is from the consumer. The nearer, the likelier that it goes wrong.
     pub fn distance(&self) -> Option<u32> {
         match &self.cause {
@@ -91,22 +104,26 @@ pub(super) fn missing_fixes(function: &Function) -> Vec<Finding> {
         let is_in_file = |hazard: &Hazard| {
             hazard.producer.iter().chain([&hazard.consumer]).all(|id| !scratch.is_inserted(*id))
         };
+        let is_clean = record.found.is_empty();
         for hazard in
             record.found.into_iter().filter(is_in_file).unique_by(|hazard| hazard.consumer)
         {
-            let severity =
-                if askers == Asker::Hardware { Severity::Error } else { Severity::Warning };
+            let severity = match hazard.asker {
+                _ if askers == Asker::Hardware => Severity::Error,
+                Asker::Hardware => continue,
+                _ => Severity::Warning,
+            };
             let (at, fix) = (hazard.consumer, fixes.remove(&hazard.consumer).unwrap_or_default());
-            found.insert(at, Finding { at, severity, cause: Cause::Hazard(hazard), fix });
+            found.insert(at, Finding::new(at, severity, Cause::Hazard(hazard), fix));
         }
-        if found.is_empty() {
+        if is_clean {
             break;
         }
     }
     found.into_values().collect()
 }
 
-/// The instructions that we do not know, and the file's waits and NOPs that do too much.
+/// What we do not know or do not follow, and the file's waits and NOPs that do too much.
 pub(super) fn remarks(
     draft: &Draft<'_>,
     judgements: &BTreeMap<InstrId, Judgement>,
@@ -115,11 +132,10 @@ pub(super) fn remarks(
         .map(InstrId)
         .zip(&draft.function.instructions)
         .filter(|(_, each)| each.is(Trait::Unknown));
-    let unknown = unknown.map(|(at, _)| Finding {
-        at,
-        severity: Severity::Warning,
-        cause: Cause::Unknown,
-        fix: Vec::new(),
+    let unknown =
+        unknown.map(|(at, _)| Finding::new(at, Severity::Warning, Cause::Unknown, Vec::new()));
+    let unfollowed = draft.function.attributes.unfollowed.iter().map(|each| {
+        Finding::new(each.at, Severity::Warning, Cause::Unfollowed(each.way), Vec::new())
     });
     // A wait is not too strict on account of one that the file does not have yet.
     let leans_on_edit = |judgement: &Judgement| {
@@ -135,9 +151,9 @@ pub(super) fn remarks(
     });
     let excess = excess.map(|(&at, judgement)| {
         let fix = relax::weaker(draft, at, judgement).into_iter().collect();
-        Finding { at, severity: Severity::Note, cause: Cause::Excess, fix }
+        Finding::new(at, Severity::Note, Cause::Excess, fix)
     });
-    unknown.chain(excess).collect()
+    unknown.chain(unfollowed).chain(excess).collect()
 }
 
 /// The instructions that an edit may be made for: a note alone causes none.
@@ -145,6 +161,6 @@ pub(super) fn actionable(findings: &[Finding]) -> FxHashSet<InstrId> {
     findings
         .iter()
         .filter(|finding| finding.severity < Severity::Note)
-        .map(|finding| finding.at)
+        .flat_map(|finding| finding.repeats.iter().copied().chain([finding.at]))
         .collect()
 }

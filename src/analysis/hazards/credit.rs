@@ -61,7 +61,7 @@ pub(crate) fn services(full: &Draft<'_>) -> BTreeMap<InstrId, Service> {
         audit.bare.remove(id);
     }
     audit.restore_for(Asker::Hardware.into());
-    audit.restore_for(Asker::Llvm | Asker::Aco);
+    audit.restore_for(Asker::Unproven | Asker::Llvm | Asker::Aco);
     for (id, hazard) in Watches::solve(full).iter().flat_map(|watches| watches.credit_waits(full)) {
         audit.services.entry(id).or_default().hazards.push(hazard);
     }
@@ -111,7 +111,7 @@ impl Audit<'_, '_> {
             &self.bare,
             &self.surroundings,
             asker,
-            asker == Asker::Hardware || self.surroundings.is_text,
+            Asker::MODEL.contains(asker) || self.surroundings.is_text,
         )
     }
 

@@ -46,9 +46,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Whether it speaks of every producer and consumer of its rule.
+    /// Whether it speaks of every target, producer and consumer of its rule.
     pub fn is_general(&self) -> bool {
-        matches!((&self.when, &self.into), (Pattern::Always, Pattern::Always))
+        self.on == Targets::default()
+            && matches!((&self.when, &self.into), (Pattern::Always, Pattern::Always))
     }
 }
 

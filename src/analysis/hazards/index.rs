@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::credit::may_be_fix;
 use super::pattern::{Operands, Pattern};
-use super::rule::{Asker, Measure, Rule, Special};
+use super::rule::{Asker, Rule, Special};
 use super::walk::glance_back;
 use crate::analysis::Draft;
 use crate::isa::{Footprint, Target, Traits};
@@ -107,7 +107,7 @@ impl Catalogue {
         };
         let rules: Vec<_> = Rule::all().iter().filter(applies).collect();
         let window = |rule: &Rule| {
-            let is_timed = matches!(rule.counting, Measure::WaitStates) && rule.special.is_none();
+            let is_timed = rule.is_timed() && rule.special.is_none();
             rule.reach().map(|reach| reach as usize).filter(|reach| is_timed && *reach < MEMORY)
         };
         let is_contest = |(own, theirs): &(Operands, Operands)| match own {
@@ -214,7 +214,11 @@ impl Index {
     }
 
     fn issued(&mut self, age: usize) -> &mut Issued {
-        &mut self.recent[(self.clock + MEMORY - age) % MEMORY]
+        &mut self.recent[self.slot(age)]
+    }
+
+    fn slot(&self, age: usize) -> usize {
+        (self.clock + MEMORY - age) % MEMORY
     }
 
     /// The rules that `instruction` might break if it came next, in their order.
@@ -228,7 +232,7 @@ impl Index {
             if wanted & unexpired == 0 {
                 break;
             }
-            let issued = &self.recent[(self.clock + MEMORY - age) % MEMORY];
+            let issued = &self.recent[self.slot(age)];
             let Footprints { touched, written } = issued.footprints;
             let linked = catalogue.unlinked
                 | catalogue.after_write.by(own.touched & written)

@@ -4,12 +4,13 @@ use std::ptr::from_ref;
 
 use smallvec::SmallVec;
 
+use super::clock::Clock;
 use super::pattern::{Operands, Pattern};
-use super::rule::{Between, Blame, Distance, Measure, Rule};
+use super::rule::{Asker, Between, Blame, Distance, Measure, Rule};
 use super::walk::{Paths, Step, Trail, glance_back, walk_back};
 use super::{Hazard, Search};
 use crate::analysis::Place;
-use crate::isa::{Footprint, Register, Role};
+use crate::isa::{Footprint, Register, Role, Trait};
 use crate::program::{InstrId, Instruction};
 
 /// A register of the consumer, and the operands of a producer that must not overlap it.
@@ -18,7 +19,9 @@ type Probe<'r> = (Register, &'r Operands);
 /// How far the walk has come on one path.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Progress {
-    distance: u32,
+    clock: Clock,
+    /// A bit for each of the [`dwords`] that a later instruction has written anew.
+    rewritten: u64,
     /// How many instructions have matched the rule's `between`, up to 2.
     between: u8,
 }
@@ -29,6 +32,23 @@ fn footprint(probes: &[Probe<'_>]) -> Option<Footprint> {
         .iter()
         .map(|(register, theirs)| theirs.are_operands().then(|| Footprint::from(*register)));
     own.collect::<Option<_>>().filter(|_| !probes.is_empty())
+}
+
+/// The probes' registers one by one, each with a bit of its own as far as the bits go.
+fn dwords<'p, 'r>(probes: &'p [Probe<'r>]) -> impl Iterator<Item = (u64, Register, &'p Probe<'r>)> {
+    let each = probes.iter().flat_map(|probe| probe.0.dwords().map(move |dword| (dword, probe)));
+    (0..).zip(each).map(|(place, (dword, probe))| (1u64.unbounded_shl(place), dword, probe))
+}
+
+/// The probed registers that `instruction` writes whole, so that no earlier result is left in them.
+fn rewritten_by(instruction: &Instruction, probes: &[Probe<'_>]) -> u64 {
+    let is_replaced = |dword: Register| {
+        let keeps_some =
+            dword.is_vector() && (instruction.is(Trait::PartialResult) || instruction.reads(dword));
+        !keeps_some && instruction.destinations().any(|written| written.contains(dword))
+    };
+    let results = dwords(probes).filter(|(_, _, (_, theirs))| theirs.are_written());
+    results.filter(|(_, dword, _)| is_replaced(*dword)).map(|(bit, ..)| bit).sum()
 }
 
 impl Search<'_, '_> {
@@ -42,7 +62,7 @@ impl Search<'_, '_> {
             && rule.llvm.case_by_case
             && self.as_llvm()
         {
-            return cases.iter().find_map(|case| {
+            return cases.iter().filter(|case| !case.unknown_to_llvm).find_map(|case| {
                 self.nearest(rule, consumer, &probes, Some((&case.when, case.states.most())))
             });
         }
@@ -98,6 +118,22 @@ impl Search<'_, '_> {
         probes.iter().find_map(shared)
     }
 
+    /// The same, through a register that has not been written again since.
+    fn live_link(
+        &self,
+        producer: &Instruction,
+        probes: &[Probe<'_>],
+        rewritten: u64,
+    ) -> Option<(Register, Register)> {
+        if rewritten == 0 {
+            return self.link(producer, probes);
+        }
+        let mut live = dwords(probes).filter(|(bit, ..)| rewritten & bit == 0);
+        live.find_map(|(_, dword, (whole, theirs))| {
+            Some((*whole, theirs.overlap(producer, dword)?))
+        })
+    }
+
     /// Follows each path to its nearest producer. `only` narrows the producers and the reach.
     fn nearest(
         &self,
@@ -106,14 +142,14 @@ impl Search<'_, '_> {
         probes: &[Probe<'_>],
         only: Option<(&Pattern, u32)>,
     ) -> Option<Hazard> {
-        let (draft, target) = (self.draft, self.draft.target());
+        let (draft, target, as_model) = (self.draft, self.target(), self.as_model());
         let is_quirky = self.as_llvm() && !rule.llvm.all_paths;
         let reach = only
             .map(|(_, reach)| reach)
             .or(rule.llvm.look_back.filter(|_| is_quirky))
             .or(rule.reach());
         let needed = |producer: InstrId, register| {
-            rule.needed(&draft[producer], Some((&draft[consumer], register)), target)
+            rule.needed(&draft[producer], Some((&draft[consumer], register)), target, self.asker)
         };
 
         // Only a producer that touches a probed register matters, unless any may get the blame.
@@ -126,12 +162,16 @@ impl Search<'_, '_> {
         let mut between_anywhere = false;
         let visit = |id: InstrId, progress: &mut Progress, trail: Trail<'_>| {
             let instruction = &draft[id];
+            if as_model {
+                progress.clock.stall_for(rule, instruction, target);
+            }
             let is_identical = || {
                 probes
                     .first()
                     .is_some_and(|(register, _)| instruction.register(Role::Dst) == Some(*register))
             };
-            let is_candidate = probed.is_none_or(|probed| instruction.may_touch(probed))
+            let is_near = probed.is_none_or(|probed| instruction.may_touch(probed));
+            let is_candidate = is_near
                 && rule
                     .producer
                     .iter()
@@ -139,7 +179,7 @@ impl Search<'_, '_> {
                     .all(|each| each.matches(instruction, target))
                 && !(rule.ignores_identical && is_identical());
             if is_candidate {
-                let link = self.link(instruction, probes);
+                let link = self.live_link(instruction, probes, progress.rewritten);
                 let has_between = progress.between > 0 || (is_quirky && between_anywhere);
                 let is_found = (link.is_some() || probes.is_empty())
                     && (has_between || !matches!(rule.between, Some(Between::AtLeastOne(_))));
@@ -164,7 +204,8 @@ impl Search<'_, '_> {
                         } else {
                             needed(id, link.map(|(whole, _)| whole))
                         },
-                        present: progress.distance,
+                        present: progress.clock.distance,
+                        stalled: progress.clock.stalled,
                         ..Hazard::at(rule, consumer)
                     };
                     if found.shortfall() > worst.as_ref().map_or(0, Hazard::shortfall) {
@@ -179,8 +220,13 @@ impl Search<'_, '_> {
                 progress.between = (progress.between + 1).min(2);
                 between_anywhere = true;
             }
-            progress.distance += rule.measure(instruction, target);
-            let has_expired = reach.is_some_and(|reach| progress.distance >= reach)
+            if as_model && is_near {
+                progress.rewritten |= rewritten_by(instruction, probes);
+            }
+            progress.clock.pass(rule, instruction, target);
+            let has_expired = reach.is_some_and(|reach| progress.clock.distance >= reach)
+                // A callee takes any time, and may do anything.
+                || (self.asker == Asker::Hardware && instruction.is(Trait::Call))
                 || (progress.between > 1 && matches!(rule.between, Some(Between::AtMostOne(_))))
                 || rule.is_ended_by(instruction, target, self.equivalents);
             if has_expired { Step::Stop } else { Step::Continue }
@@ -189,13 +235,18 @@ impl Search<'_, '_> {
         // Where all paths arrive alike, the first to arrive hides no other.
         if is_quirky && reach > Some(1) {
             walk_back(draft, from, Paths::FirstToArrive, start, visit);
-        } else if reach.is_some() && matches!(rule.counting, Measure::WaitStates) {
+        } else if rule.is_timed() {
             walk_back(draft, from, Paths::All, start, visit);
         } else {
             let probed = probes.iter().map(|(register, theirs)| (*register, from_ref(*theirs)));
             let case = only.map(|(when, _)| from_ref(when));
-            let question =
-                (from_ref(rule), self.equivalents, case, probed.collect::<SmallVec<[_; 4]>>());
+            let question = (
+                from_ref(rule),
+                self.asker as u8,
+                self.equivalents,
+                case,
+                probed.collect::<SmallVec<[_; 4]>>(),
+            );
             self.surroundings.dead_ends.walk_back(question, draft, from, start, visit);
         }
 

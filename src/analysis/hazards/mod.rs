@@ -4,6 +4,7 @@
 //! searches backwards for their producers (`matcher`, or `special` and its siblings for the few that
 //! need code), and applies the cures.
 
+mod clock;
 mod credit;
 pub(crate) mod evidence;
 mod index;
@@ -24,6 +25,7 @@ use enumset::EnumSet;
 use itertools::Itertools;
 
 pub(crate) use self::credit::{is_fix, is_wait_or_fix, services};
+use self::evidence::Breach;
 use self::index::Index;
 #[cfg(test)]
 pub(crate) use self::rule::Distance;
@@ -46,6 +48,8 @@ pub(crate) struct Hazard {
     pub register: Option<Register>,
     pub needed: u32,
     pub present: u32,
+    /// How much of that is time in which the matrix unit holds the wave up.
+    pub stalled: u32,
     /// The blocks from the producer's to the consumer's; may be empty if that is one block.
     pub path: Vec<BlockId>,
 }
@@ -60,6 +64,7 @@ impl Hazard {
             register: None,
             needed: 1,
             present: 0,
+            stalled: 0,
             path: Vec::new(),
         }
     }
@@ -70,6 +75,11 @@ impl Hazard {
 
     fn worse(self, other: Self) -> Self {
         if other.shortfall() > self.shortfall() { other } else { self }
+    }
+
+    pub fn breach<'a>(&self, draft: &'a Draft<'_>) -> Breach<'a> {
+        let producer = self.producer.map(|id| &draft[id]);
+        Breach { target: draft.target(), producer, consumer: &draft[self.consumer] }
     }
 
     /// The instructions from the producer to the consumer, without either.
@@ -106,9 +116,9 @@ pub(crate) fn askers(policy: Policy, function: &Function) -> EnumSet<Asker> {
     match (policy, function.listing.compiler) {
         (Policy::Llvm22, _) => Asker::Llvm.into(),
         (Policy::Aco2019, _) => Asker::Aco2019.into(),
-        (Policy::Tight, _) => Asker::Hardware.into(),
-        (_, Compiler::Llvm) => Asker::Hardware | Asker::Llvm,
-        (_, Compiler::Aco) => Asker::Hardware | Asker::Aco,
+        (Policy::Tight, _) => Asker::MODEL,
+        (_, Compiler::Llvm) => Asker::MODEL | Asker::Llvm,
+        (_, Compiler::Aco) => Asker::MODEL | Asker::Aco,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::isa::{
 use crate::program::{Instruction, Operand};
 
 /// A choice of processors. What is left out does not narrow it.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Targets {
     from: Option<Generation>,
@@ -51,6 +51,8 @@ pub(crate) enum Pattern {
     FieldHas(Role, u32),
     /// Reads or sets one of these hardware registers.
     Hwreg(Vec<u32>),
+    /// Reads or sets a hardware register from this bit on.
+    HwregFromBit(u32),
     /// Waits for this ALU counter to be zero.
     Drains(DepctrField),
     /// Waits for this memory counter to be zero.
@@ -59,6 +61,8 @@ pub(crate) enum Pattern {
     FullWait,
     /// A wait on any memory counter, for any count.
     CounterWait,
+    /// Waits until the wave is idle.
+    WaitIdle,
     /// About the target, not the instruction.
     On(Feature),
     Since(Generation),
@@ -91,6 +95,7 @@ impl Pattern {
             Self::Hwreg(ids) => ids
                 .iter()
                 .any(|id| Register::hardware(*id) == Register::hardware(instruction.immediate())),
+            Self::HwregFromBit(bit) => instruction.immediate() >> 6 & 31 == *bit,
             Self::Drains(field) => {
                 instruction.depctr().is_some_and(|depctr| depctr.get(*field) == 0)
             }
@@ -103,6 +108,7 @@ impl Pattern {
             Self::CounterWait => {
                 instruction.wait_form().is_some_and(|form| form != WaitForm::Depctr)
             }
+            Self::WaitIdle => instruction.wait_form() == Some(WaitForm::Idle),
             Self::On(feature) => target.has(*feature),
             Self::Since(generation) => target.generation() >= *generation,
         }
@@ -197,7 +203,10 @@ impl Operands {
             Self::Inputs => !operand.is_write() || !operand.is_explicit(),
             Self::Implicit => !operand.is_explicit(),
             Self::Role(role) => operand.role == *role,
-            _ => self.narrows_to(instruction, operand),
+            Self::Except(..) | Self::In(..) | Self::Within(..) | Self::If(..) | Self::Either(_) => {
+                self.narrows_to(instruction, operand)
+            }
+            Self::Named(_) | Self::Hwreg | Self::VccAlias => false,
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::pattern::{Operands, Pattern, Targets};
 use crate::isa::{DepctrField, Register, Role, Target, Trait, embedded};
 use crate::program::Instruction;
@@ -12,7 +13,12 @@ use crate::program::Instruction;
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let mut rules: Vec<Rule> =
         embedded("rules/hazards.ron", include_str!("../../../assets/rules/hazards.ron"));
-    rules.iter_mut().for_each(|rule| rule.reach = rule.distance.as_ref().and_then(Distance::most));
+    for rule in &mut rules {
+        rule.reach = rule.distance.as_ref().and_then(Distance::most);
+        if rule.asked_by.remove(Asker::Hardware) {
+            rule.asked_by |= rule.standing();
+        }
+    }
     rules
 });
 
@@ -24,6 +30,8 @@ pub(crate) struct Rule {
     /// Stable: scripts and `--allow` use it.
     pub name: String,
     pub targets: Targets,
+    /// A record says `Hardware` of any rule about the chip. Its evidence decides how much of that
+    /// is [`Asker::Hardware`] and how much [`Asker::Unproven`].
     #[serde(default = "hardware_and_llvm")]
     pub asked_by: EnumSet<Asker>,
     pub consumer: Pattern,
@@ -50,25 +58,41 @@ pub(crate) struct Rule {
     pub cure: Cure,
     /// Names the code for a rule that the matcher cannot run.
     pub special: Option<Special>,
+    pub read_in_order: Option<ReadInOrder>,
     #[serde(default)]
     pub llvm: LlvmSearch,
     pub why: String,
-    /// How the rule is known.
-    pub known: String,
+    pub evidence: Evidence,
 }
 
 #[derive(Debug, EnumSetType, Serialize, Deserialize)]
 #[enumset(serialize_repr = "list")]
 pub(crate) enum Asker {
-    /// Breaking the rule is an error.
+    /// The hardware model, where the evidence proves the rule. Breaking it is an error.
     Hardware,
+    /// The hardware model, where it does not.
+    Unproven,
     Llvm,
     Aco,
     Aco2019,
 }
 
+impl Asker {
+    pub const MODEL: EnumSet<Self> = enumset::enum_set!(Self::Hardware | Self::Unproven);
+}
+
 fn hardware_and_llvm() -> EnumSet<Asker> {
     Asker::Hardware | Asker::Llvm
+}
+
+/// Where shipped code shows that a result arrives register by register, ahead of the figure that
+/// the manual gives for the whole of it. A read that keeps to this pace is not proved wrong.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ReadInOrder {
+    pub producer: Pattern,
+    /// The vector instructions before the first register; each later register takes one more.
+    pub after: u32,
 }
 
 /// A condition on the instructions between producer and consumer.
@@ -105,12 +129,17 @@ impl Distance {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Case {
+    /// LLVM goes on to the next case.
+    #[serde(default)]
+    pub unknown_to_llvm: bool,
     /// About the producer.
     #[serde(default)]
     pub when: Pattern,
     /// About the consumer.
     #[serde(default)]
     into: Pattern,
+    /// The consumer's operands through which the two are linked.
+    through: Option<Operands>,
     same: Option<Same>,
     pub states: States,
 }
@@ -120,6 +149,8 @@ pub(crate) struct Case {
 enum Same {
     Registers,
     Opcode,
+    /// The opcode, whichever kind of register it works on.
+    Operation,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -183,10 +214,12 @@ pub(crate) enum Special {
     WatchedSgpr,
 }
 
-/// Where LLVM's search for this rule departs from a plain one. It matters only where paths join.
+/// Where LLVM's search for this rule departs from a plain one.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LlvmSearch {
+    /// The targets on which it looks at all.
+    pub only_on: Targets,
     /// How far it goes, if not exactly as far as the distance.
     pub look_back: Option<u32>,
     pub blames: Blame,
@@ -217,6 +250,18 @@ impl Rule {
         &RULES
     }
 
+    /// Whether its evidence proves every breach, none, or some.
+    fn standing(&self) -> EnumSet<Asker> {
+        let proofs = || self.evidence.0.iter().filter(|source| source.by.is_proof());
+        if proofs().any(|source| source.is_general()) && self.read_in_order.is_none() {
+            Asker::Hardware.into()
+        } else if proofs().next().is_none() {
+            Asker::Unproven.into()
+        } else {
+            Asker::MODEL
+        }
+    }
+
     /// The greatest distance that any pair can need; `None` if no distance is enough.
     pub fn reach(&self) -> Option<u32> {
         self.reach
@@ -229,12 +274,15 @@ impl Rule {
         producer: &Instruction,
         consumer: Option<(&Instruction, Option<Register>)>,
         target: &Target,
+        asker: Asker,
     ) -> u32 {
         let cases = match &self.distance {
             None => return 1,
             Some(Distance::Fixed(states)) => return *states,
             Some(Distance::Cases(cases)) => {
-                cases.iter().filter(|case| case.when.matches(producer, target))
+                let known =
+                    cases.iter().filter(|case| asker != Asker::Llvm || !case.unknown_to_llvm);
+                known.filter(|case| case.when.matches(producer, target))
             }
         };
         let states = |case: &Case| case.states.given(producer.passes(target));
@@ -245,12 +293,22 @@ impl Rule {
                     let is_same = |same| match same {
                         Same::Registers => producer.register(Role::Dst) == register,
                         Same::Opcode => producer.opcode == consumer.opcode,
+                        Same::Operation => {
+                            producer.opcode.operation() == consumer.opcode.operation()
+                        }
                     };
-                    case.into.matches(consumer, target) && case.same.is_none_or(is_same)
+                    let is_link = |operands: &Operands| {
+                        operands.of(consumer, None).any(|each| Some(each) == register)
+                    };
+                    case.into.matches(consumer, target)
+                        && case.same.is_none_or(is_same)
+                        && case.through.as_ref().is_none_or(is_link)
                 }
                 None => {
                     most = most.max(states(case));
-                    matches!(case.into, Pattern::Always) && case.same.is_none()
+                    matches!(case.into, Pattern::Always)
+                        && case.same.is_none()
+                        && case.through.is_none()
                 }
             };
             if applies {
@@ -258,6 +316,11 @@ impl Rule {
             }
         }
         most
+    }
+
+    /// Whether enough wait states satisfy it.
+    pub fn is_timed(&self) -> bool {
+        self.distance.is_some() && matches!(self.counting, Measure::WaitStates)
     }
 
     /// What this instruction adds to the distance.

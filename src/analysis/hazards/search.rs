@@ -8,12 +8,13 @@ use super::Hazard;
 use super::rule::{Asker, Rule, Special};
 use super::walk::DeadEnds;
 use crate::analysis::{Change, Draft, Place};
-use crate::isa::{Feature, Generation, Register, Trait, Traits, WaitForm};
+use crate::isa::{Feature, Generation, Register, Role, Target, Trait, Traits, WaitForm};
 use crate::program::{BlockId, Function, InstrId, Synthetic};
 
 /// What rules ask about the function as a whole.
 pub(super) struct Surroundings {
     pub is_text: bool,
+    strictest: Target,
     has_lds_and_vmem_unbundled: bool,
     /// The two SGPRs that VCC lives in, if the file says how many are allocated.
     pub vcc_home: Option<Register>,
@@ -44,6 +45,7 @@ impl Surroundings {
         let allocated = stated.map(|count| (u32::from(count) + 2).next_multiple_of(granule));
         Self {
             is_text: function.is_assembly(),
+            strictest: function.target.at_its_strictest(),
             vectors_used: OnceCell::new(),
             dead_ends: DeadEnds::default(),
             has_lds_and_vmem_unbundled: function.target.has(Feature::LdsBranchVmemWarHazard)
@@ -77,11 +79,14 @@ impl<'a, 'f> Search<'a, 'f> {
     pub fn is_used(&self, register: Register) -> bool {
         let code = &self.draft.function.instructions;
         let used = self.surroundings.vectors_used.get_or_init(|| {
+            if code.iter().any(|each| each.is(Trait::Call)) {
+                return None;
+            }
             let mut used = vec![false; Register::VECTOR_COUNT];
             let registers = code.iter().flat_map(|each| &each.operands).map(|each| each.register);
             let vectors = registers.filter(|each| each.is_vector());
             vectors.flat_map(Register::dword_range).for_each(|place| used[place as usize] = true);
-            (!code.iter().any(|each| each.is(Trait::Call))).then_some(used)
+            Some(used)
         });
         let place = register.dword_range().start as usize;
         used.as_ref().is_none_or(|used| used.get(place) == Some(&true))
@@ -91,12 +96,22 @@ impl<'a, 'f> Search<'a, 'f> {
         self.asker == Asker::Llvm
     }
 
+    pub fn as_model(&self) -> bool {
+        Asker::MODEL.contains(self.asker)
+    }
+
+    /// The target as this asker sees it.
+    pub fn target(&self) -> &Target {
+        if self.as_model() { &self.surroundings.strictest } else { self.draft.target() }
+    }
+
     /// The worst breach of `rule` by an instruction that matches its consumer.
     pub fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
-        if rule.llvm.needs_both_unbundled
-            && self.as_llvm()
-            && !self.surroundings.has_lds_and_vmem_unbundled
-        {
+        let llvm_looks = || {
+            rule.llvm.only_on.include(self.draft.target())
+                && (!rule.llvm.needs_both_unbundled || self.surroundings.has_lds_and_vmem_unbundled)
+        };
+        if self.as_llvm() && !llvm_looks() {
             return None;
         }
         let hazard = match rule.special {
@@ -112,7 +127,29 @@ impl<'a, 'f> Search<'a, 'f> {
             Some(Special::ExportPriority) => self.export_priority(rule, id),
             Some(Special::WatchedSgpr) => None,
         };
-        hazard.map(|hazard| Hazard { asker: self.asker, ..hazard })
+        let is_own = |hazard: &Hazard| {
+            !self.as_model() || self.is_proven(hazard) == (self.asker == Asker::Hardware)
+        };
+        hazard.filter(is_own).map(|hazard| Hazard { asker: self.asker, ..hazard })
+    }
+
+    fn is_proven(&self, hazard: &Hazard) -> bool {
+        hazard.rule.evidence.proves(hazard.breach(self.draft))
+            && self.keeps_pace(hazard) != Some(true)
+    }
+
+    /// Whether the consumer reads no further into the result than shipped code does by then.
+    fn keeps_pace(&self, hazard: &Hazard) -> Option<bool> {
+        let (draft, pace) = (self.draft, hazard.rule.read_in_order.as_ref()?);
+        let (producer, consumer) = (&draft[hazard.producer?], &draft[hazard.consumer]);
+        let passed = hazard.between(draft).into_iter().filter(|id| draft[*id].is(Trait::Valu));
+        let ready = (passed.count() + 1).checked_sub(pace.after as usize)?;
+        let mut late = producer.register(Role::Dst)?.dwords().skip(ready);
+        Some(
+            pace.producer.matches(producer, self.target())
+                && consumer.is(Trait::Valu)
+                && !late.any(|register| consumer.reads(register)),
+        )
     }
 
     /// The instructions of this kind directly before `id`, newest first. As in LLVM they are taken

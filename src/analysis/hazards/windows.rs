@@ -1,6 +1,7 @@
 //! The hazards that are open at a place: what the next instruction could still run into.
 
-use super::rule::{Asker, Between, Measure, Rule};
+use super::clock::Clock;
+use super::rule::{Asker, Between, Rule};
 use super::sgpr::Watches;
 use super::walk::{Paths, Step, walk_back};
 use crate::analysis::{Draft, Place};
@@ -33,7 +34,7 @@ impl Windows {
     /// The hardware's windows just before `place`, the longest first.
     pub fn open_at(&self, draft: &Draft<'_>, place: Place) -> Vec<Window> {
         let applies = |rule: &&Rule| {
-            rule.targets.include(draft.target()) && rule.asked_by.contains(Asker::Hardware)
+            rule.targets.include(draft.target()) && !rule.asked_by.is_disjoint(Asker::MODEL)
         };
         let mut windows = Vec::new();
         for rule in Rule::all().iter().filter(applies).filter(|rule| {
@@ -58,12 +59,12 @@ impl Windows {
         rule: &'static Rule,
         windows: &mut Vec<Window>,
     ) {
-        let target = draft.target();
-        let is_timed = matches!(rule.counting, Measure::WaitStates) && rule.distance.is_some();
-        walk_back(draft, place, Paths::All, (0, 0), |id, (distance, steps), _| {
+        let target = &draft.target().at_its_strictest();
+        walk_back(draft, place, Paths::All, (Clock::default(), 0), |id, (clock, steps), _| {
             let instruction = &draft[id];
-            let needed = rule.needed(instruction, None, target);
-            if *distance < needed
+            clock.stall_for(rule, instruction, target);
+            let needed = rule.needed(instruction, None, target, Asker::Hardware);
+            if clock.distance < needed
                 && rule
                     .producer
                     .as_ref()
@@ -73,7 +74,7 @@ impl Windows {
                     theirs.of(instruction, None).filter(|register| own.could_select(*register))
                 });
                 let registers: Vec<_> = itertools::Itertools::unique(exposed).collect();
-                let remaining = rule.distance.is_some().then_some(needed - *distance);
+                let remaining = rule.distance.is_some().then_some(needed - clock.distance);
                 match windows.iter_mut().find(|window| window.rule == rule && window.producer == id)
                 {
                     Some(window) => window.remaining = window.remaining.max(remaining),
@@ -81,10 +82,10 @@ impl Windows {
                     None => windows.push(Window { rule, producer: id, registers, remaining }),
                 }
             }
-            *distance += rule.measure(instruction, target);
-            *steps += u32::from(!is_timed);
-            let has_expired =
-                rule.reach().is_some_and(|reach| *distance >= reach) || *steps >= Self::LOOK_BACK;
+            clock.pass(rule, instruction, target);
+            *steps += u32::from(!rule.is_timed());
+            let has_expired = rule.reach().is_some_and(|reach| clock.distance >= reach)
+                || *steps >= Self::LOOK_BACK;
             if has_expired || rule.is_ended_by(instruction, target, true) {
                 Step::Stop
             } else {

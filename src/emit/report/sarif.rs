@@ -35,8 +35,8 @@ pub(crate) fn sarif(report: &CheckReport) -> Value {
 }
 
 fn result(finding: &FindingReport) -> Value {
-    let uri = utf8_percent_encode(&finding.file.replace('\\', "/"), ESCAPED_IN_PATHS).to_string();
-    let location = |line: u32| {
+    let location = |(file, line): (&String, u32)| {
+        let uri = utf8_percent_encode(&file.replace('\\', "/"), ESCAPED_IN_PATHS).to_string();
         json!({
             "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}},
             "logicalLocations": [{"name": finding.function, "kind": "function"}],
@@ -53,7 +53,7 @@ fn result(finding: &FindingReport) -> Value {
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": {"text": text},
-        "locations": [location(finding.line)],
-        "relatedLocations": finding.producer_line.into_iter().map(location).collect_vec(),
+        "locations": [location((&finding.file, finding.line))],
+        "relatedLocations": finding.producer_file.iter().zip(finding.producer_line).map(location).collect_vec(),
     })
 }

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use super::{FindingReport, printable};
 use crate::analysis::Severity;
 use crate::explain::{Diagnosis, Kind};
-use crate::program::{Function, InstrId, Span};
+use crate::program::{Function, InstrId};
 
 /// With colour; the output stream strips that where it is not wanted.
 pub(super) fn render(
@@ -15,7 +15,7 @@ pub(super) fn render(
     diagnosis: &Diagnosis,
     function: &Function,
 ) -> String {
-    let (message, file) = (printable(&finding.message), printable(&finding.file));
+    let message = printable(&finding.message);
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -24,11 +24,13 @@ pub(super) fn render(
     // One line for each instruction, since the two may be very far apart.
     let excerpt = |id: InstrId, kind: AnnotationKind, label: &'static str| {
         let origin = function.instructions.get(id.index())?.origin;
-        let line = function.listing.line(origin.line);
-        let span = span_in(line, origin.span, &function.listing.text);
+        let (file, number) = function.listing.place_of(origin);
+        let line = file.line(number);
+        let span = span_in(line, function.listing.text_of(origin));
         let shown = |end: usize| printable(&line[..end]).len();
-        let snippet =
-            Snippet::source(printable(line)).path(&*file).line_start(origin.line as usize);
+        let snippet = Snippet::source(printable(line))
+            .path(printable(&file.name))
+            .line_start(number as usize);
         Some(snippet.annotation(kind.span(shown(span.start)..shown(span.end)).label(label)))
     };
     let is_missing = matches!(finding.kind, Kind::MissingWait | Kind::MissingNop);
@@ -44,7 +46,7 @@ pub(super) fn render(
 
     let fix = crate::explain::words::listed(diagnosis.fix.iter().map(|text| format!("`{text}`")));
     let advice = match finding.kind {
-        Kind::UnknownInstruction => None,
+        kind if kind.is_blind_spot() => None,
         _ if is_missing => Some(format!("add {fix}")),
         _ if fix.is_empty() => Some("remove it".into()),
         _ => Some(format!("write {fix}")),
@@ -60,11 +62,9 @@ pub(super) fn render(
 }
 
 /// Where in its line an instruction stands; all of the line if it came out of a macro.
-fn span_in(line: &str, instruction: Span, text: &str) -> Range<usize> {
-    let whole = Span::locate(line, text);
-    if whole.start <= instruction.start && instruction.end <= whole.end {
-        (instruction.start - whole.start) as usize..(instruction.end - whole.start) as usize
-    } else {
-        line.len() - line.trim_start().len()..line.len()
+fn span_in(line: &str, instruction: &str) -> Range<usize> {
+    match line.find(instruction) {
+        Some(start) => start..start + instruction.len(),
+        None => line.len() - line.trim_start().len()..line.len(),
     }
 }

@@ -1,15 +1,19 @@
 //! Findings as messages.
 
+mod evidence;
 mod missing_wait;
 
 use std::cell::LazyCell;
 
 use serde::Serialize;
 
+pub(super) use self::evidence::Known;
+use super::words::capitalised;
 use super::{Explainer, Reason};
+use crate::analysis::hazards::evidence::Witness;
 use crate::analysis::{Cause, Draft, Finding, Severity};
 use crate::emit;
-use crate::program::{BlockId, InstrId};
+use crate::program::{BlockId, InstrId, Way};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -19,15 +23,27 @@ pub(crate) enum Kind {
     StrictWait,
     NeedlessNop,
     UnknownInstruction,
+    NotFollowed,
+}
+
+impl Kind {
+    /// Whether it says that some of the code could not be judged.
+    pub fn is_blind_spot(self) -> bool {
+        matches!(self, Self::UnknownInstruction | Self::NotFollowed)
+    }
 }
 
 /// The rules behind the findings that are about no dependency, with their descriptions.
-pub(crate) const REMARK_RULES: [(&str, &str); 3] = [
+pub(crate) const REMARK_RULES: [(&str, &str); 4] = [
     ("excess.wait", "The wait is stricter than any register, ordering or compiler rule needs."),
     ("excess.nop", "The NOP or hazard wait is longer than any hazard needs."),
     (
         "input.unknown-instruction",
         "The instruction is not in waitscope's tables, so its effects are unknown.",
+    ),
+    (
+        "input.not-followed",
+        "Control goes to a place that waitscope does not follow, so what is in flight on that way is not checked.",
     ),
 ];
 
@@ -38,6 +54,8 @@ pub(crate) struct Diagnosis {
     pub severity: Severity,
     /// The rule, the producer and the one-sentence message.
     pub reason: Reason,
+    /// The weightiest kind of source that it rests on.
+    pub known_by: Option<Witness>,
     /// Further sentences.
     pub details: Vec<String>,
     /// The instructions to insert before it or, for an excess, to put in its place.
@@ -65,6 +83,7 @@ impl Explainer<'_, '_> {
             message,
         };
         let (mut details, mut path) = (Vec::new(), Vec::new());
+        let mut known = Known::default();
         let (kind, reason) = match &finding.cause {
             Cause::InFlight(unmet, route) => {
                 path.extend(route.iter().flat_map(|route| &route.blocks));
@@ -81,13 +100,7 @@ impl Explainer<'_, '_> {
             Cause::Hazard(hazard) => {
                 details.push(hazard.rule.why.clone());
                 details.extend(self.distance(hazard, as_written, None));
-                details.extend(
-                    hazard
-                        .rule
-                        .name
-                        .starts_with("errata.")
-                        .then(|| format!("{}.", hazard.rule.known)),
-                );
+                known = Known::of_hazard(hazard, as_written);
                 path.clone_from(&hazard.path);
                 (Kind::MissingNop, self.hazard_reason(hazard))
             }
@@ -108,8 +121,14 @@ impl Explainer<'_, '_> {
                 );
                 (Kind::UnknownInstruction, remark(REMARK_RULES[2], message))
             }
+            Cause::Unfollowed(way) => {
+                let message = format!("{} {}", capitalised(&self.named(at)), departure(*way));
+                (Kind::NotFollowed, remark(REMARK_RULES[3], message))
+            }
         };
+        details.extend(self.repeats(&finding.repeats));
         details.extend(self.path(&path));
+        details.extend(known.sentences);
         let fix =
             finding.fix.iter().map(|change| emit::text_of_change(as_written, at, change)).collect();
         Diagnosis {
@@ -117,11 +136,22 @@ impl Explainer<'_, '_> {
             kind,
             severity: finding.severity,
             reason,
+            known_by: known.by,
             details,
             fix,
             distance: finding.distance(),
             path,
         }
+    }
+
+    fn repeats(&self, later: &[InstrId]) -> Option<String> {
+        let first = self.line(*later.first()?);
+        Some(match later.len() {
+            1 => format!("For the same cause, {first} comes too early as well."),
+            count => format!(
+                "For the same cause, {count} more instructions come too early, from {first} on."
+            ),
+        })
     }
 
     fn excess_sentences(&self, id: InstrId) -> Vec<String> {
@@ -131,5 +161,31 @@ impl Explainer<'_, '_> {
             .flat_map(|each| self.counter_sentences(each))
             .chain(self.fix_sentences(id, judgement))
             .collect()
+    }
+}
+
+/// What an instruction does that is not followed, and what goes unchecked for it.
+fn departure(way: Way) -> &'static str {
+    match way {
+        Way::UnknownPlace => {
+            "jumps to a computed address, which is not followed. What is in flight here is not \
+             checked against the code there."
+        }
+        Way::MissingGoal => {
+            "branches to a place that is not in this text. What is in flight here is not checked \
+             against the code there."
+        }
+        Way::Subroutine => {
+            "calls a local subroutine, which is not followed. What is in flight is not checked \
+             into it, across it or out of it."
+        }
+        Way::OtherFunction => {
+            "branches into another function, which is not followed. What is in flight here is not \
+             checked against the code there."
+        }
+        Way::FallThrough => {
+            "is the function's last, and runs on into what follows it. What is in flight here is \
+             not checked against the code there."
+        }
     }
 }

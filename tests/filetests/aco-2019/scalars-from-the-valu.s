@@ -75,8 +75,7 @@ div_fmas_just_not:
 descriptor:
 	v_readfirstlane_b32 s4, v1
 	s_nop 3
-	;+ gfx700/aco-2019: s_nop 0 ; aco-2019.descriptor-after-valu
-	;+ gfx803/aco-2019 gfx900/aco-2019: s_nop 0 ; vmem.sgpr-after-valu
+	;+ gfx700/aco-2019 gfx803/aco-2019 gfx900/aco-2019: s_nop 0 ; vmem.sgpr-after-valu
 	buffer_load_dword v0, off, s[4:7], 0
 	s_endpgm
 
@@ -92,16 +91,14 @@ descriptor_just_not:
 	.type sampler,@function
 sampler:
 	v_readfirstlane_b32 s16, v1
-	;+ gfx700/aco-2019: s_nop 4 ; aco-2019.descriptor-after-valu
-	;+ gfx803/aco-2019 gfx900/aco-2019: s_nop 4 ; vmem.sgpr-after-valu
+	;+ gfx700/aco-2019 gfx803/aco-2019 gfx900/aco-2019: s_nop 4 ; vmem.sgpr-after-valu
 	image_sample v0, v[2:3], s[8:15], s[16:19] dmask:0x1
 	s_endpgm
 
 	.type offset,@function
 offset:
 	v_readfirstlane_b32 s0, v1
-	;+ gfx700/aco-2019: s_nop 4 ; aco-2019.descriptor-after-valu
-	;+ gfx803/aco-2019 gfx900/aco-2019: s_nop 4 ; vmem.sgpr-after-valu
+	;+ gfx700/aco-2019 gfx803/aco-2019 gfx900/aco-2019: s_nop 4 ; vmem.sgpr-after-valu
 	buffer_load_dword v0, off, s[4:7], s0
 	s_endpgm
 
@@ -110,4 +107,13 @@ offset_just_not:
 	v_cmp_eq_u32 vcc, 0, v1
 	;! aco-2019.descriptor-after-valu
 	buffer_load_dword v0, off, s[4:7], vcc_lo
+	s_endpgm
+
+	.type written_again,@function
+written_again:
+	v_readfirstlane_b32 s0, v1
+	s_add_u32 s0, s0, 4
+	;+ gfx700/aco-2019: s_nop 3 ; aco-2019.descriptor-after-valu
+	;+ gfx803/aco-2019 gfx900/aco-2019: s_nop 3 ; vmem.sgpr-after-valu
+	buffer_load_dword v0, off, s[4:7], s0
 	s_endpgm

@@ -1,20 +1,19 @@
 //! What `check` found, in any number of files.
 
+mod text;
+
 use std::cell::LazyCell;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Report;
-use crate::analysis::{Analysis, Severity};
-use crate::explain::words::{counted, listed};
+use crate::analysis::hazards::evidence::Witness;
+use crate::analysis::{Analysis, Finding, Severity};
 use crate::explain::{Diagnosis, Explainer, Kind};
 use crate::isa::Trait;
 use crate::program::{Function, InstrId, demangled};
-
-/// A comment with these words, and then the names of rules or none for all, silences a finding
-/// on its line.
-const ALLOW_MARKER: &str = "waitscope: allow";
 
 #[derive(Debug, Serialize)]
 pub(crate) struct FindingReport {
@@ -25,6 +24,8 @@ pub(crate) struct FindingReport {
     pub kind: Kind,
     pub severity: Severity,
     pub rule: &'static str,
+    pub evidence: Option<Witness>,
+    pub producer_file: Option<String>,
     pub producer_line: Option<u32>,
     /// The source line that the instruction was compiled from.
     pub source: Option<String>,
@@ -46,31 +47,39 @@ pub(crate) struct CheckReport {
     pub findings: Vec<FindingReport>,
     /// The files and functions that could not be checked, each as a message.
     pub failures: Vec<String>,
+    /// The files in a folder that are hidden or are not GPU code.
+    pub passed_over: Vec<String>,
 }
 
 impl CheckReport {
-    /// The report on one function. With `render`, the text is made.
-    pub fn of(analysis: &Analysis<'_>, render: bool) -> Self {
+    /// The report on one function, in which the first `shown_in_full` findings of each rule and
+    /// severity are rendered as text.
+    pub fn of(analysis: &Analysis<'_>, shown_in_full: usize) -> Self {
         let function = analysis.draft.function;
         let count = |wanted: &dyn Fn(&&crate::program::Instruction) -> bool| {
             function.instructions.iter().filter(wanted).count() as u64
         };
         let name = LazyCell::new(|| demangled(&function.name));
-        let findings = Explainer::new(analysis).findings().into_iter().filter_map(|diagnosis| {
-            let mut finding = FindingReport::new(function, &name, &diagnosis);
-            if render {
-                finding.rendered = super::snippet::render(&finding, &diagnosis, function);
-            }
-            (!is_allowed_in_place(&finding, function)).then_some(finding)
-        });
+        let line = |at: InstrId| function.instructions.get(at.index()).map(|each| each.origin.line);
+        let mut seen = FxHashMap::default();
+        let findings = (Explainer::new(analysis).findings().into_iter())
+            .filter(|each| !Finding::is_allowed(function, each.at, each.reason.rule))
+            // A repeat has the same to say of each of its instructions.
+            .unique_by(|each| (line(each.at), each.reason.message.clone()))
+            .map(|diagnosis| {
+                let mut finding = FindingReport::new(function, &name, &diagnosis);
+                let earlier = seen.entry((finding.severity, finding.rule)).or_insert(0);
+                if *earlier < shown_in_full {
+                    finding.rendered = super::snippet::render(&finding, &diagnosis, function);
+                }
+                *earlier += 1;
+                finding
+            });
         Self {
             instructions: count(&|each| !each.is(Trait::Meta | Trait::Bundle)),
             unknown_instructions: count(&|each| each.is(Trait::Unknown)),
-            // A repeat has the same to say of each of its instructions.
-            findings: findings
-                .dedup_by(|a, b| (a.line, &a.message) == (b.line, &b.message))
-                .collect(),
-            failures: Vec::new(),
+            findings: findings.collect(),
+            ..Self::default()
         }
     }
 
@@ -85,16 +94,9 @@ impl CheckReport {
         self.findings.iter().filter(|finding| finding.severity == severity).count() as u64
     }
 
-    pub fn summary(&self) -> String {
-        let counts = [Severity::Error, Severity::Warning, Severity::Note]
-            .map(|it| (self.count(it), it.name()));
-        let found =
-            listed(counts.iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(count, noun)));
-        format!(
-            "{} in {}",
-            if found.is_empty() { "no findings" } else { &found },
-            counted(self.instructions, "instruction")
-        )
+    /// Whether some of the code could not be judged.
+    pub fn has_blind_spots(&self) -> bool {
+        self.findings.iter().any(|finding| finding.kind.is_blind_spot())
     }
 }
 
@@ -104,6 +106,7 @@ impl Report for CheckReport {
         self.unknown_instructions += other.unknown_instructions;
         self.findings.extend(other.findings);
         self.failures.extend(other.failures);
+        self.passed_over.extend(other.passed_over);
         self
     }
 }
@@ -112,33 +115,27 @@ impl FindingReport {
     fn new(function: &Function, name: &str, diagnosis: &Diagnosis) -> Self {
         let origin = |id: InstrId| function.instructions.get(id.index()).map(|each| each.origin);
         let place = origin(diagnosis.at).unwrap_or_default();
-        let has_fix = diagnosis.kind != Kind::UnknownInstruction;
+        let (file, line) = function.listing.place_of(place);
+        let producer = diagnosis.reason.producer.and_then(origin);
+        let producer = producer.map(|origin| function.listing.place_of(origin));
         Self {
-            file: function.listing.name.clone(),
+            file: file.name.clone(),
             function: name.into(),
             target: function.target.to_string(),
-            line: place.line,
+            line,
             kind: diagnosis.kind,
             severity: diagnosis.severity,
             rule: diagnosis.reason.rule,
-            producer_line: diagnosis.reason.producer.and_then(origin).map(|origin| origin.line),
+            evidence: diagnosis.known_by,
+            producer_file: producer.map(|(file, _)| file.name.clone()),
+            producer_line: producer.map(|(_, line)| line),
             source: place.source.map(|source| function.listing.describe(source)),
             message: diagnosis.reason.message.clone(),
             details: diagnosis.details.clone(),
-            fix: has_fix.then(|| diagnosis.fix.join("\n")),
+            fix: (!diagnosis.kind.is_blind_spot()).then(|| diagnosis.fix.join("\n")),
             distance: diagnosis.distance,
             path: diagnosis.path.iter().map(|block| function.block_name(*block)).collect(),
             rendered: String::new(),
         }
     }
-}
-
-fn is_allowed_in_place(finding: &FindingReport, function: &Function) -> bool {
-    function.listing.line(finding.line).split_once(ALLOW_MARKER).is_some_and(|(_, rest)| {
-        // Every rule's name has a dot inside it, so any other word is the author's remark.
-        let words =
-            rest.split([' ', '\t', ',', '(', ')']).map(|word| word.trim_end_matches(['.', ':']));
-        let mut named = words.filter(|word| word.contains('.')).peekable();
-        named.peek().is_none() || named.any(|rule| rule == finding.rule)
-    })
 }
