@@ -15,7 +15,7 @@ use super::panes::{Pane, Scene};
 use super::session::Session;
 use super::terminal::Request;
 use super::theme::{Ink, Look};
-use super::{keys, traces, what_if};
+use super::{Exit, keys, traces, what_if};
 use crate::timeline::RowId;
 
 /// What becomes of the app once a job is done.
@@ -43,7 +43,8 @@ pub(crate) struct App {
     pub errands: Vec<Errand>,
     /// The cursor and the step that the panes were last scrolled to.
     pub shown: Option<(RowId, usize)>,
-    pub finished: bool,
+    /// Set once the user has left.
+    pub exit: Option<Exit>,
 }
 
 impl App {
@@ -63,7 +64,7 @@ impl App {
             job: None,
             errands: Vec::new(),
             shown: None,
-            finished: false,
+            exit: None,
         }
     }
 
@@ -238,7 +239,12 @@ impl App {
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        self.finished = true;
+        self.exit = Some(Exit::Back);
+        Ok(())
+    }
+
+    pub fn interrupt(&mut self) -> Result<()> {
+        self.exit = Some(Exit::Quit);
         Ok(())
     }
 }

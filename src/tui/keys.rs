@@ -143,7 +143,7 @@ const PROGRAM: &[Binding] = &[
     key("Ctrl-z", "suspend", |app| app.request(Request::Suspend)),
     key("? F1", "help", help::open).hinted("help"),
     key("q", "quit", App::quit).hinted("quit"),
-    key("Ctrl-c", "quit at once, whatever is open or edited", App::finish),
+    key("Ctrl-c", "quit at once, whatever is open or edited", App::interrupt),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Binding> {

@@ -40,7 +40,7 @@ pub(crate) struct Course {
 }
 
 pub(crate) fn learn(lesson: Arc<Lesson>, look: Look) -> Result<()> {
-    super::show(app(lesson, look)?)
+    super::show(app(lesson, look)?).map(drop)
 }
 
 pub(super) fn app(lesson: Arc<Lesson>, look: Look) -> Result<App> {

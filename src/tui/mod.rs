@@ -41,7 +41,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
-use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use self::app::App;
@@ -50,7 +49,7 @@ pub(crate) use self::lessons::learn;
 use self::modes::picker::{Answer, Picker};
 pub(crate) use self::player::FASTEST;
 use self::sheet::Entry;
-use self::terminal::Terminal;
+use self::terminal::{Request, Terminal};
 use self::theme::Ink;
 pub(crate) use self::theme::{Look, Theme};
 pub(crate) use self::traces::{compare, replay};
@@ -65,8 +64,16 @@ const IDLE_TICK: Duration = Duration::from_millis(250);
 /// With no wait at all, crossterm would not look at the terminal.
 const GLANCE: Duration = Duration::from_micros(100);
 
+/// How the user has left a screen, which may have been opened from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Back,
+    /// With `Ctrl-c`, which leaves all of them.
+    Quit,
+}
+
 /// Opens a file in the debugger. What is wrong with it is reported before the screen is taken.
-pub(crate) fn run(mut launch: Launch) -> Result<()> {
+pub(crate) fn run(mut launch: Launch) -> Result<Exit> {
     // Standard input can be read only once, and choosing a target takes a second try.
     let is_piped = launch.path == Path::new("-");
     let piped = is_piped.then(|| load::read_all(std::io::stdin().lock())).transpose()?;
@@ -78,7 +85,9 @@ pub(crate) fn run(mut launch: Launch) -> Result<()> {
     };
     let input = match open(&launch) {
         Err(load::Error::NoTarget(candidates)) => {
-            let Some(chosen) = choose_target(candidates, launch.look)? else { return Ok(()) };
+            let Some(chosen) = choose_target(candidates, launch.look)? else {
+                return Ok(Exit::Quit);
+            };
             launch.options.target = Some(chosen.target);
             launch.options.features.splice(..0, chosen.features);
             open(&launch)?
@@ -106,29 +115,27 @@ fn announced<T>(label: &str, work: impl FnOnce() -> T) -> T {
 }
 
 /// Runs the debugger until the user quits.
-fn show(mut app: App) -> Result<()> {
+fn show(mut app: App) -> Result<Exit> {
     let mut terminal = Terminal::take()?;
     let mut is_stale = true;
     errand::run(&mut app, Duration::ZERO);
-    while !app.finished {
+    loop {
         if std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(frame, &mut app))?;
         }
         // Keys that have queued up are all handled before the next frame.
         let is_busy = app.is_busy() || !app.modes.is_empty();
         let mut patience = if is_busy { BUSY_TICK } else { IDLE_TICK };
-        while !app.finished && event::poll(patience)? {
-            let event = event::read()?;
-            if !matches!(event, Event::Mouse(MouseEvent { kind: MouseEventKind::Moved, .. })) {
-                app.handle(&event);
-                is_stale = true;
-            }
+        while let Some(event) = terminal.event(patience)? {
+            app.handle(&event);
             app.requests.drain(..).try_for_each(|request| terminal.serve(request))?;
-            patience = GLANCE;
+            if let Some(exit) = app.exit {
+                return Ok(exit);
+            }
+            (is_stale, patience) = (true, GLANCE);
         }
         is_stale |= app.tick();
     }
-    Ok(())
 }
 
 fn choose_target(mut candidates: Vec<Candidate>, look: Look) -> Result<Option<Candidate>> {
@@ -148,10 +155,19 @@ fn choose_target(mut candidates: Vec<Candidate>, look: Look) -> Result<Option<Ca
                 canvas.replace(modes::last_line(area), hints);
             });
         })?;
-        match event::read()?.as_key_press_event().map(|key| picker.key(key)) {
-            Some(Answer::Chosen(index)) => return Ok(Some(candidates.swap_remove(index))),
-            Some(Answer::Cancelled) => return Ok(None),
-            Some(Answer::Undecided) | None => {}
+        let event =
+            std::iter::repeat_with(|| terminal.event(IDLE_TICK)).find_map(Result::transpose);
+        let Some(key) = event.transpose()?.and_then(|event| event.as_key_press_event()) else {
+            continue;
+        };
+        match keys::name(key).as_str() {
+            "Ctrl-z" => terminal.serve(Request::Suspend)?,
+            "Ctrl-l" => terminal.serve(Request::Redraw)?,
+            _ => match picker.key(key) {
+                Answer::Chosen(index) => return Ok(Some(candidates.swap_remove(index))),
+                Answer::Cancelled => return Ok(None),
+                Answer::Undecided => {}
+            },
         }
     }
 }

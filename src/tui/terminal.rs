@@ -1,12 +1,14 @@
 //! Taking the terminal over, and giving it back however the program ends.
 
-use std::io::{self, BufWriter, Stdout, stdout};
+use std::io::{self, BufWriter, IsTerminal, Stdout, stdout};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    Event, MouseEvent, MouseEventKind,
 };
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
@@ -14,6 +16,8 @@ use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
+/// Whether the program was stopped, and has not taken the terminal again since it went on.
+static CONTINUED: AtomicBool = AtomicBool::new(false);
 
 /// Something that only the terminal itself can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,23 +45,43 @@ impl Terminal {
         let mut terminal = Self { screen: blank_screen()?, mouse: true };
         terminal.enter()?;
         // crossterm hears of resizes only from its first poll on.
-        crossterm::event::poll(std::time::Duration::ZERO)?;
+        event::poll(Duration::ZERO)?;
         Ok(terminal)
     }
 
+    /// Draws nothing while the shell has the terminal.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> io::Result<()> {
-        self.screen.draw(draw).map(drop)
+        let _output = stdout().lock();
+        if is_ours() { self.screen.draw(draw).map(drop) } else { Ok(()) }
+    }
+
+    /// The next event that may change the screen, if one comes within `patience`.
+    pub fn event(&mut self, patience: Duration) -> io::Result<Option<Event>> {
+        // On a terminal that is gone, crossterm reports nothing and spins until its time is up.
+        if !stdout().is_terminal() {
+            return Err(io::Error::other("the terminal is gone"));
+        }
+        if signals::is_in_foreground() && CONTINUED.swap(false, Ordering::SeqCst) {
+            // After a stop that gave no notice, the modes are whatever the shell has made them.
+            restore();
+            self.enter()?;
+            let (columns, rows) = terminal::size()?;
+            return Ok(Some(Event::Resize(columns, rows)));
+        }
+        if !is_ours() {
+            std::thread::sleep(patience);
+            return Ok(None);
+        }
+        let is_telling = |event: &Event| {
+            !matches!(event, Event::Mouse(MouseEvent { kind: MouseEventKind::Moved, .. }))
+        };
+        Ok(event::poll(patience)?.then(event::read).transpose()?.filter(is_telling))
     }
 
     pub fn serve(&mut self, request: Request) -> io::Result<()> {
         match request {
             Request::Redraw => self.enter(),
-            Request::Suspend => {
-                restore();
-                #[cfg(unix)]
-                signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
-                self.enter()
-            }
+            Request::Suspend => signals::suspend(),
             Request::Copy(text) => execute!(stdout(), CopyToClipboard::to_clipboard_from(text)),
             Request::Mouse(on) => {
                 self.mouse = on;
@@ -68,6 +92,7 @@ impl Terminal {
 
     /// Also forgets what is on the screen, so that the next frame is drawn whole.
     fn enter(&mut self) -> io::Result<()> {
+        let _output = stdout().lock();
         terminal::enable_raw_mode()?;
         if !TAKEN.swap(true, Ordering::SeqCst) {
             execute!(stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
@@ -85,7 +110,14 @@ impl Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
+        if !stdout().is_terminal() {
+            signals::hang_up();
+        }
     }
+}
+
+fn is_ours() -> bool {
+    TAKEN.load(Ordering::SeqCst) && !CONTINUED.load(Ordering::SeqCst)
 }
 
 fn blank_screen() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
@@ -94,6 +126,7 @@ fn blank_screen() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Std
 
 /// The one way back. A failure means that the terminal is gone, and then nobody can be told.
 fn restore() {
+    let _output = stdout().lock();
     if TAKEN.swap(false, Ordering::SeqCst) {
         let _ = execute!(
             stdout(),
@@ -112,21 +145,81 @@ fn install_hooks() -> io::Result<()> {
         restore();
         report(panic);
     }));
-    // SIGHUP stays fatal: there is no terminal left to restore.
-    #[cfg(unix)]
-    {
-        use signal_hook::consts::{SIGINT, SIGQUIT, SIGTERM};
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM])?;
+    signals::listen()
+}
+
+#[cfg(unix)]
+mod signals {
+    use std::io::{self, stdout};
+    use std::sync::atomic::Ordering;
+
+    use rustix::process::{self, Signal};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::iterator::Signals;
+    use signal_hook::low_level::emulate_default_handler;
+
+    use super::{CONTINUED, restore};
+
+    /// Each signal does what it always does, once the shell has its terminal back. That takes a
+    /// thread of its own, since the interface may be busy.
+    pub fn listen() -> io::Result<()> {
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT])?;
         std::thread::spawn(move || {
             for signal in &mut signals {
-                // Held to the end, so that no frame is drawn over the shell's screen.
-                let _output = stdout().lock();
-                restore();
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
+                match signal {
+                    SIGCONT => CONTINUED.store(true, Ordering::SeqCst),
+                    SIGTSTP if !has_job_control() => {}
+                    _ => {
+                        // Held to the end, so that no frame is drawn over the shell's screen.
+                        let _output = stdout().lock();
+                        restore();
+                        let _ = emulate_default_handler(signal);
+                    }
+                }
             }
         });
+        Ok(())
     }
-    Ok(())
+
+    /// Stops the whole job, as the key does outside raw mode: a shell waits for all of it.
+    pub fn suspend() -> io::Result<()> {
+        if has_job_control() {
+            restore();
+            process::kill_current_process_group(Signal::TSTP)?;
+        }
+        Ok(())
+    }
+
+    /// Ends the program as the loss of its terminal does, where that signal has not reached it.
+    pub fn hang_up() {
+        let _ = emulate_default_handler(SIGHUP);
+    }
+
+    pub fn is_in_foreground() -> bool {
+        rustix::termios::tcgetpgrp(stdout()).ok().is_none_or(|group| group == process::getpgrp())
+    }
+
+    /// Where the job is the whole session, as under `ssh -t`, no shell could bring it back.
+    fn has_job_control() -> bool {
+        process::getsid(None).is_ok_and(|session| session != process::getpgrp())
+    }
+}
+
+#[cfg(not(unix))]
+mod signals {
+    pub fn listen() -> std::io::Result<()> {
+        Ok(())
+    }
+
+    pub fn suspend() -> std::io::Result<()> {
+        Ok(())
+    }
+
+    pub fn hang_up() {}
+
+    pub fn is_in_foreground() -> bool {
+        true
+    }
 }
 
 #[cfg(all(test, unix))]

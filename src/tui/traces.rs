@@ -1,5 +1,6 @@
 //! Saving the session as a trace, replaying one, and comparing two versions.
 
+use std::ops::ControlFlow::Continue;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -20,7 +21,7 @@ use super::theme::Look;
 use super::views::diff::DiffView;
 use super::views::recorded::{Onward, Recorded};
 use super::watch::Watch;
-use super::{Launch, Start, announced, keys, views, what_if};
+use super::{Exit, Launch, Start, announced, keys, views, what_if};
 use crate::diff::{Diff, Side};
 use crate::emit;
 use crate::load::{Input, Options};
@@ -77,18 +78,21 @@ fn trace_of(shown: Arc<Subject>, walk: trace::Walk) -> Result<Trace> {
 pub(crate) fn replay(trace: &Trace, speed: Option<u32>, look: Look) -> Result<()> {
     let (rerun, player) = (announced("analysing", || Rerun::of(trace)), Player::new(speed));
     let Some(disagreement) = rerun.disagreement() else {
-        return super::show(announced("analysing", || replaying(trace, player, look))?);
+        return super::show(announced("analysing", || replaying(trace, player, look))?).map(drop);
     };
     let mut view = Recorded::new(trace, 0, disagreement, player);
-    while let Some(onward) = views::run(&mut view, look)? {
-        match onward {
-            Onward::Debugger if !rerun.is_analysed() => {}
+    while let Continue(onward) = views::run(&mut view, look)? {
+        let exit = match onward {
+            Onward::Debugger if !rerun.is_analysed() => continue,
             Onward::Debugger => super::show(debugger(trace, view.function, look)?)?,
             Onward::Differences => {
                 let Some(diff) = rerun.diff() else { continue };
                 let mut differences = DiffView::new(diff, &[("Enter", "back"), ("q", "back")]);
-                views::run(&mut differences, look)?;
+                views::run(&mut differences, look)?.break_value().unwrap_or(Exit::Back)
             }
+        };
+        if exit == Exit::Quit {
+            break;
         }
     }
     Ok(())
@@ -186,14 +190,15 @@ impl Mode for Replay {
 /// Shows a diff, from which either side can be opened in the debugger and left again.
 pub(crate) fn compare(diff: Diff, sides: &[Launch; 2]) -> Result<()> {
     let mut view = DiffView::new(diff, &[("a/b", "debug that side"), ("q", "quit")]);
-    while let Some(spot) = views::run(&mut view, sides[0].look)? {
+    while let Continue(spot) = views::run(&mut view, sides[0].look)? {
         let (mut launch, (function, line)) = (sides[spot.side].clone(), view.locate(&spot));
         launch.options.function = Some(function.name.clone());
         launch.options.target.get_or_insert_with(|| function.target.clone());
         launch.start = Start::Line(line);
-        view.message = match launch.path.is_file() {
-            true => super::run(launch).err().map(|error| format!("{error:#}")),
-            false => Some("that side did not come from a file that can be read again".into()),
+        view.message = match launch.path.is_file().then(|| super::run(launch)) {
+            Some(Ok(Exit::Quit)) => break,
+            Some(outcome) => outcome.err().map(|error| format!("{error:#}")),
+            None => Some("that side did not come from a file that can be read again".into()),
         };
     }
     Ok(())

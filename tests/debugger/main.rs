@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod pty;
+mod signals;
 
 use anyhow::Result;
 use portable_pty::{CommandBuilder, PtySize};
@@ -54,35 +55,6 @@ fn steps_explains_and_quits() -> Result<()> {
     pty.send("W")?;
     pty.see("line 13 · required")?;
     pty.send("q")?;
-    assert_eq!(restored(&mut pty)?, "0");
-    Ok(())
-}
-
-#[test]
-fn a_signal_gives_the_terminal_back_and_is_still_fatal() -> Result<()> {
-    for (signal, status) in [("TERM", "143"), ("INT", "130")] {
-        let mut pty = shell(DOT)?;
-        pty.see("step 1/")?;
-        let debugger =
-            pty.master.process_group_leader().map(|id| id.to_string()).unwrap_or_default();
-        let kill = ["-c", "kill -s $0 $1", signal, &debugger];
-        assert!(std::process::Command::new("sh").args(kill).status()?.success());
-        assert_eq!(restored(&mut pty)?, status);
-    }
-    Ok(())
-}
-
-#[test]
-fn suspending_gives_the_terminal_back_and_resuming_redraws() -> Result<()> {
-    let mut pty = shell(&format!("{DOT} --line 24"))?;
-    pty.see("line 24 · required")?;
-    pty.send("\x1a")?;
-    restored(&mut pty)?;
-    pty.send("fg\n")?;
-    pty.see("line 24 · required")?;
-    pty.send("w")?;
-    pty.see("line 26 · required")?;
-    pty.send("\x03")?;
     assert_eq!(restored(&mut pty)?, "0");
     Ok(())
 }

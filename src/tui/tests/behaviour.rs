@@ -95,7 +95,7 @@ fn commands_are_completed_and_remembered() {
 fn pasted_text_is_never_taken_for_keys() {
     let mut driver = Driver::dot();
     driver.send(&Event::Paste("wq".into())).is_at("6");
-    assert!(!driver.app.finished);
+    assert!(driver.app.exit.is_none());
     driver.press("/").send(&Event::Paste("s_end\n".into())).shows("/s_end");
 }
 

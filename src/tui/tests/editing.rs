@@ -96,7 +96,7 @@ fn writing_asks_first_and_keeps_every_other_byte() {
     let expected = windows.replace("s_waitcnt lgkm", "s_nop 0\r\n\ts_waitcnt lgkm");
     assert_eq!(fs::read_to_string(&path).unwrap(), expected);
     assert!(!driver.app.tick(), "its own write is no reason to reload");
-    assert!(driver.press("q").app.finished);
+    assert!(driver.press("q").app.exit.is_some());
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn the_whole_course_is_played_through() {
             driver.press("<Enter>");
         }
     }
-    assert!(driver.shows("that was the last page").press("q").app.finished);
+    assert!(driver.shows("that was the last page").press("q").app.exit.is_some());
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn the_why_pane_leads_to_a_lesson_and_q_leads_back() {
     let mut driver = Driver::open("tests/debugger/dot.s", LARGE);
     driver.press("wm").shows("H lesson: Scalar loads").press("H").shows("Scalar loads  page 1/");
     driver.press("Hmatrix<Enter>").shows("Matrix hazards  page 1/").press("q").is_at("13");
-    assert!(!driver.app.finished && driver.app.session.bookmarks.len() == 1);
+    assert!(driver.app.exit.is_none() && driver.app.session.bookmarks.len() == 1);
 }
 
 #[test]

@@ -4,8 +4,10 @@ pub(super) mod diff;
 pub(super) mod recorded;
 pub(super) mod start;
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use anyhow::Result;
-use crossterm::event::{self, Event, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, MouseEvent};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
@@ -14,7 +16,7 @@ use super::sheet::Entry;
 use super::syntax;
 use super::terminal::{Request, Terminal};
 use super::theme::{Ink, Look};
-use super::{BUSY_TICK, GLANCE, keys};
+use super::{BUSY_TICK, Exit, GLANCE, keys};
 use crate::isa::Target;
 use crate::trace::{Function, Kind};
 
@@ -36,7 +38,7 @@ pub(super) trait View {
 }
 
 /// Shows a view until the user makes a choice, or quits.
-pub(super) fn run<V: View>(view: &mut V, look: Look) -> Result<Option<V::Choice>> {
+pub(super) fn run<V: View>(view: &mut V, look: Look) -> Result<ControlFlow<Exit, V::Choice>> {
     let mut terminal = Terminal::take()?;
     let mut is_stale = true;
     loop {
@@ -44,20 +46,20 @@ pub(super) fn run<V: View>(view: &mut V, look: Look) -> Result<Option<V::Choice>
             terminal.draw(|frame| screen::with_canvas(frame, look, |canvas| view.draw(canvas)))?;
         }
         let mut patience = BUSY_TICK;
-        while event::poll(patience)? {
-            let choice = match event::read()? {
+        while let Some(event) = terminal.event(patience)? {
+            let choice = match event {
                 Event::Key(key) if !key.is_release() => match keys::name(key).as_str() {
-                    "q" | "Ctrl-c" => return Ok(None),
+                    "q" => return Ok(Break(Exit::Back)),
+                    "Ctrl-c" => return Ok(Break(Exit::Quit)),
                     "Ctrl-z" => terminal.serve(Request::Suspend).map(|()| None)?,
                     "Ctrl-l" => terminal.serve(Request::Redraw).map(|()| None)?,
                     name => view.key(name),
                 },
-                Event::Mouse(MouseEvent { kind: MouseEventKind::Moved, .. }) => continue,
                 Event::Mouse(mouse) => view.point(mouse),
                 _ => None,
             };
-            if choice.is_some() {
-                return Ok(choice);
+            if let Some(choice) = choice {
+                return Ok(Continue(choice));
             }
             (is_stale, patience) = (true, GLANCE);
         }

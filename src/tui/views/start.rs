@@ -33,10 +33,10 @@ pub(crate) struct StartScreen {
 }
 
 pub(crate) fn start(look: Look) -> Result<()> {
-    match super::run(&mut StartScreen::new(), look)? {
-        Some(offer) => crate::tui::show(offer.app(look)?),
-        None => Ok(()),
+    if let Some(offer) = super::run(&mut StartScreen::new(), look)?.continue_value() {
+        crate::tui::show(offer.app(look)?)?;
     }
+    Ok(())
 }
 
 impl Offer {
