@@ -149,6 +149,10 @@ pub struct Explanation {
     pub line: u32,
     /// The instruction, as the passes leave it.
     pub text: String,
+    /// The instruction as the file has it, unless it is inserted.
+    pub written: Option<String>,
+    /// If it is [`Verdict::TooWeak`], the instructions to write in its place.
+    pub cure: Vec<String>,
     /// Whether the file lacks it.
     pub inserted: bool,
     /// Whether it is needed.
@@ -165,9 +169,14 @@ pub struct Explanation {
 pub struct Step {
     /// If it is inserted, the line that it goes before.
     pub line: u32,
-    /// The instruction, or the block's name and a colon.
+    /// The instruction as the passes leave it, or the block's name and a colon.
     pub text: String,
-    /// What may be in flight just before it, on any path: by counter, and there the oldest first.
+    /// The instruction as the file has it; `None` for a label, and if it is inserted.
+    pub written: Option<String>,
+    /// Whether the passes take it out, so that it does nothing.
+    pub removed: bool,
+    /// What may be in flight just before it, on any path through the code as the passes leave it:
+    /// by counter, and there the oldest first.
     pub pending: Vec<Pending>,
 }
 
@@ -206,6 +215,8 @@ impl Analysis {
         let explanation = |own: explain::Explanation| Explanation {
             line: own.line,
             text: own.text,
+            written: own.written,
+            cure: own.cure,
             inserted: own.status == Status::Inserted,
             verdict: own.verdict,
             message: own.sentences.join(" "),
@@ -237,7 +248,16 @@ impl Analysis {
             })
         };
         let (line, text) = self.place(row, &explainer);
-        Some(Step { line, text, pending: Counter::all().flat_map(queue).collect() })
+        let id = self.timeline.rows[row].instruction();
+        let written = id.and_then(|id| explain::written_text(draft, id)).map(Into::into);
+        let removed = id.is_some_and(|id| draft.is_removed(id));
+        Some(Step {
+            line,
+            text,
+            written,
+            removed,
+            pending: Counter::all().flat_map(queue).collect(),
+        })
     }
 
     fn place(&self, row: RowId, explainer: &Explainer<'_, '_>) -> (u32, String) {

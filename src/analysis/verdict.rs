@@ -14,9 +14,12 @@ use crate::program::{InstrId, Synthetic};
 
 /// Whether a wait or a NOP is needed. Of the verdicts on its counts, the least in order decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
+    /// It is in the file, and does not do enough.
+    // First in order, while the others keep the numbers that they were released with.
+    TooWeak = -1,
     /// A weaker one would do.
     Strict,
     /// The hardware needs it as it is.
@@ -34,6 +37,7 @@ pub enum Verdict {
 impl Verdict {
     pub(crate) fn name(self) -> &'static str {
         match self {
+            Self::TooWeak => "too-weak",
             Self::Strict => "strict",
             Self::Required => "required",
             Self::Ordering => "ordering",
@@ -65,7 +69,7 @@ impl CounterVerdict {
     }
 }
 
-/// The verdict on a wait, a NOP or another fix.
+/// The verdict on a wait, a NOP or another fix as the passes leave it, and so never `TooWeak`.
 #[derive(Clone, Debug)]
 pub(crate) struct Judgement {
     pub verdict: Verdict,

@@ -8,11 +8,14 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::hardware::{Dependency, Route, slots_of};
+use super::hardware::{Dependency, Duty, Route, slots_of};
 use super::hazards::{self, Cure, Hazard};
-use super::waits::Need;
-use super::{Cause, Change, Draft, Finding, Judgement, Patch, Place, Settings, Severity, Verdict};
+use super::waits::{Basis, Need};
+use super::{
+    Cause, Change, Draft, Finding, Judgement, Patch, Place, Settings, Severity, Verdict, WaitRule,
+};
 use crate::isa::{Counter, Depctr, Role, Trait, Wait, WaitForm};
 use crate::program::{InstrId, Synthetic};
 
@@ -54,14 +57,18 @@ pub(super) fn find(
     findings: &[Finding],
     settings: Settings,
 ) -> BTreeMap<InstrId, Weakness> {
-    // A doubt is no fault, except in a lesson, which runs no pass and says what its code means.
-    let is_fault = |each: &&Finding| each.severity < Severity::Note || settings.passes.is_empty();
+    // A lesson, which alone runs no pass, holds its learner to doubts and habits as well.
+    let is_fault = |finding: &&Finding| match &finding.cause {
+        _ if settings.passes.is_empty() => true,
+        Cause::Need(needs) => !needs.iter().all(is_habit),
+        _ => finding.severity < Severity::Note,
+    };
     let faults = findings.iter().filter(is_fault).sorted_by_key(|each| each.at).collect_vec();
     if faults.is_empty() {
         return BTreeMap::new();
     }
-    let written = Draft::new(draft.function);
-    let mut inquiry = Inquiry { written, draft, judgements, found: BTreeMap::new() };
+    let (written, tightenings) = (Draft::new(draft.function), tightenings(draft, judgements));
+    let mut inquiry = Inquiry { written, draft, judgements, tightenings, found: BTreeMap::new() };
     for finding in faults {
         match &finding.cause {
             Cause::InFlight(unmet, route) => inquiry.in_flight(finding, unmet, route.as_ref()),
@@ -76,10 +83,42 @@ pub(super) fn find(
     inquiry.found
 }
 
+/// Whether only a compiler asks for this, where the hardware model can see that nothing needs it.
+fn is_habit(need: &Need) -> bool {
+    use WaitRule::{BarrierDrain, LoopFlush, LoopFlushLds};
+    matches!(need.rule, BarrierDrain | LoopFlush | LoopFlushLds)
+        || (need.rule.is_modelled() && !matches!(need.basis, Basis::FlatPending(_)))
+}
+
+/// The file's waits that the passes have tightened, by the consumer and the counter that they did
+/// it for. Each comes with that dependency and its new count.
+fn tightenings(draft: &Draft<'_>, judgements: &BTreeMap<InstrId, Judgement>) -> Tightenings {
+    let (mut all, target) = (Tightenings::default(), draft.target());
+    for (&id, judgement) in judgements {
+        let written = draft.function.instructions.get(id.index());
+        let Some(written) = written.filter(|it| draft.change(id).is_some() && !it.is(Trait::Soft))
+        else {
+            continue;
+        };
+        for Duty { counter, count, credits, .. } in judgement.counters.iter().map(|it| &it.duty) {
+            let is_missed = |it: &Dependency| {
+                !written.built_in_wait(target).satisfies(*counter, it.operation.younger.into())
+            };
+            for dependency in credits.iter().map(|credit| credit.dependency).filter(is_missed) {
+                all.entry((dependency.consumer, *counter)).or_insert((id, dependency, *count));
+            }
+        }
+    }
+    all
+}
+
+type Tightenings = FxHashMap<(InstrId, Counter), (InstrId, Dependency, u32)>;
+
 struct Inquiry<'a, 'f> {
     written: Draft<'f>,
     draft: &'a Draft<'f>,
     judgements: &'a BTreeMap<InstrId, Judgement>,
+    tightenings: Tightenings,
     found: BTreeMap<InstrId, Weakness>,
 }
 
@@ -128,6 +167,15 @@ impl Inquiry<'_, '_> {
         });
         let mut rest = Wait::default();
         for (counter, count) in wanted {
+            // Such as the wait before a loop, which is where LLVM's rules put the cure.
+            let elsewhere = self.tightenings.get(&(consumer, counter)).filter(|(id, ..)| {
+                *id != consumer && !run.contains(id) && self.counts(*id).get(counter).is_some()
+            });
+            if let Some(&(id, dependency, count)) = elsewhere {
+                let cure = vec![self.tightened(id, counter, count)];
+                self.blame(id, finding.severity, Some(Lapse::InFlight(dependency)), cure);
+                continue;
+            }
             let able = run.iter().copied().filter(|id| self.could_wait(*id, counter));
             let own_field = (counter == Counter::Export)
                 .then(|| self.written[consumer].field(Role::WaitExp).map(|_| consumer));
@@ -294,6 +342,11 @@ impl Inquiry<'_, '_> {
         let blank = Weakness { severity, lapses: Vec::new(), cure: Vec::new() };
         let weakness = self.found.entry(id).or_insert(blank);
         weakness.severity = weakness.severity.min(severity);
+        let is_new = |new: &Lapse| {
+            new.counter().is_none()
+                || weakness.lapses.iter().all(|it| it.counter() != new.counter())
+        };
+        let lapse = lapse.filter(is_new);
         weakness.lapses.extend(lapse);
         weakness.cure = cure;
     }

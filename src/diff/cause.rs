@@ -103,14 +103,9 @@ impl<'a> Context<'a> {
         let written =
             places.iter().map(|it| it.as_ref().map(|it| it.pause.clone()).unwrap_or_default());
         let is_written_alike = written.dedup().count() == 1;
-        let shortfalls =
-            present().filter(|(_, it)| !is_written_alike && !it.pause.covers(&it.result));
-        let shortfalls = shortfalls.map(|(side, place)| {
-            format!(
-                "{}'s file falls short here: the passes would make it {}.",
-                NAMES[side], place.result
-            )
-        });
+        let shortfalls = present()
+            .filter(|_| !is_written_alike)
+            .filter_map(|(side, place)| self.shortfall(side, place));
         let excesses = present().filter_map(|(side, place)| {
             let verdicts = place.decisions(&self.functions[side]).filter(|it| it.effect.is_some());
             let verdict = verdicts.map(|each| each.verdict.as_str()).find(|verdict| {
@@ -133,6 +128,22 @@ impl<'a> Context<'a> {
             sentences.extend((a != b).then(|| format!("The {what} differ: {a} and {b}.")));
         }
         sentences.join(" ")
+    }
+
+    fn shortfall(&self, side: usize, place: &Place) -> Option<String> {
+        let (name, function) = (NAMES[side], &self.functions[side]);
+        match place.decisions(function).find(|each| !each.cure.is_empty()) {
+            Some(weak) => Some(format!(
+                "{name}'s `{}` is too-weak; the cure is `{}`.",
+                function.written(weak.row),
+                weak.cure.join("; ")
+            )),
+            None if place.pause.covers(&place.result) => None,
+            None => Some(format!(
+                "{name}'s file falls short here: the passes would make it {}.",
+                place.result
+            )),
+        }
     }
 
     fn in_both(&self, a: &Place, b: &Place) -> Option<String> {
@@ -186,7 +197,8 @@ impl<'a> Context<'a> {
     }
 
     fn quoted(&self, side: usize, row: usize) -> String {
-        let row = &self.functions[side].rows[row];
-        format!("line {} (`{}`)", row.line, row.text.split(" :: ").next().unwrap_or_default())
+        let function = &self.functions[side];
+        let text = function.written(row).split(" :: ").next().unwrap_or_default();
+        format!("line {} (`{text}`)", function.rows[row].line)
     }
 }

@@ -84,7 +84,7 @@ impl fmt::Display for Diff {
                     writeln!(
                         out,
                         "{label:>8} before {}",
-                        printable(&function.rows[place.instruction()].text)
+                        printable(function.written(place.instruction()))
                     )?;
                     if place.pauses() {
                         paragraph(out, &place.why(function))?;

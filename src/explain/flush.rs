@@ -24,9 +24,9 @@ impl Explainer<'_, '_> {
             if let (Ok(outside), Some((load, register))) = (decision.loads, decision.unused) {
                 sentences[0] = format!(
                     "flush-unused drains the loads before this loop, where LLVM does not: {} \
-                     reads {} from before it, and it never reads {register}, which {} loads.",
+                     {} from before it, and it never reads {register}, which {} loads.",
                     self.line(outside.reader),
-                    outside.register,
+                    self.access(outside.reader, outside.register),
                     self.line(load)
                 );
             }
@@ -38,7 +38,8 @@ impl Explainer<'_, '_> {
 
     fn flush(&self, what: &str, outcome: Result<LoadedRead, Refusal>) -> String {
         let read = |LoadedRead { reader, register, load }| {
-            format!("{} reads {register}, which {} loads", self.line(reader), self.line(load))
+            let access = self.access(reader, register);
+            format!("{} {access}, which {} loads", self.line(reader), self.line(load))
         };
         let because = match outcome {
             Ok(outside) => {

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::words::{counted, listed};
+use super::Explainer;
+use super::words::{counted, is_source, listed};
 use crate::analysis::Analysis;
 use crate::analysis::waits::Scoreboard;
 use crate::isa::{Counter, Register, Role, Target, Trait};
-use crate::program::{InstrId, Instruction};
+use crate::program::{InstrId, Instruction, Operand};
 
 pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
-    let (instruction, target) = (&analysis.draft[id], analysis.draft.target());
+    let (instruction, target) = (Explainer::new(analysis).as_written(id), analysis.draft.target());
     let deed = (waiting(instruction, target))
         .or_else(|| memory(instruction))
         .or_else(|| control(instruction))
@@ -164,7 +165,13 @@ fn arithmetic(instruction: &Instruction) -> String {
     if results.is_empty() {
         results.extend(instruction.destinations().filter(is_shown));
     }
-    let sources = instruction.operands.iter().filter(|each| !each.is_write() && each.is_explicit());
+    let (sources, others): (Vec<&Operand>, Vec<_>) = (instruction.operands.iter())
+        .filter(|each| each.is_explicit())
+        .partition(|each| is_source(instruction, each));
+    if results.is_empty() {
+        results.extend(others.iter().map(|each| each.register).filter(is_shown));
+    }
+    let sources = sources.into_iter();
     match (listed(results), listed(sources.map(|each| each.register).filter(is_shown).unique())) {
         (results, _) if results.is_empty() => "Writes no register".into(),
         (results, sources) if sources.is_empty() => format!("Sets {results} {unit}"),

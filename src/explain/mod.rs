@@ -10,7 +10,10 @@ mod flush;
 mod hazard;
 pub(crate) mod instruction;
 pub(crate) mod occupancy;
+#[cfg(test)]
+mod tests;
 mod wait;
+mod weakness;
 pub(crate) mod words;
 
 use std::cell::OnceCell;
@@ -19,11 +22,15 @@ use itertools::Itertools;
 
 pub(crate) use self::catalogue::{rule_description, rules};
 pub(crate) use self::finding::{Diagnosis, Kind, REMARK_RULES};
+use crate::analysis::hardware::Duty;
 use crate::analysis::hazards::{Asker, Hazard};
-use crate::analysis::{self, Analysis, Change, Draft, Place, Policy, Settings, Verdict, WaitRule};
+use crate::analysis::{
+    self, Analysis, Change, CounterVerdict, Draft, Judgement, Place, Policy, Settings, Verdict,
+    WaitRule, Weakness,
+};
 use crate::emit;
 use crate::isa::{Counter, Register};
-use crate::program::InstrId;
+use crate::program::{InstrId, Instruction, Origin};
 
 /// One dependency or hazard.
 #[derive(Clone, Debug)]
@@ -44,16 +51,53 @@ pub(crate) enum Status {
     Removed,
 }
 
+impl Status {
+    pub fn of(draft: &Draft<'_>, id: InstrId) -> Self {
+        match draft.change(id) {
+            _ if draft.is_removed(id) => Self::Removed,
+            None => Self::Present,
+            Some(Change::Inserted(_)) => Self::Inserted,
+            Some(_) => Self::Changed,
+        }
+    }
+}
+
+/// An instruction as the file has it; `None` for one that the passes have inserted.
+pub(crate) fn written_text<'f>(draft: &Draft<'f>, id: InstrId) -> Option<&'f str> {
+    let function = draft.function;
+    Some(function.listing.text_of(function.instructions.get(id.index())?.origin))
+}
+
+/// What a person is shown of an instruction: their own text, whatever the passes make of it.
+pub(crate) fn shown_text(draft: &Draft<'_>, id: InstrId) -> String {
+    written_text(draft, id).map_or_else(|| emit::text_of(draft, id), Into::into)
+}
+
+/// One count of a wait.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Count {
+    pub counter: Counter,
+    /// As the passes leave it.
+    pub count: u32,
+    pub written: Option<u32>,
+    pub verdict: Verdict,
+}
+
 /// Why a wait, a NOP or another fix is there.
 #[derive(Clone, Debug)]
 pub(crate) struct Explanation {
     pub id: InstrId,
     /// For an inserted instruction, the line of the one that it goes before.
     pub line: u32,
+    /// As the passes leave it.
     pub text: String,
+    /// As the file has it.
+    pub written: Option<String>,
+    /// If it is too weak, the instructions to write in its place.
+    pub cure: Vec<String>,
     pub status: Status,
     pub verdict: Verdict,
-    pub counters: Vec<(Counter, u32, Verdict)>,
+    pub counters: Vec<Count>,
     /// Whether an unknown instruction may have misled the verdict.
     pub is_uncertain: bool,
     pub sentences: Vec<String>,
@@ -65,6 +109,7 @@ pub(crate) struct Explainer<'a, 'f> {
     analysis: &'a Analysis<'f>,
     /// What LLVM 22 makes of the same function, once a difference from it has to be told.
     llvm22: OnceCell<Draft<'f>>,
+    unedited: OnceCell<Draft<'f>>,
 }
 
 /// The hazard that a fix is most needed for.
@@ -76,18 +121,31 @@ fn binding(hazards: &[Hazard]) -> Option<&Hazard> {
 
 impl<'a, 'f> Explainer<'a, 'f> {
     pub fn new(analysis: &'a Analysis<'f>) -> Self {
-        Self { analysis, llvm22: OnceCell::new() }
+        Self { analysis, llvm22: OnceCell::new(), unedited: OnceCell::new() }
     }
 
     fn draft(&self) -> &'a Draft<'f> {
         &self.analysis.draft
     }
 
+    fn unedited(&self) -> &Draft<'f> {
+        self.unedited.get_or_init(|| Draft::new(self.draft().function))
+    }
+
+    /// The file's instruction, or else the inserted one.
+    fn as_written(&self, id: InstrId) -> &'a Instruction {
+        self.draft().function.instructions.get(id.index()).unwrap_or(&self.draft()[id])
+    }
+
     /// The line that stands for an instruction: its own, or that of the next one in the file.
     pub fn line_number(&self, id: InstrId) -> u32 {
+        self.origin(id).line
+    }
+
+    fn origin(&self, id: InstrId) -> Origin {
         let draft = self.draft();
         let in_file = draft.onwards(Place::Before(id)).find(|each| !draft.is_inserted(*each));
-        draft[in_file.unwrap_or(id)].origin.line
+        draft[in_file.unwrap_or(id)].origin
     }
 
     /// Every wait and fix, whether present, inserted or removed, in layout order.
@@ -104,69 +162,93 @@ impl<'a, 'f> Explainer<'a, 'f> {
 
     /// `None` for an instruction that is neither a wait nor a fix.
     pub fn explanation(&self, id: InstrId) -> Option<Explanation> {
-        let mut explanation = self.by_itself(id)?;
-        if explanation.status != Status::Removed {
-            explanation.sentences.extend(self.difference_from_llvm22(id));
+        let (draft, weakness) = (self.draft(), self.analysis.weaknesses.get(&id));
+        let is_dropped = draft.is_removed(id) && !draft.is_inserted(id);
+        let mut explanation = match self.analysis.judgements.get(&id) {
+            Some(judgement) => self.judged(id, judgement, weakness),
+            None if is_dropped || weakness.is_some() => self.blank(id),
+            None => return None,
+        };
+        if let Some(weakness) = weakness {
+            self.lead_with(weakness, &mut explanation);
+        } else if explanation.status == Status::Changed {
+            let change = format!("The passes make this `{}`.", explanation.text);
+            explanation.sentences.insert(0, change);
         }
+        explanation.sentences.extend(match is_dropped {
+            true => Some(self.removal(id).into()),
+            false => self.difference_from_llvm22(id),
+        });
         Some(explanation)
     }
 
-    /// The same, without a comparison with LLVM 22.
+    /// What it does as the passes leave it, with no look at the file or at LLVM 22.
     fn by_itself(&self, id: InstrId) -> Option<Explanation> {
+        Some(self.judged(id, self.analysis.judgements.get(&id)?, None))
+    }
+
+    fn blank(&self, id: InstrId) -> Explanation {
         let draft = self.draft();
-        let mut explanation = Explanation {
+        Explanation {
             id,
             line: self.line_number(id),
-            text: String::new(),
-            status: Status::Removed,
+            text: if draft.is_removed(id) {
+                shown_text(draft, id)
+            } else {
+                emit::text_of(draft, id)
+            },
+            written: written_text(draft, id).map(Into::into),
+            cure: Vec::new(),
+            status: Status::of(draft, id),
             verdict: Verdict::Idle,
             counters: Vec::new(),
             is_uncertain: false,
             sentences: Vec::new(),
             reasons: Vec::new(),
-        };
-        if draft.is_removed(id) {
-            explanation.text = draft
-                .function
-                .listing
-                .text_of(draft.function.instructions.get(id.index())?.origin)
-                .into();
-            explanation.sentences.push(self.removal(id).into());
-            return Some(explanation);
         }
-        let judgement = self.analysis.judgements.get(&id)?;
-        explanation.text = emit::text_of(draft, id);
-        explanation.verdict = judgement.verdict;
-        explanation.status = match draft.change(id) {
-            None => Status::Present,
-            Some(Change::Inserted(_)) => Status::Inserted,
-            Some(_) => Status::Changed,
+    }
+
+    /// Leaves out the sentences that its weakness will put better.
+    fn judged(
+        &self,
+        id: InstrId,
+        judgement: &Judgement,
+        weakness: Option<&Weakness>,
+    ) -> Explanation {
+        let (draft, mut explanation) = (self.draft(), self.blank(id));
+        let written = (!draft.is_inserted(id))
+            .then(|| self.as_written(id).built_in_wait(draft.target()).effective(draft.target()));
+        let count = |each: &CounterVerdict| {
+            let Duty { counter, count, .. } = each.duty;
+            let written = written.and_then(|written| written.get(counter));
+            let is_weak = weakness.is_some_and(|weakness| {
+                weakness.lapses.iter().any(|lapse| lapse.counter() == Some(counter))
+                    || written.is_none_or(|written| written > count)
+            });
+            let verdict = if is_weak { Verdict::TooWeak } else { each.verdict };
+            Count { counter, count, written, verdict }
         };
-        explanation.counters = judgement
-            .counters
-            .iter()
-            .map(|each| (each.duty.counter, each.duty.count, each.verdict))
-            .collect();
+        explanation.verdict = judgement.verdict;
+        explanation.counters = judgement.counters.iter().map(count).collect();
         explanation.is_uncertain =
             judgement.counters.iter().any(|each| each.duty.gauge.unknown.is_some());
 
         // Counts that add nothing to a cure, or to a wait that has other work, go unmentioned.
-        let tells = |verdict: Verdict| {
-            if verdict == Verdict::Idle {
-                judgement.verdict == Verdict::Idle
-            } else {
-                judgement.hazards.is_empty() || !verdict.is_excess()
+        let tells = |each: &CounterVerdict| match each.verdict {
+            verdict if weakness.is_some() => {
+                !verdict.is_excess()
+                    && (verdict == Verdict::Cautious || count(each).verdict != Verdict::TooWeak)
             }
+            Verdict::Idle => judgement.verdict == Verdict::Idle,
+            verdict => judgement.hazards.is_empty() || !verdict.is_excess(),
         };
-        let told = judgement
-            .counters
-            .iter()
-            .filter(|each| tells(each.verdict))
-            .sorted_by_key(|each| each.verdict);
+        let told =
+            judgement.counters.iter().filter(|each| tells(each)).sorted_by_key(|each| each.verdict);
         let addition = judgement
             .addition
             .map(|(rule, cause)| self.addition_reason(rule, cause, draft.next(id)));
-        explanation.sentences = (self.fix_sentences(id, judgement).into_iter())
+        let as_fix = weakness.is_none().then(|| self.fix_sentences(id, judgement));
+        explanation.sentences = (as_fix.into_iter().flatten())
             .chain(told.flat_map(|each| self.counter_sentences(each)))
             .chain(addition.iter().map(|reason| reason.message.clone()))
             .chain(self.form_sentences(id))
@@ -181,7 +263,22 @@ impl<'a, 'f> Explainer<'a, 'f> {
             .chain(self.wait_reasons(&judgement.counters))
             .chain(addition)
             .collect();
-        Some(explanation)
+        explanation
+    }
+
+    /// Puts what it lets through ahead of what it does.
+    fn lead_with(&self, weakness: &Weakness, explanation: &mut Explanation) {
+        let id = explanation.id;
+        explanation.verdict = Verdict::TooWeak;
+        explanation.cure =
+            weakness.cure.iter().map(|it| emit::text_of_change(self.draft(), id, it)).collect();
+        let sentences = self.weakness_sentences(id, weakness, &explanation.cure);
+        explanation.sentences =
+            sentences.into_iter().chain(explanation.sentences.drain(..)).unique().collect();
+        let lapses = weakness.lapses.iter().map(|lapse| self.lapse_reason(lapse)).collect_vec();
+        let ends = |reason: &Reason| (reason.producer, reason.consumer);
+        explanation.reasons.retain(|reason| !lapses.iter().map(ends).contains(&ends(reason)));
+        explanation.reasons.splice(..0, lapses);
     }
 
     fn addition_reason(

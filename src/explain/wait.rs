@@ -24,7 +24,15 @@ impl Explainer<'_, '_> {
                 "{user} {}, which {producer} has yet to deliver.",
                 self.access(consumer, register)
             ),
-            (Hold::LdsDma, None) => format!("{user} uses LDS, which {producer} is still writing."),
+            (Hold::LdsDma, None) => {
+                let verb = match [Trait::Load, Trait::Store].map(|it| self.draft()[consumer].is(it))
+                {
+                    [true, true] => "updates",
+                    [true, false] => "reads",
+                    _ => "writes",
+                };
+                format!("{user} {verb} LDS, which {producer} is still writing.")
+            }
             (Hold::Writeback, None) => format!("{user} stores, and {producer} has yet to finish."),
             (_, None) => format!("{user} is a barrier, and {producer} has yet to land."),
         }
@@ -75,7 +83,10 @@ impl Explainer<'_, '_> {
             (Some(register), Some(producer))
                 if matches!(
                     need.rule,
-                    WaitRule::SourceHeld | WaitRule::AddressReplay | WaitRule::SourceUnread
+                    WaitRule::SourceHeld
+                        | WaitRule::ExecHeld
+                        | WaitRule::AddressReplay
+                        | WaitRule::SourceUnread
                 ) =>
             {
                 format!("{user} overwrites {register}, a source of {}. ", self.operation(producer))
@@ -294,7 +305,7 @@ impl Explainer<'_, '_> {
             let (producer, consumer) =
                 (self.operation(dependency.operation.producer), self.line(dependency.consumer));
             sentences.push(format!(
-                "{} is first used on {consumer}, and the wait {} covers it.",
+                "{} is not needed until {consumer}, and the wait {} covers it.",
                 capitalised(&producer),
                 self.whereabouts(*backup)
             ));

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Explainer;
-use crate::isa::{Counter, Register, Trait};
-use crate::program::{BlockId, InstrId, Instruction};
+use crate::isa::{Counter, Register, Role, Trait};
+use crate::program::{BlockId, InstrId, Instruction, Lies, Operand, Presence, file_name};
 
 /// Small numbers read better as words.
 pub(crate) fn number(count: u32) -> String {
@@ -32,22 +32,39 @@ pub(crate) fn capitalised(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// Whether the instruction computes with this operand. The tables also list a destination as a
+/// source where some of it stays: the other half of a 16-bit load, the lanes that DPP skips, or
+/// the base of a relative move.
+pub(super) fn is_source(instruction: &Instruction, operand: &Operand) -> bool {
+    let accumulates = Trait::AtomicReturn | Trait::Swmmac | Trait::Dual | Trait::Vintrp;
+    match (operand.presence, operand.role) {
+        _ if operand.is_write() => false,
+        (Presence::Tied, Role::Other) => instruction.is(accumulates),
+        (_, Role::Dst) => instruction.is(Trait::LdsDma),
+        _ => true,
+    }
+}
+
 /// What kind of operation this is, as a noun.
 pub(super) fn noun(instruction: &Instruction) -> &'static str {
     let is = |wanted| instruction.is(wanted);
     let has_result = instruction.results().next().is_some();
+    let is_atomic = instruction.is(Trait::AtomicReturn | Trait::AtomicNoReturn);
     let kinds = [
+        (is(Trait::LdsToMemory), "copy out of LDS"),
         (is(Trait::LdsDma), "copy into LDS"),
         (is(Trait::Export), "export"),
         (is(Trait::LdsDirect), "parameter load"),
         (is(Trait::Gds), "GDS access"),
         (is(Trait::Ds) && is(Trait::Load) && !is(Trait::Store), "LDS read"),
-        (is(Trait::Ds) && !has_result, "LDS write"),
+        (is(Trait::Ds) && is_atomic, "LDS atomic"),
+        (is(Trait::Ds) && is(Trait::Store) && !has_result, "LDS write"),
         (is(Trait::Ds), "LDS operation"),
-        (is(Trait::ScalarStore), "scalar store"),
-        (is(Trait::Smem), "scalar load"),
         (is(Trait::CacheControl), "cache operation"),
-        (is(Trait::AtomicReturn) || is(Trait::AtomicNoReturn), "atomic"),
+        (is_atomic, "atomic"),
+        (is(Trait::ScalarStore), "scalar store"),
+        (is(Trait::Smem) && has_result, "scalar load"),
+        (is(Trait::Smem), "scalar memory operation"),
         (is(Trait::Bvh), "ray intersection"),
         (is(Trait::Sampler) && has_result, "sample"),
         (is(Trait::Sampler), "sample without a result"),
@@ -64,23 +81,38 @@ pub(super) fn noun(instruction: &Instruction) -> &'static str {
 }
 
 impl Explainer<'_, '_> {
+    /// `line 57`, or `line 5 of body.inc`. An inserted instruction has the line that it goes before.
+    fn place(&self, id: InstrId) -> String {
+        let listing = &*self.draft().function.listing;
+        match listing.place_of(self.origin(id)) {
+            (file, line) if !std::ptr::eq(file, listing) => {
+                format!("line {line} of {}", file_name(&file.name))
+            }
+            _ => format!("line {}", self.line_number(id)),
+        }
+    }
+
     /// `line 57`.
     pub(super) fn line(&self, id: InstrId) -> String {
         let prefix =
             if self.draft().is_inserted(id) { "the instruction inserted before " } else { "" };
-        format!("{prefix}line {}", self.line_number(id))
+        format!("{prefix}{}", self.place(id))
     }
 
     /// `on line 57`, or `inserted before line 57`.
     pub(super) fn whereabouts(&self, id: InstrId) -> String {
         let preposition = if self.draft().is_inserted(id) { "inserted before" } else { "on" };
-        format!("{preposition} line {}", self.line_number(id))
+        format!("{preposition} {}", self.place(id))
     }
 
     /// `line 57 (gemm.cl:21)`, with the macros that it came from.
     pub(super) fn located(&self, id: InstrId) -> String {
         let (listing, origin) = (&self.draft().function.listing, self.draft()[id].origin);
-        let mut details = listing.expansions_of(origin);
+        let innermost = listing.expanded.innermost(origin.span).into_iter();
+        let mut details = (innermost.flat_map(|(expansion, line)| expansion.chain(line)))
+            .filter(|(expansion, _)| !matches!(expansion.lies, Lies::InFile(_)))
+            .map(|(expansion, line)| expansion.describe(line))
+            .collect_vec();
         details.extend(origin.source.map(|source| listing.describe(source)));
         if details.is_empty() {
             self.line(id)
@@ -96,7 +128,7 @@ impl Explainer<'_, '_> {
 
     /// `line 57 (v_mul_f32)`.
     pub(super) fn named(&self, id: InstrId) -> String {
-        let text = crate::emit::text_of(self.draft(), id);
+        let text = super::shown_text(self.draft(), id);
         let mnemonic = match self.draft().function.is_assembly() {
             true => text.split_whitespace().next().unwrap_or_default(),
             false => self.draft()[id].opcode.name,
@@ -107,21 +139,25 @@ impl Explainer<'_, '_> {
         }
     }
 
-    /// `reads v[4:7]` or `overwrites v[4:7]`.
+    /// `reads v[4:7]`, `overwrites v[4:7]` or, of an accumulator, `reads and overwrites v[4:7]`.
     pub(super) fn access(&self, id: InstrId, register: Register) -> String {
         let instruction = &self.draft()[id];
-        let verb = if instruction.reads(register) || !instruction.writes(register) {
-            "reads"
-        } else {
-            "overwrites"
+        // Where a 16-bit result ties up its whole register, the two may name different halves.
+        let touched = match instruction.reads(register) || instruction.writes(register) {
+            true => register,
+            false => register.widened(),
         };
-        let is_named = instruction
-            .operands
-            .iter()
-            .any(|each| each.is_explicit() && each.register.overlaps(register));
-        let is_hidden = !is_named
-            && register.is_vector()
-            && (instruction.reads(register) || instruction.writes(register));
+        let operands = instruction.operands.iter().filter(|each| each.register.overlaps(touched));
+        let (named, hidden): (Vec<_>, Vec<_>) = operands.partition(|each| each.is_explicit());
+        let telling = if named.is_empty() { &hidden } else { &named };
+        let sources = telling.iter().filter(|each| is_source(instruction, each)).collect_vec();
+        let verb = match sources.iter().all(|each| each.presence == Presence::Tied) {
+            _ if telling.is_empty() => "depends on",
+            true if sources.is_empty() => "overwrites",
+            true => "reads and overwrites",
+            false => "reads",
+        };
+        let is_hidden = named.is_empty() && !hidden.is_empty() && register.is_vector();
         format!("{verb} {register}{}", if is_hidden { " through an implicit operand" } else { "" })
     }
 

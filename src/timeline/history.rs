@@ -13,15 +13,37 @@ use crate::isa::Counter;
 pub(crate) struct Life {
     pub counter: Counter,
     pub issued: usize,
-    pub retired: Option<usize>,
+    pub retired: Option<Retirement>,
+}
+
+/// The step that proves an operation finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Retirement {
+    pub step: usize,
+    /// Whether the file has a wait there that would not, and which the passes have tightened.
+    pub is_by_cure: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Wait {
+    step: usize,
+    /// How many operations it leaves pending, and how many it does as the file has it.
+    left: usize,
+    left_as_written: usize,
+}
+
+impl Wait {
+    /// Of an operation that has this many behind it.
+    fn retirement(self, younger: usize) -> Retirement {
+        Retirement { step: self.step, is_by_cure: younger < self.left_as_written }
+    }
 }
 
 /// What happens to one counter.
 #[derive(Debug, Default)]
 struct Traffic {
     issues: Vec<usize>,
-    /// The step of each wait, and how many operations it leaves pending.
-    waits: Vec<(usize, usize)>,
+    waits: Vec<Wait>,
 }
 
 /// For each counter, the score and the index of each life that has not ended.
@@ -59,22 +81,32 @@ impl History {
         alive: &mut Alive,
     ) {
         let newest = EnumMap::<Counter, _>::from_fn(|counter| state.newest_score(counter));
+        let is_unordered =
+            EnumMap::<Counter, _>::from_fn(|each| state.board.brackets[each].is_out_of_order());
         timeline.advance(state, row);
         let (draft, target) = (timeline.draft(), &timeline.function().target);
         let present = timeline.rows[row].instruction().filter(|id| !draft.is_removed(*id));
         let wait =
             present.map(|id| draft[id].built_in_wait(target).effective(target)).unwrap_or_default();
+        let changed = present.filter(|id| !draft.is_inserted(*id) && draft.change(*id).is_some());
+        let written =
+            changed.map(|id| timeline.function().instructions[id.index()].built_in_wait(target));
         for (counter, alive) in alive {
             let (bracket, traffic) = (&state.board.brackets[counter], &mut self.traffic[counter]);
             let waited = wait.get(counter).filter(|count| bracket.pending() <= *count);
-            let mut retires = false;
-            while let Some((_, life)) = alive.pop_front_if(|(score, _)| *score <= bracket.lower) {
-                self.lives[life].retired = Some(step);
+            let left_as_written = written.map_or(0, |written| {
+                let count = written.effective(target).get(counter);
+                let count = count.filter(|count| *count == 0 || !is_unordered[counter]);
+                count.map_or(usize::MAX, |count| count as usize)
+            });
+            let left = waited.unwrap_or(bracket.pending()) as usize;
+            let (this, mut retires) = (Wait { step, left, left_as_written }, false);
+            while let Some((score, life)) = alive.pop_front_if(|(score, _)| *score <= bracket.lower)
+            {
+                self.lives[life].retired = Some(this.retirement((bracket.upper - score) as usize));
                 retires = true;
             }
-            if let Some(left) = waited.or(retires.then(|| bracket.pending())) {
-                traffic.waits.push((step, left as usize));
-            }
+            traffic.waits.extend((retires || waited.is_some()).then_some(this));
             if let Some(score) =
                 state.newest_score(counter).filter(|new| Some(*new) > newest[counter])
             {
@@ -91,18 +123,19 @@ impl History {
     }
 
     /// The first step, from `step` on, that retires an operation which has `younger` ones behind it.
-    pub fn retirement(&self, counter: Counter, step: usize, younger: u32) -> Option<usize> {
+    pub fn retirement(&self, counter: Counter, step: usize, younger: u32) -> Option<Retirement> {
         let Traffic { issues, waits } = &self.traffic[counter];
         let issued_before = |step| issues.partition_point(|issue| *issue < step);
         let behind = |wait| younger as usize + issued_before(wait) - issued_before(step);
-        let later = &waits[waits.partition_point(|(wait, _)| *wait < step)..];
-        later.iter().find(|(wait, left)| behind(*wait) >= *left).map(|(wait, _)| *wait)
+        let later = &waits[waits.partition_point(|wait| wait.step < step)..];
+        let wait = later.iter().find(|wait| behind(wait.step) >= wait.left)?;
+        Some(wait.retirement(behind(wait.step)))
     }
 
     /// Whether this step issues or retires something on `counter`.
     pub fn moves(&self, counter: Counter, step: usize) -> bool {
         let Traffic { issues, waits } = &self.traffic[counter];
         issues.binary_search(&step).is_ok()
-            || waits.binary_search_by_key(&step, |(wait, _)| *wait).is_ok()
+            || waits.binary_search_by_key(&step, |wait| wait.step).is_ok()
     }
 }

@@ -15,7 +15,7 @@ mod walk;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::history::{History, Life};
+pub(crate) use self::history::{History, Life, Retirement};
 pub(crate) use self::rounds::{Amendment, Arrival, Rounds};
 use self::route::Planner;
 pub(crate) use self::rows::{Row, RowId, Rows};

@@ -60,7 +60,7 @@ fn while_a_counter_is_out_of_order_only_zero_retires() {
         "ds_read_b32 v1, v0\ns_load_dword s2, s[0:1], 0\ns_waitcnt lgkmcnt(1)\ns_waitcnt lgkmcnt(0)\ns_endpgm",
     );
     let walk = Walk::new(&timeline, Vec::new());
-    let line = |step| timeline.rows[walk.row(step)].origin(timeline.draft()).line;
+    let line = |it: Retirement| timeline.rows[walk.row(it.step)].origin(timeline.draft()).line;
     let history = walk.history(&timeline);
     assert_eq!(history.lives.iter().map(|life| life.retired.map(line)).collect_vec(), [Some(4); 2]);
     let after_load = history.lives[1].issued + 1;

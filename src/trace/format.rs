@@ -1,4 +1,4 @@
-//! Version 1 of the trace format, which docs/traces.md describes.
+//! The trace format, which docs/traces.md describes. Version 2 added `written` and `cure`.
 //!
 //! These types are a promise: every later waitscope reads what they wrote. So they hold no type of
 //! the engine, and name counters, rules and verdicts with strings, which outlive any enum.
@@ -94,6 +94,9 @@ pub(crate) struct Row {
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: Kind,
     pub text: String,
+    /// The file's text, if the passes have changed it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub written: Option<String>,
     /// For a label, every counter in use on entry. For any other row, those that it changes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub counters: Vec<Counter>,
@@ -145,6 +148,10 @@ pub(crate) struct Decision {
     #[serde(serialize_with = "super::text::on_one_line")]
     pub edit: Option<Edit>,
     pub verdict: String,
+    /// If it is too weak, the instructions to write in its place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(serialize_with = "super::text::on_one_line")]
+    pub cure: Vec<String>,
     pub why: String,
     /// The binding one first.
     #[serde(serialize_with = "one_per_line")]

@@ -18,7 +18,7 @@ pub(crate) use self::rerun::Rerun;
 pub(crate) use self::text::{Error, recognises};
 use crate::load;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 impl Trace {
     pub fn code(&self) -> Vec<u8> {
@@ -79,6 +79,21 @@ impl Function {
         counters
     }
 
+    /// A row as the file has it, or else as it is inserted.
+    pub fn written(&self, row: usize) -> &str {
+        self.rows[row].written.as_ref().unwrap_or(&self.rows[row].text)
+    }
+
+    /// What should stand in place of a row that is too weak, or else what the passes put there.
+    pub fn instead(&self, row: usize) -> &[String] {
+        let Row { text, written, .. } = &self.rows[row];
+        match self.decision(row).filter(|decision| !decision.cure.is_empty()) {
+            Some(decision) => &decision.cure,
+            None if written.is_some() => std::slice::from_ref(text),
+            None => &[],
+        }
+    }
+
     /// A row's line, as `+61` if it is inserted before line 61.
     pub fn line_label(&self, row: usize) -> String {
         let is_inserted = self.decision(row).is_some_and(Decision::is_inserted);
@@ -104,6 +119,7 @@ impl Decision {
     pub fn standing(&self) -> String {
         match (&self.edit, &self.effect) {
             (None, _) => self.verdict.clone(),
+            _ if !self.cure.is_empty() => self.verdict.clone(),
             (Some(_), None) => "removed".into(),
             (Some(Edit::Inserted), _) => format!("{}, inserted", self.verdict),
             (Some(Edit::Was(_)), _) => format!("{}, changed", self.verdict),

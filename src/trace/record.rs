@@ -7,7 +7,7 @@ use super::{
     VERSION, Walk,
 };
 use crate::analysis::hazards;
-use crate::explain::{Explainer, Explanation, Status};
+use crate::explain::{Explainer, Explanation, Status, shown_text};
 use crate::isa::{self, Target, Trait};
 use crate::program::{InstrId, Instruction, Listing, Syntax, Synthetic, file_name};
 use crate::timeline::{self, RowId, State, Timeline};
@@ -98,16 +98,25 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
                 let before = std::mem::replace(&mut known[name], now);
                 counters.extend((now != before).then(|| counter(timeline, &state, name, before.1)));
             }
-            let (kind, text) = match timeline.rows[row].instruction() {
+            let id = timeline.rows[row].instruction();
+            let (kind, text) = match id {
                 None => (Kind::Label, function.block_name(block)),
-                Some(id) => {
-                    (kind(timeline, id), emit::text_of(draft, id).split_whitespace().join(" "))
+                Some(id) if draft.is_removed(id) => {
+                    (kind(timeline, id), tidied(&shown_text(draft, id)))
                 }
+                Some(id) => (kind(timeline, id), tidied(&emit::text_of(draft, id))),
             };
-            rows.push(Row { line: timeline.rows[row].origin(draft).line, kind, text, counters });
+            let changed = id.filter(|id| Status::of(draft, *id) == Status::Changed);
+            let written = changed.map(|id| tidied(&shown_text(draft, id)));
+            let line = timeline.rows[row].origin(draft).line;
+            rows.push(Row { line, kind, text, written, counters });
         }
     }
     rows
+}
+
+pub(super) fn tidied(text: &str) -> String {
+    text.split_whitespace().join(" ")
 }
 
 fn kind(timeline: &Timeline, id: InstrId) -> Kind {
@@ -160,6 +169,7 @@ fn decision(timeline: &Timeline, explanation: Explanation) -> Decision {
             Status::Changed | Status::Removed => Some(Edit::Was(written())),
         },
         verdict: explanation.verdict.name().into(),
+        cure: explanation.cure.iter().map(|text| tidied(text)).collect(),
         why: explanation.sentences.join(" "),
         reasons: reasons.collect(),
     }
@@ -176,6 +186,6 @@ fn effect(instruction: &Instruction, text: &str, target: &Target) -> Effect {
             counts.iter().map(|(each, count)| (each.name(target).into(), count)).collect(),
         )
     } else {
-        Effect::Other(text.split_whitespace().join(" "))
+        Effect::Other(tidied(text))
     }
 }

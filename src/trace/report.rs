@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde::Serialize;
 
 use super::{Function, Trace};
-use crate::emit::report::{paragraph, printable};
+use crate::emit::report::{instead, paragraph, printable};
 use crate::program::demangled;
 
 #[derive(Serialize)]
@@ -27,6 +27,8 @@ struct Wait<'t> {
     function: String,
     line: u32,
     text: &'t str,
+    written: Option<&'t str>,
+    cure: &'t [String],
     inserted: bool,
     removed: bool,
     verdict: &'t str,
@@ -65,6 +67,8 @@ impl<'t> Report<'t> {
                 function: name.clone(),
                 line: line(decision.row),
                 text: &function.rows[decision.row].text,
+                written: (!decision.is_inserted()).then(|| function.written(decision.row)),
+                cure: &decision.cure,
                 inserted: decision.is_inserted(),
                 removed: decision.effect.is_none(),
                 verdict: &decision.verdict,
@@ -103,8 +107,9 @@ impl fmt::Display for Report<'_> {
             let mut items: Vec<_> = decisions.chain(findings).chain(notes).collect();
             items.sort_by_key(|(row, ..)| *row);
             for (row, label, message) in items {
-                let (line, text) = (function.rows[row].line, printable(&function.rows[row].text));
-                writeln!(out, "\n{line:>7}  {bold}{text}{bold:#}  [{}]", printable(&label))?;
+                let (line, text) = (function.rows[row].line, printable(function.written(row)));
+                let (label, instead) = (printable(&label), instead(function.instead(row)));
+                writeln!(out, "\n{line:>7}  {bold}{text}{bold:#}  [{label}]{instead}")?;
                 paragraph(out, message)?;
             }
         }

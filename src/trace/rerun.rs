@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Decision, Finding, Function, Trace};
+use super::{Function, Trace};
 use crate::diff::{Diff, Side};
 use crate::load;
 use crate::program::Program;
@@ -44,9 +44,8 @@ impl<'t> Rerun<'t> {
 
     /// What to tell the user, unless this version decides all the same.
     pub fn disagreement(&self) -> Option<String> {
-        let agrees = |(then, now): (&Function, &Function)| {
-            then.rows == now.rows && then.unworded() == now.unworded()
-        };
+        let agrees =
+            |(then, now): (&Function, &Function)| then.agrees_with(now, self.trace.version);
         let difference = match &self.functions {
             Ok(functions) if self.trace.functions.iter().zip(functions).all(agrees) => return None,
             Ok(_) => match self.diff().filter(Diff::has_changes) {
@@ -68,14 +67,24 @@ impl Function {
         nearest.with_context(|| format!("its code has no function called {}", self.name))
     }
 
-    /// A sentence that is only put better is no other decision.
-    fn unworded(&self) -> (Vec<Decision>, Vec<Finding>) {
-        let (mut decisions, mut findings) = (self.decisions.clone(), self.findings.clone());
-        for decision in &mut decisions {
-            decision.why.clear();
-            decision.reasons.iter_mut().for_each(|reason| reason.message.clear());
-        }
-        findings.iter_mut().for_each(|finding| finding.message.clear());
-        (decisions, findings)
+    /// Whether `now` decides what this record does. A sentence that is only put better is no other
+    /// decision, and nor is `too-weak` where the record's format had no such verdict.
+    fn agrees_with(&self, now: &Self, version: u32) -> bool {
+        let is_newly_weak = |row: usize| {
+            version == 1 && now.decision(row).is_some_and(|decision| !decision.cure.is_empty())
+        };
+        let substance = |function: &Self| {
+            let Self { mut rows, mut decisions, mut findings, .. } = function.clone();
+            rows.iter_mut().for_each(|row| row.written = None);
+            decisions.retain(|decision| !is_newly_weak(decision.row));
+            for decision in &mut decisions {
+                decision.why.clear();
+                decision.reasons.iter_mut().for_each(|reason| reason.message.clear());
+            }
+            findings.retain(|finding| !is_newly_weak(finding.row));
+            findings.iter_mut().for_each(|finding| finding.message.clear());
+            (rows, decisions, findings)
+        };
+        substance(self) == substance(now)
     }
 }

@@ -12,6 +12,8 @@ use crate::timeline::{RowId, Timeline};
 
 /// Saved from the debugger by the first release. It is never recorded again.
 const FIRST: &str = include_str!("../../tests/traces/version-1.ron");
+/// Likewise, by the first release that knew `too-weak`.
+const SECOND: &str = include_str!("../../tests/traces/version-2.ron");
 
 fn timeline(path: &str) -> Timeline {
     let input = Input::open(Path::new(path), &<_>::default()).unwrap();
@@ -33,6 +35,30 @@ fn a_trace_of_version_1_shows_what_it_always_has() {
     let report = Report::of(&trace, true).to_string();
     insta::assert_snapshot!(anstream::adapter::strip_str(&report).to_string());
     assert_eq!(trace.functions[0].steps().len(), 27);
+}
+
+#[test]
+fn a_trace_of_version_2_shows_the_files_text_and_the_cure() {
+    let report = Report::of(&Trace::read(SECOND.into()).unwrap(), true).to_string();
+    let report = anstream::adapter::strip_str(&report).to_string();
+    assert!(report.contains("s_waitcnt vmcnt(1)  [too-weak]  → s_waitcnt vmcnt(0)"), "{report}");
+    assert!(report.contains("s_nop 0  [too-weak]  → s_nop 1"), "{report}");
+}
+
+#[test]
+fn that_version_1_knew_no_too_weak_is_no_disagreement() {
+    let mut trace = recorded(&timeline("samples/lds_dma_race.s"));
+    let function = &mut trace.functions[0];
+    function.rows.iter_mut().for_each(|row| row.written = None);
+    for decision in function.decisions.iter_mut().filter(|each| !each.cure.is_empty()) {
+        (decision.verdict, decision.cure) = ("required".into(), Vec::new());
+    }
+    assert!(Rerun::of(&trace).disagreement().is_some());
+    trace.version = 1;
+    let trace = Trace::read(trace.to_text().unwrap().into()).unwrap();
+    assert_eq!(Rerun::of(&trace).disagreement(), None);
+    let report = anstream::adapter::strip_str(&Report::of(&trace, true).to_string()).to_string();
+    assert!(report.contains("s_waitcnt lgkmcnt(6)  [required, changed]  → s_waitcnt lgkmcnt(4)"));
 }
 
 #[test]
@@ -94,8 +120,8 @@ fn a_cut_anywhere_is_called_a_cut() {
 
 #[test]
 fn newer_damaged_and_foreign_files_each_get_their_message() {
-    let newer = FIRST.replace("version: 1,", "version: 2, layers: {},");
-    assert!(refusal(&newer).contains("format version 2"));
+    let newer = FIRST.replace("version: 1,", "version: 3, layers: {},");
+    assert!(refusal(&newer).contains("format version 3"));
     assert!(refusal(&FIRST.replace("recorder:", "recoder:")).contains("damaged: line 4: "));
     assert!(
         refusal(&FIRST.replace("route: [0", "route: [99"))

@@ -7,7 +7,8 @@ use ron::value::RawValue;
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
-use super::{Function, Kind, Trace, VERSION};
+use super::record::tidied;
+use super::{Decision, Function, Kind, Trace, VERSION};
 use crate::program::TextEncoding;
 use crate::timeline::LONGEST_WALK;
 
@@ -49,14 +50,33 @@ impl Trace {
         if let Some(newer) = stated_version(&text).filter(|version| *version > VERSION) {
             return Err(Error::Newer(newer));
         }
-        let trace: Self = ron::from_str(&text).map_err(|error| {
+        let mut trace: Self = ron::from_str(&text).map_err(|error| {
             if text.trim_end().ends_with("\n)") {
                 Error::Damaged(format!("line {}: {}", error.span.end.line, error.code))
             } else {
                 Error::Cut(text.lines().count())
             }
         })?;
-        trace.fault().map_or(Ok(trace), |fault| Err(Error::Damaged(fault)))
+        if let Some(fault) = trace.fault() {
+            return Err(Error::Damaged(fault));
+        }
+        if trace.version == 1 {
+            trace.recover_written();
+        }
+        Ok(trace)
+    }
+
+    /// Version 1 has a changed row only as the passes left it, but the code has the file's line.
+    fn recover_written(&mut self) {
+        for Function { decisions, rows, .. } in &mut self.functions {
+            let is_changed = |each: &&Decision| each.effect.is_some() && each.edit.is_some();
+            for decision in decisions.iter().filter(is_changed).filter(|each| !each.is_inserted()) {
+                let row = &mut rows[decision.row];
+                let line = self.code.get((row.line as usize).wrapping_sub(1));
+                let code = line.and_then(|line| line.split(';').next()?.split("//").next());
+                row.written = code.map(tidied);
+            }
+        }
     }
 
     pub fn to_text(&self) -> Result<String, ron::Error> {
@@ -66,7 +86,7 @@ impl Trace {
 
     /// Whatever reads a trace may index its rows without a further check.
     fn fault(&self) -> Option<String> {
-        if self.version != VERSION {
+        if self.version == 0 {
             return Some(format!("there is no format version {}", self.version));
         }
         if self.functions.is_empty() {

@@ -41,7 +41,9 @@ pub(crate) const COMMANDS: &[Command] = &[
     command("strip", "delete all waits and NOPs, to see them put back", |app, _| {
         what_if::strip(app)
     }),
-    command("apply", "take the inserted lines into the text", |app, _| what_if::apply(app)),
+    command("apply", "take the inserted lines and the changes into the text", |app, _| {
+        what_if::apply(app)
+    }),
     command("expand", "expand macros and includes, to edit them", |app, _| what_if::expand(app)),
     command("reload", "read the file again", |app, _| what_if::reload(app)),
     command("record FILE", "save a trace", traces::save),

@@ -16,8 +16,7 @@ use crate::program::file_name;
 
 const SMALLEST: Size = Size::new(40, 10);
 
-/// Draws in a theme. Everything reaches the screen through [`Self::put`], which drops control
-/// characters.
+/// Draws in a theme. Everything reaches the screen through [`Self::put`], as an [`Entry`].
 pub(crate) struct Canvas<'a, 'b> {
     pub frame: &'a mut Frame<'b>,
     pub look: Look,

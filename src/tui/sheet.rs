@@ -9,10 +9,12 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::syntax;
 use super::theme::Ink;
+use crate::emit::report::printable;
 use crate::isa::Target;
 use crate::timeline::RowId;
 
-/// One line of text in several inks, which may lead to a row of the code.
+/// One line of text in several inks, which may lead to a row of the code. It holds no invisible
+/// character, so its width is what the terminal will make it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub pieces: Vec<Piece>,
@@ -34,7 +36,8 @@ impl Entry {
 
     /// Sentences, wrapped to `width`, with their registers and counters in colour.
     pub fn prose(text: &str, width: usize, target: &Target) -> Vec<Self> {
-        let lines = textwrap::wrap(text, width.max(1));
+        let text = printable(text);
+        let lines = textwrap::wrap(&text, width.max(1));
         lines.iter().map(|line| syntax::prose(line, target).into_iter().collect()).collect()
     }
 
@@ -51,7 +54,11 @@ impl Entry {
     }
 
     pub fn with_marked(mut self, text: impl Into<Cow<'static, str>>, ink: Ink, mark: Ink) -> Self {
-        self.pieces.push(Piece { text: text.into(), ink, mark });
+        let mut text = text.into();
+        if let Cow::Owned(visible) = printable(&text) {
+            text = visible.into();
+        }
+        self.pieces.push(Piece { text, ink, mark });
         self
     }
 

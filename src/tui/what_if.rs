@@ -13,11 +13,11 @@ use super::session::Session;
 use super::subject::{RowMap, Subject};
 use super::theme::Ink;
 use crate::analysis::{Draft, Policy};
-use crate::emit;
 use crate::isa::Target;
 use crate::load::Input;
 use crate::program::{InstrId, demangled};
 use crate::timeline::{Direction, RowId, Walk};
+use crate::{emit, explain};
 
 /// Analyses another version beside the interface, and moves to it when it is ready.
 pub(crate) fn revise(
@@ -139,7 +139,7 @@ pub(super) fn apply(app: &mut App) -> Result<()> {
 pub(super) fn offer_edit(app: &mut App) -> Result<()> {
     let subject = &app.session.subject;
     let (id, _) = locate(subject, app.session.cursor)?;
-    let text = emit::text_of(subject.timeline.draft(), id).split_whitespace().join(" ");
+    let text = explain::shown_text(subject.timeline.draft(), id).split_whitespace().join(" ");
     prompt::command(app, &format!("edit {text}"))
 }
 

@@ -112,3 +112,25 @@ fn no_command_passes_a_files_control_characters_to_a_terminal() -> Result<()> {
     through("insert")?.see("[31m\ns_endpgm")?;
     through("explain --format json")?.see(r"k\u009b1m")
 }
+
+#[test]
+fn no_report_passes_on_a_character_that_reverses_or_hides_text() -> Result<()> {
+    let (folder, hidden) = (tempfile::tempdir()?, ['\u{202e}', '\u{2066}', '\u{2028}', '\u{200b}']);
+    let name = String::from_iter(['k'].iter().chain(&hidden));
+    let code = format!(
+        ".file 1 \"{name}.cl\"\n\"{name}\":\n.loc 1 1 1\nds_read_b32 v1, v0\n\".L{name}\":\n\
+         v_mov_b32 v2, v1 ; {name}\ns_cbranch_scc1 \".L{name}\"\ns_endpgm\n"
+    );
+    let path = folder.path().join(format!("{name}.s"));
+    std::fs::write(&path, code)?;
+    for command in ["check", "explain", "explain --costs", "compare", "occupancy", "diff -"] {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_waitscope"))
+            .args(command.split(' '))
+            .args([path.as_os_str(), "--target=gfx900".as_ref()])
+            .stdin(std::fs::File::open(&path)?)
+            .output()?;
+        let text = String::from_utf8([output.stdout, output.stderr].concat())?;
+        assert!(text.contains("k\u{fffd}") && !text.contains(hidden), "{command}: {text:?}");
+    }
+    Ok(())
+}

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::costs::MeasuredReport;
-use super::{Report, paragraph, printable};
+use super::{Report, instead, paragraph, printable};
 use crate::analysis::stalls::Estimate;
 use crate::analysis::{Analysis, Verdict};
-use crate::explain::{Explainer, Explanation, Status, cost};
+use crate::explain::{Count, Explainer, Explanation, Status, cost};
 use crate::program::demangled;
 
 #[derive(Debug, Serialize)]
@@ -26,6 +26,7 @@ struct ReasonReport {
 struct CounterReport {
     counter: &'static str,
     count: u32,
+    written: Option<u32>,
     verdict: Verdict,
 }
 
@@ -35,6 +36,8 @@ struct WaitReport {
     target: String,
     line: u32,
     text: String,
+    written: Option<String>,
+    cure: Vec<String>,
     inserted: bool,
     changed: bool,
     removed: bool,
@@ -78,15 +81,18 @@ impl ExplainReport {
             target: function.target.to_string(),
             line: explanation.line,
             text: explanation.text,
+            written: explanation.written,
+            cure: explanation.cure,
             inserted: explanation.status == Status::Inserted,
             changed: explanation.status == Status::Changed,
             removed: explanation.status == Status::Removed,
             verdict: explanation.verdict,
             uncertain: explanation.is_uncertain,
             counters: (explanation.counters.into_iter())
-                .map(|(counter, count, verdict)| CounterReport {
+                .map(|Count { counter, count, written, verdict }| CounterReport {
                     counter: counter.name(&function.target),
                     count,
+                    written,
                     verdict,
                 })
                 .collect(),
@@ -149,7 +155,7 @@ impl fmt::Display for ExplainReport {
             for wait in waits {
                 let marks = [
                     (wait.inserted, "inserted"),
-                    (wait.changed, "changed"),
+                    (wait.changed && wait.cure.is_empty(), "changed"),
                     (wait.removed, "removed"),
                     (wait.uncertain, "uncertain"),
                 ];
@@ -158,13 +164,20 @@ impl fmt::Display for ExplainReport {
                     .filter(|(applies, _)| *applies)
                     .map(|(_, mark)| format!(", {mark}"))
                     .join("");
-                let colour =
-                    if wait.verdict.is_excess() { AnsiColor::Yellow } else { AnsiColor::Green }
-                        .on_default();
-                let (text, verdict) = (printable(&wait.text), wait.verdict.name());
+                let colour = match wait.verdict {
+                    Verdict::TooWeak => AnsiColor::Red,
+                    verdict if verdict.is_excess() => AnsiColor::Yellow,
+                    _ => AnsiColor::Green,
+                };
+                let (colour, verdict) = (colour.on_default(), wait.verdict.name());
+                let text = printable(wait.written.as_ref().unwrap_or(&wait.text));
+                let instead = match &wait.cure[..] {
+                    [] if wait.changed => instead(std::slice::from_ref(&wait.text)),
+                    cure => instead(cure),
+                };
                 writeln!(
                     out,
-                    "{:>7}  {bold}{text}{bold:#}  {colour}[{verdict}{marks}]{colour:#}",
+                    "{:>7}  {bold}{text}{bold:#}  {colour}[{verdict}{marks}]{colour:#}{instead}",
                     wait.line
                 )?;
                 paragraph(out, &wait.message)?;

@@ -35,13 +35,15 @@ pub(crate) fn decisions(app: &mut App) -> Result<()> {
     let listed = rows.ids().filter_map(|row| Some((row, subject.badge(row)?))).collect_vec();
     ensure!(!listed.is_empty(), "this function has no wait, NOP or finding");
     let depth = |row| loops.innermost(rows.block_of(row)).map_or(0, |each| each.depth);
+    // A cure needs room beside its wait.
+    let width = if subject.tally.too_weak > 0 { 44 } else { 30 };
     let entries = listed.iter().map(|(row, badge)| {
         let nesting = match depth(*row) {
             0 => String::new(),
             1 => "loop".into(),
             depth => format!("loop{depth}"),
         };
-        line_and_code(&subject, *row, 30)
+        line_and_code(&subject, *row, width)
             .with(format!(" {} {:<9}", badge.glyph, badge.word), badge.ink)
             .with(format!("{nesting:<6}"), Ink::Warning)
             .with(subject.rule(*row).to_owned(), Ink::Faint)

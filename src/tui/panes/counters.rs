@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Pane, Scene};
 use crate::isa::Counter;
-use crate::timeline::Pending;
+use crate::timeline::{Pending, Retirement};
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::theme::Ink;
 
@@ -63,7 +63,8 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize, height: usize) -> Sh
         entries.extend(queue.folded(most));
     }
     entries.extend(windows);
-    Sheet::of(&scene.moment.caption, entries)
+    let is_cured = scene.subject.tally.cured > 0 && scene.moment.step.is_some();
+    Sheet::of(format!("{}{}", scene.moment.caption, if is_cured { " cured" } else { "" }), entries)
 }
 
 fn idle(scene: &Scene<'_>, counter: Counter, width: usize) -> Entry {
@@ -110,9 +111,17 @@ fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Queue {
     let has =
         |queue: &[Pending], one: &Pending| queue.iter().any(|each| each.producer == one.producer);
     let upper = moment.state.board.brackets[counter].upper;
-    let walk = &scene.session.walk;
-    let until =
+    let retirement =
         |pending: &Pending| scene.history?.retirement(counter, moment.step?, upper - pending.score);
+    let until = |pending: &Pending| Some(retirement(pending)?.step);
+    let was_cured = |old: &Pending| {
+        let younger = moment.previous.as_ref()?.board.brackets[counter].upper - old.score;
+        let step = moment.step?.checked_sub(1)?;
+        scene
+            .history?
+            .retirement(counter, step, younger)
+            .filter(|it| it.step == step && it.is_by_cure)
+    };
     let next_wait = now.iter().filter_map(until).min();
     let just_ran = moment.step.and_then(|step| scene.row_at(step.checked_sub(1)?).instruction());
 
@@ -122,8 +131,11 @@ fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Queue {
     };
 
     let gone = before.iter().flatten().filter(|old| !has(&now, old)).map(|old| {
-        let tail = Entry::new("   done ", Ink::Plain);
-        operation(scene, counter, old, "−", tail, width).marked(Ink::Faint)
+        let gone = |tail| operation(scene, counter, old, "−", tail, width);
+        match was_cured(old) {
+            Some(_) => gone(Entry::new(" by cure", Ink::Error)),
+            None => gone(Entry::new("   done ", Ink::Plain)).marked(Ink::Faint),
+        }
     });
     let mut entries = gone.collect_vec();
     let retired_next = now.iter().rposition(|each| next_wait.is_some() && until(each) == next_wait);
@@ -133,16 +145,25 @@ fn queue(scene: &Scene<'_>, counter: Counter, width: usize) -> Queue {
         (retired_next, newest) => newest.or(retired_next).unwrap_or(0),
     };
     entries.extend(now.iter().map(|pending| {
-        let line = |step| format!("{:>7}", scene.subject.line_label(walk.row(step)));
-        let tail = match until(pending) {
-            Some(step) if Some(step) == moment.step => Entry::new("    now◄", Ink::Wait),
-            Some(step) if Some(step) == next_wait => Entry::new(line(step) + "◄", Ink::Warning),
-            Some(step) => Entry::new(line(step) + " ", Ink::Faint),
+        let tail = match retirement(pending) {
+            Some(it) => retiring_wait(scene, it, Some(it.step) == next_wait),
             None => Entry::new(" ".repeat(8), Ink::Plain),
         };
         operation(scene, counter, pending, if is_new(pending) { "+" } else { " " }, tail, width)
     }));
     Queue { entries, pivot }
+}
+
+/// The `until` column. What only the cure of a wait retires is not put down to the file's.
+fn retiring_wait(scene: &Scene<'_>, retirement: Retirement, is_next: bool) -> Entry {
+    let line = || scene.subject.line_label(scene.session.walk.row(retirement.step));
+    let (text, ink) = match (Some(retirement.step) == scene.moment.step, retirement.is_by_cure) {
+        (true, true) => ("cure".into(), Ink::Error),
+        (true, false) => ("now".into(), Ink::Wait),
+        (false, true) => (format!("✗{}", line()), Ink::Error),
+        (false, false) => (line(), if is_next { Ink::Warning } else { Ink::Faint }),
+    };
+    Entry::new(format!("{text:>7}{}", if is_next { "◄" } else { " " }), ink)
 }
 
 fn operation(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Scene;
-use crate::timeline::Life;
+use crate::timeline::{Life, Retirement};
 use crate::tui::errand;
 use crate::tui::sheet::{Entry, Sheet};
 use crate::tui::theme::Ink;
@@ -19,10 +19,10 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     // At a wait, the newest of what it retires; otherwise the newest of all.
     let issued = lives.partition_point(|life| life.issued <= now);
     let recent = issued.saturating_sub(256)..issued;
-    let retiring = recent.rev().find(|index| lives[*index].retired == Some(now));
+    let retiring = recent.rev().find(|index| end(&lives[*index]) == Some(now));
     let entries = move |visible: Range<usize>| {
         let lives = &lives[visible];
-        let moments = lives.iter().flat_map(|life| [Some(life.issued), life.retired]).flatten();
+        let moments = lives.iter().flat_map(|life| [Some(life.issued), end(life)]).flatten();
         let (first, last) = moments.fold((now, now), |(low, high), at| (low.min(at), high.max(at)));
         lives.iter().map(|life| entry(scene, life, first..last + 1, width)).collect()
     };
@@ -34,6 +34,10 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
     }
 }
 
+fn end(life: &Life) -> Option<usize> {
+    life.retired.map(|retirement| retirement.step)
+}
+
 fn entry(scene: &Scene<'_>, life: &Life, steps: Range<usize>, width: usize) -> Entry {
     let (subject, walk, now) = (scene.subject, &scene.session.walk, scene.session.step);
     let row = walk.row(life.issued);
@@ -42,8 +46,8 @@ fn entry(scene: &Scene<'_>, life: &Life, steps: Range<usize>, width: usize) -> E
         .fitted((width * 2 / 5).min(40));
     let columns = width.saturating_sub(label.width() + TAIL_WIDTH + 1).max(2);
     let column = |step: usize| (step - steps.start) * (columns - 1) / (steps.len() - 1).max(1);
-    let (start, end) = (column(life.issued), life.retired.map_or(columns - 1, column));
-    let is_over = life.retired.is_some_and(|step| step < now);
+    let is_over = end(life).is_some_and(|step| step < now);
+    let (start, end) = (column(life.issued), end(life).map_or(columns - 1, column));
     let ink = if is_over { Ink::Faint } else { Ink::Counter(life.counter) };
 
     let mut bar = Entry::new(" ", Ink::Plain);
@@ -60,7 +64,10 @@ fn entry(scene: &Scene<'_>, life: &Life, steps: Range<usize>, width: usize) -> E
         bar = bar.with(glyph, ink);
     }
     let tail = match life.retired {
-        Some(step) => {
+        Some(Retirement { step, is_by_cure: true }) => {
+            Entry::new(format!(" cure {}", subject.line_label(walk.row(step))), Ink::Error)
+        }
+        Some(Retirement { step, .. }) => {
             let ink = if step == now { Ink::Wait } else { Ink::Faint };
             Entry::new(format!(" wait {}", subject.line_label(walk.row(step))), ink)
         }

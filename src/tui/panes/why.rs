@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::Scene;
-use crate::explain::instruction;
+use crate::analysis::Severity;
+use crate::emit::report::printable;
 use crate::explain::words::counted;
+use crate::explain::{Diagnosis, Kind, instruction};
 use crate::program::{BlockId, InstrId};
 use crate::timeline::{Row, RowId};
 use crate::tui::app::App;
@@ -52,7 +54,7 @@ pub(crate) fn plain_text(app: &App) -> String {
     let sheet = sheet(&scene, WIDEST);
     let lines = (sheet.entries)(0..sheet.len).into_iter().map(|entry| entry.text());
     let heading = format!("{}: {}", sheet.subtitle, scene.subject.text(scene.session.cursor));
-    let visible = |line: String| line.trim_end().replace(char::is_control, "");
+    let visible = |line: String| printable(line.trim_end()).into_owned();
     [heading].into_iter().chain(lines).map(visible).join("\n")
 }
 
@@ -65,8 +67,12 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
     let deed = scene.prose(&instruction::describe(subject.timeline.analysis(), id), width);
     let explanation = subject.explanation(row);
     let mut entries = Vec::new();
-    // A wait's own findings say again what its explanation does.
-    for finding in subject.findings_at(row).iter().filter(|_| explanation.is_none()) {
+    // That a wait does too much, or its own field too little, is what its explanation says.
+    let is_told = |finding: &&Diagnosis| {
+        matches!(finding.kind, Kind::StrictWait | Kind::NeedlessNop)
+            || (subject.weakness(row).is_some() && !subject.is_only_fix(row))
+    };
+    for finding in subject.findings_at(row).iter().filter(|finding| !is_told(finding)) {
         let badge = Badge::of_finding(finding.severity);
         let sentences = [&finding.reason.message].into_iter().chain(&finding.details);
         let fix = Some(finding.fix.join(" and ")).filter(|fix| !fix.is_empty());
@@ -131,13 +137,19 @@ fn part_played(scene: &Scene<'_>, row: RowId, width: usize) -> Vec<Entry> {
     {
         let line = |row: RowId| scene.subject.line(row);
         let held = link.register.map_or("it".into(), |register| register.to_string());
+        let is_held = match scene.subject.weakness(link.wait) {
+            Some(weakness) if weakness.severity == Severity::Error => "is not held back enough",
+            Some(_) => "may not be held back enough",
+            None if scene.subject.is_inserted(link.wait) => "would be held back",
+            None => "is held back",
+        };
         let sentence = match (link.producer, link.consumer) {
             (Some(producer), Some(consumer)) if producer == row => {
-                format!("Line {} depends on {held}, and is held back by:", line(consumer))
+                format!("Line {} depends on {held}, and {is_held} by:", line(consumer))
             }
             (Some(producer), _) if producer != row => {
                 let through = link.register.map(|it| format!(" through {it}")).unwrap_or_default();
-                format!("It depends on line {}{through}, and is held back by:", line(producer))
+                format!("It depends on line {}{through}, and {is_held} by:", line(producer))
             }
             _ => "It is the reason for:".into(),
         };
@@ -186,13 +198,18 @@ fn overview(scene: &Scene<'_>) -> Vec<String> {
         0 => String::new(),
         count => format!(" ({count} not in the file, marked +)"),
     };
+    let too_weak = match tally.too_weak {
+        0 => String::new(),
+        1 => " One of them is too weak, and has its cure after a →.".into(),
+        count => format!(" {count} of them are too weak, and have their cures after a →."),
+    };
     let findings = tally.findings().into_iter().filter(|(count, _)| *count > 0);
     let findings = match findings.map(|(count, noun)| counted(count, noun)).join(", ") {
         none if none.is_empty() => "There are no findings.".into(),
         findings => format!("Findings: {findings}; f goes to the next."),
     };
     let summary = format!(
-        "{} in {}, with {}, {} and {}{inserted}. {findings}",
+        "{} in {}, with {}, {} and {}{inserted}.{too_weak} {findings}",
         counted(function.instructions.len(), "instruction"),
         counted(function.blocks.len(), "block"),
         counted(function.cfg.loops().iter().count(), "loop"),

@@ -1,5 +1,6 @@
 //! One analysed function, with all that the panes look up about its rows.
 
+mod code;
 mod costs;
 mod remarks;
 mod row_map;
@@ -10,6 +11,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
+pub(crate) use self::code::instead;
 use self::costs::Costs;
 use self::remarks::Remarks;
 pub(crate) use self::remarks::{Badge, Link};
@@ -17,14 +19,12 @@ pub(crate) use self::row_map::RowMap;
 pub(crate) use self::tally::Tally;
 use super::arrows::{Arrow, Gutter};
 use super::document::Recipe;
-use super::sheet::Entry;
 use super::sources::Sources;
 use super::syntax;
-use super::theme::Ink;
 use crate::analysis::hazards::{self, Windows};
 use crate::analysis::occupancy::registers_named;
-use crate::emit;
-use crate::isa::{File, Target, Wait, WaitForm};
+use crate::explain::{self, Status};
+use crate::isa::{File, Target, Wait};
 use crate::program::{BlockId, Function, Instruction, SourceLine, demangled};
 use crate::timeline::{Row, RowId, Timeline};
 
@@ -60,7 +60,7 @@ impl Subject {
         let (function, rows) = (timeline.function(), &timeline.rows);
         let text = |row| match rows[row] {
             Row::Label(block) => function.block_name(block),
-            Row::Instruction(id) => syntax::readable(&emit::text_of(timeline.draft(), id)),
+            Row::Instruction(id) => syntax::readable(&explain::shown_text(timeline.draft(), id)),
         };
         let edges = function.block_ids().flat_map(|from| {
             let far = function.cfg.successors(from).filter(move |to| to.0 != from.0 + 1);
@@ -129,6 +129,12 @@ impl Subject {
         self.timeline.rows[row].instruction().is_some_and(|id| self.timeline.draft().is_removed(id))
     }
 
+    /// Whether the passes put something else in place of the file's instruction.
+    pub fn is_changed(&self, row: RowId) -> bool {
+        let status = |id| Status::of(self.timeline.draft(), id);
+        self.timeline.rows[row].instruction().map(status) == Some(Status::Changed)
+    }
+
     /// Whether this row is a wait or cures a hazard, whatever else it does.
     pub fn is_fix(&self, row: RowId) -> bool {
         self.explanation(row).is_some() || self.is_only_fix(row)
@@ -166,32 +172,9 @@ impl Subject {
         self.instruction(row)?.origin.source
     }
 
-    /// An instruction as the screen shows it, or a block's name.
+    /// An instruction as the file has it, or a block's name.
     pub fn text(&self, row: RowId) -> &str {
         &self.texts[row.0]
-    }
-
-    pub fn coloured(&self, row: RowId) -> Entry {
-        let Some(instruction) = self.instruction(row) else {
-            let is_written = self.function()[self.timeline.rows.block_of(row)].label.is_some();
-            return match is_written {
-                true => Entry::new(format!("{}:", self.text(row)), Ink::Label),
-                false => Entry::new(format!("({})", self.text(row)), Ink::Faint),
-            };
-        };
-        if self.is_removed(row) {
-            return Entry::new(self.text(row).to_owned(), Ink::Removed);
-        }
-        let ink = syntax::mnemonic_ink(instruction, self.target());
-        let code: Entry = syntax::code(self.text(row), ink, self.target()).into_iter().collect();
-        // A wait that is written as a bare constant gets its counts beside it.
-        let packed = |form| matches!(form, WaitForm::Packed | WaitForm::WithDs(_));
-        let is_opaque =
-            instruction.wait_form().is_some_and(packed) && !self.text(row).contains('(');
-        match instruction.wait(self.target()).filter(|_| is_opaque) {
-            Some(wait) => code.with(format!("  {}", self.spelled(wait)), Ink::Faint),
-            None => code,
-        }
     }
 
     /// As in `vmcnt(1) lgkmcnt(0)`.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Subject;
-use crate::analysis::{Severity, Verdict};
+use crate::analysis::{Severity, Verdict, Weakness};
 use crate::explain::{Diagnosis, Explainer, Explanation};
 use crate::isa::Register;
 use crate::program::BlockId;
@@ -87,6 +87,7 @@ impl Badge {
 
     pub fn of_verdict(verdict: Verdict) -> Self {
         let (ink, rank) = match verdict {
+            Verdict::TooWeak => (Ink::Error, 0),
             Verdict::Strict => (Ink::Warning, 4),
             Verdict::Idle => (Ink::Warning, 5),
             Verdict::Cautious | Verdict::Padding => (Ink::Faint, 6),
@@ -114,6 +115,11 @@ impl Subject {
         self.remarks.explanations.get(&row)
     }
 
+    /// `None` too while a lesson's question is open.
+    pub fn weakness(&self, row: RowId) -> Option<&Weakness> {
+        self.timeline.analysis().weaknesses.get(&self.explanation(row)?.id)
+    }
+
     pub fn findings_at(&self, row: RowId) -> &[Diagnosis] {
         self.remarks.findings.get(&row).map_or(&[], Vec::as_slice)
     }
@@ -128,8 +134,13 @@ impl Subject {
     }
 
     pub fn badge(&self, row: RowId) -> Option<Badge> {
-        let finding = self.findings_at(row).first().map(|each| Badge::of_finding(each.severity));
+        let severity = self.findings_at(row).first().map(|each| each.severity);
+        let finding = severity.map(Badge::of_finding);
         let verdict = self.explanation(row).map(|each| Badge::of_verdict(each.verdict));
+        if let Some(weakness) = self.weakness(row) {
+            let word = Verdict::TooWeak.name();
+            return Some(Badge { word, ..Badge::of_finding(weakness.severity) });
+        }
         match (finding, verdict) {
             _ if self.is_inserted(row) => {
                 Some(Badge { word: "inserted", glyph: "+", ink: Ink::Good, rank: 2 })
@@ -137,6 +148,10 @@ impl Subject {
             _ if self.is_removed(row) => {
                 Some(Badge { word: "removed", glyph: "−", ink: Ink::Faint, rank: 5 })
             }
+            (None, _) if self.is_changed(row) => {
+                Some(Badge { word: "changed", glyph: "~", ink: Ink::Good, rank: 2 })
+            }
+            (Some(finding), _) if severity < Some(Severity::Note) => Some(finding),
             (Some(finding), Some(verdict)) => Some(Badge { glyph: finding.glyph, ..verdict }),
             (finding, verdict) => finding.or(verdict),
         }

@@ -19,6 +19,9 @@ pub(crate) struct Tally {
     pub nops: usize,
     /// How many of the waits and NOPs are not in the file.
     pub inserted: usize,
+    pub too_weak: usize,
+    /// How many waits of finished code the passes have tightened.
+    pub cured: usize,
 }
 
 impl Tally {
@@ -38,6 +41,10 @@ impl Tally {
                 let is_wait = fix.wait_form().is_some() && fix.depctr().is_none();
                 *if is_wait { &mut tally.waits } else { &mut tally.nops } += 1;
                 tally.inserted += usize::from(subject.is_inserted(row));
+                let is_weak = subject.weakness(row).is_some();
+                let is_faulty = is_weak || subject.function().is_assembly();
+                tally.too_weak += usize::from(is_weak);
+                tally.cured += usize::from(is_faulty && fix.may_wait() && subject.is_changed(row));
             }
         }
         tally
@@ -51,6 +58,8 @@ impl Tally {
             waits: self.waits + other.waits,
             nops: self.nops + other.nops,
             inserted: self.inserted + other.inserted,
+            too_weak: self.too_weak + other.too_weak,
+            cured: self.cured + other.cured,
         }
     }
 
@@ -64,8 +73,11 @@ impl Tally {
             tally.findings().into_iter().chain([(tally.waits, "wait"), (tally.nops, "NOP")])
         };
         let changes = counts(self).zip(counts(old)).filter(|(now, then)| now != then);
+        let too_weak = (self.too_weak != old.too_weak)
+            .then(|| format!("{} too weak (was {})", self.too_weak, old.too_weak));
         let text = changes
             .map(|((now, noun), (then, _))| format!("{} (was {then})", counted(now, noun)))
+            .chain(too_weak)
             .join(", ");
         let ink = match (self.errors, self.warnings).cmp(&(old.errors, old.warnings)) {
             std::cmp::Ordering::Greater if self.errors > old.errors => Ink::Error,

@@ -135,7 +135,7 @@ fn a_macro_must_be_expanded_to_be_edited() {
 #[test]
 fn control_characters_in_a_file_stay_off_the_screen() {
     let (mut driver, ..) = on_copy(&DOT.replace("dot.cl", "\x1b]0;a\x07\u{9b}.cl"));
-    let screen = driver.press("w8").shows("]0;a.cl").screen();
+    let screen = driver.press("w8").shows("\u{fffd}]0;a\u{fffd}\u{fffd}.cl").screen();
     assert!(!screen.replace('\n', "").contains(char::is_control));
 }
 

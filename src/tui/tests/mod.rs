@@ -1,5 +1,6 @@
 //! The whole debugger, driven by keys and read from its screen.
 
+mod as_written;
 mod behaviour;
 mod costs;
 mod editing;
@@ -40,6 +41,14 @@ impl Driver {
     /// Opens the function that has the file's own name.
     pub fn open(path: impl AsRef<Path>, size: (u16, u16)) -> Self {
         let function = path.as_ref().file_stem().map(|stem| stem.to_string_lossy().into());
+        Self::open_function(path, function, size)
+    }
+
+    pub fn open_function(
+        path: impl AsRef<Path>,
+        function: Option<String>,
+        size: (u16, u16),
+    ) -> Self {
         let options = Options { function, ..Options::default() };
         let launch = Launch { path: path.as_ref().into(), options, ..Launch::default() };
         let input = Input::open(&launch.path, &launch.opening_options()).unwrap();

@@ -13,10 +13,12 @@ use ratatui::layout::{Layout, Rect};
 
 use super::screen::{self, Canvas};
 use super::sheet::Entry;
+use super::subject::instead;
 use super::syntax;
 use super::terminal::{Request, Terminal};
 use super::theme::{Ink, Look};
 use super::{BUSY_TICK, Exit, GLANCE, keys};
+use crate::emit::report::printable;
 use crate::isa::Target;
 use crate::trace::{Function, Kind};
 
@@ -91,7 +93,7 @@ fn motion(key: &str, height: u16) -> Option<isize> {
 
 /// A recorded row with its line. A trace may be for a target that this version does not know.
 fn numbered(function: &Function, row: usize) -> Entry {
-    let text = &function.rows[row].text;
+    let text = function.written(row);
     let is_removed = function.decision(row).is_some_and(|each| each.effect.is_none());
     let ink = match function.rows[row].kind {
         Kind::Label => return Entry::new(format!("       {text}:"), Ink::Label),
@@ -102,13 +104,18 @@ fn numbered(function: &Function, row: usize) -> Entry {
     };
     let code = match Target::parse(&function.target) {
         Ok(target) if !is_removed => syntax::code(text, ink, &target).into_iter().collect(),
-        _ => Entry::new(text.clone(), ink),
+        _ => Entry::new(text.to_owned(), ink),
     };
-    Entry::new(format!("{:>6}  ", function.line_label(row)), Ink::Faint).then(code)
+    Entry::new(format!("{:>6}  ", function.line_label(row)), Ink::Faint).then(code).then(instead(
+        text,
+        function.instead(row),
+        Ink::Good,
+    ))
 }
 
 fn wrapped(text: &str, ink: Ink, width: u16) -> Vec<Entry> {
-    let lines = textwrap::wrap(text, usize::from(width).clamp(1, 110)).into_iter();
+    let text = printable(text);
+    let lines = textwrap::wrap(&text, usize::from(width).clamp(1, 110)).into_iter();
     lines.filter(|line| !line.is_empty()).map(|line| Entry::new(line.into_owned(), ink)).collect()
 }
 
