@@ -43,8 +43,8 @@ fn flushes(draft: &Draft<'_>) -> BTreeMap<BlockId, Wait> {
     if loops.iter().all(|each| each.preheader.is_none()) {
         return all;
     }
-    let faults = Hardware::solve(draft).unmet(draft);
-    for unmet in faults.iter().filter(|unmet| hardware::is_fault(unmet, draft)).flatten() {
+    let faults = Hardware::solve(draft).unmet(draft).into_iter().map(|each| each.dependencies);
+    for unmet in faults.filter(|unmet| hardware::is_fault(unmet, draft)).flatten() {
         let source = draft.block_of(unmet.operation.producer);
         let around = loops.around(draft.block_of(unmet.consumer));
         let entered = around.take_while(|each| !loops.contains(each, source));

@@ -7,9 +7,10 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 
+use super::hardware::{Duty, Hardware};
 use super::{Cause, Draft, Policy, Settings, Severity, analyse, insert};
-use crate::isa::{Counter, Generation, Register, Role, Trait};
-use crate::program::{BlockId, Function, InstrId, Instruction};
+use crate::isa::{Counter, Generation, Register, Role, Trait, Wait};
+use crate::program::{BlockId, Function, InstrId, Instruction, Synthetic};
 use crate::{emit, load};
 
 /// The shortest path to a producer and on to its consumer enters no block more often.
@@ -20,6 +21,8 @@ enum Unit {
     Memory,
     Lds,
     Scalar,
+    /// With the number of its target's kind.
+    Export(u32),
 }
 
 #[derive(Clone)]
@@ -27,6 +30,8 @@ struct Pending {
     unit: Unit,
     counter: Counter,
     result: Option<Register>,
+    /// A register that it has yet to read.
+    source: Option<Register>,
 }
 
 #[derive(Clone, Default)]
@@ -35,6 +40,8 @@ struct Wave {
     pending: Vec<Pending>,
     /// The instruction in each of the latest wait states, newest last.
     history: Vec<Option<InstrId>>,
+    /// `MODE.vskip`.
+    skips: bool,
 }
 
 fn access(instruction: &Instruction, generation: Generation) -> Option<Pending> {
@@ -46,10 +53,13 @@ fn access(instruction: &Instruction, generation: Generation) -> Option<Pending> 
     } else if instruction.is(Trait::Vmem) {
         let is_apart = result.is_none() && generation >= Generation::Gfx10;
         (Unit::Memory, if is_apart { Counter::Store } else { Counter::Load })
+    } else if instruction.is(Trait::Export) {
+        (Unit::Export(instruction.immediate() / 12), Counter::Export)
     } else {
         return None;
     };
-    Some(Pending { unit, counter, result })
+    let source = instruction.sources().next().filter(|_| counter == Counter::Export);
+    Some(Pending { unit, counter, result, source })
 }
 
 impl Wave {
@@ -75,6 +85,10 @@ impl Wave {
         for (counter, count) in instruction.wait(target).unwrap_or_default().iter() {
             self.wait(counter, count);
         }
+        if self.skips && instruction.is(Trait::Valu | Trait::Vmem | Trait::Ds | Trait::Export) {
+            self.history.push(None);
+            return true;
+        }
         let own = access(instruction, target.generation());
         let is_safe = self.pending.iter().all(|earlier| {
             let lands_later = own.as_ref().is_some_and(|own| own.unit == earlier.unit)
@@ -82,7 +96,7 @@ impl Wave {
                     || (earlier.unit == Unit::Memory && target.generation() < Generation::Gfx12));
             earlier.result.is_none_or(|result| {
                 !instruction.reads(result) && (lands_later || !instruction.writes(result))
-            })
+            }) && earlier.source.is_none_or(|source| !instruction.writes(source))
         });
         let is_spaced =
             target.generation() > Generation::Gfx9 || self.is_spaced(draft, instruction);
@@ -112,15 +126,28 @@ impl Wave {
 
 /// Whether every path through the draft is free of races.
 fn verify(draft: &Draft<'_>) -> bool {
-    let mut paths = vec![(BlockId::ENTRY, Wave::default(), vec![0; draft.function.blocks.len()])];
-    while let Some((block, mut wave, mut visits)) = paths.pop() {
-        visits[block.index()] += 1;
-        if !draft.block(block).all(|id| wave.run(draft, id)) {
-            return false;
+    let visits = vec![0; draft.function.blocks.len()];
+    let mut paths = vec![(draft.start(BlockId::ENTRY), Wave::default(), visits)];
+    while let Some((place, mut wave, mut visits)) = paths.pop() {
+        for id in draft.following(place) {
+            if !wave.run(draft, id) {
+                return false;
+            } else if draft[id].is(Trait::SetVskip) {
+                wave.skips = false;
+                if draft[id].sources().next().is_some() {
+                    paths.push((
+                        draft.after(id),
+                        Wave { skips: true, ..wave.clone() },
+                        visits.clone(),
+                    ));
+                }
+            }
         }
+        let block = draft.block_at(place);
+        visits[block.index()] += 1;
         let successors =
             draft.function.cfg.successors(block).filter(|next| visits[next.index()] < MOST_VISITS);
-        paths.extend(successors.map(|next| (next, wave.clone(), visits.clone())));
+        paths.extend(successors.map(|next| (draft.start(next), wave.clone(), visits.clone())));
     }
     true
 }
@@ -143,6 +170,12 @@ fn spell((kind, a, b): Card, target: &str) -> String {
         9 => format!("s_nop {}", a % 3),
         10 if is_split => format!("s_wait_loadcnt {}", a % 3),
         10 => format!("s_waitcnt vmcnt({})", a % 3),
+        12 => format!("exp {} v{a}, off, off, off", ["mrt0", "pos0"][usize::from(b % 2)]),
+        13 if target == "gfx900" && a < 6 => {
+            format!("s_setvskip {}, 0", ["0", "s12"][usize::from(b % 2)])
+        }
+        13 if is_split => format!("s_wait_expcnt {}", a % 2),
+        13 => format!("s_waitcnt expcnt({})", a % 2),
         _ if is_split => format!("s_wait_{}cnt {}", ["ds", "km"][usize::from(b % 2)], a % 2),
         _ => format!("s_waitcnt lgkmcnt({})", a % 2),
     }
@@ -151,7 +184,7 @@ fn spell((kind, a, b): Card, target: &str) -> String {
 /// Kernels of a few blocks with any branches among them, on few registers so that they collide.
 fn kernels() -> impl Strategy<Value = String> {
     let block =
-        (prop::collection::vec((0_u8..12, 0_u8..8, 0_u8..8), 0..5), prop::option::of(0_usize..4));
+        (prop::collection::vec((0_u8..14, 0_u8..8, 0_u8..8), 0..5), prop::option::of(0_usize..4));
     let targets = prop::sample::select(&["gfx900", "gfx1030", "gfx1100", "gfx1200"][..]);
     (targets, prop::collection::vec(block, 1..4)).prop_map(|(target, blocks)| {
         let mut text = format!(".amdgcn_target \"amdgcn-amd-amdhsa--{target}\"\nkernel:\n");
@@ -179,14 +212,16 @@ fn inserted(text: &str, settings: Settings) -> String {
     String::from_utf8(emit::rewrite(&insert(&function, settings).draft).unwrap()).unwrap()
 }
 
-/// The errors of the kinds that the verifier knows.
-fn errors(function: &Function) -> usize {
+/// How many findings of the kinds that the verifier knows are errors, and how many of the model's
+/// are warnings.
+fn faults(function: &Function) -> (usize, usize) {
     let findings = analyse(function, Settings::default()).findings;
     let is_known = |cause: &Cause| !matches!(cause, Cause::Hazard(hazard) if hazard.rule.name.starts_with("sgpr."));
-    findings
-        .iter()
-        .filter(|finding| finding.severity == Severity::Error && is_known(&finding.cause))
-        .count()
+    let count = |severity, is_meant: &dyn Fn(&Cause) -> bool| {
+        findings.iter().filter(|each| each.severity == severity && is_meant(&each.cause)).count()
+    };
+    let is_modelled = |cause: &Cause| matches!(cause, Cause::InFlight(..));
+    (count(Severity::Error, &is_known), count(Severity::Warning, &is_modelled))
 }
 
 proptest! {
@@ -195,7 +230,38 @@ proptest! {
     #[test]
     fn check_and_the_verifier_agree(text in kernels()) {
         let function = function(&text);
-        prop_assert_eq!(verify(&Draft::new(&function)), errors(&function) == 0, "{}", text);
+        let (errors, warnings) = faults(&function);
+        // Only where instructions may be skipped can a warning stand for a fault.
+        if errors > 0 || warnings == 0 || !text.contains("s_setvskip") {
+            prop_assert_eq!(verify(&Draft::new(&function)), errors == 0, "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_wait_can_be_weakened_to_the_count_that_its_duty_needs(text in kernels()) {
+        let sound = inserted(&text, Settings::default());
+        let function = function(&sound);
+        let draft = Draft::new(&function);
+        let all = Hardware::solve(&draft).duties(&draft);
+        // An idle wait is never called a backup, although it would act as one.
+        let is_exact = !text.contains("s_setvskip") && !all.values().flatten().any(Duty::is_idle);
+        for (&id, duties) in &all {
+            let holds_with = |wait: Wait| {
+                let mut weaker = draft.clone();
+                let form = draft[id].wait_form().unwrap();
+                let constant = form.encode_into(draft[id].immediate(), wait, draft.target());
+                weaker.replace(id, Synthetic::Wait(form, constant));
+                verify(&weaker)
+            };
+            let needed: Wait = duties.iter().filter_map(|it| Some((it.counter, it.needed()?))).collect();
+            prop_assert!(holds_with(needed), "{:?} in {}", id, sound);
+            for (counter, count) in needed.iter().filter(|_| is_exact) {
+                let mut one_more = needed;
+                one_more.take(counter);
+                one_more.tighten(counter, count + 1);
+                prop_assert!(!holds_with(one_more), "{:?} in {}", id, sound);
+            }
+        }
     }
 
     #[test]
@@ -206,7 +272,7 @@ proptest! {
         let settings = Settings { policy, ..Settings::default() };
         let once = inserted(&text, settings);
         let result = function(&once);
-        prop_assert!(verify(&Draft::new(&result)) && errors(&result) == 0, "{}", once);
+        prop_assert!(verify(&Draft::new(&result)) && faults(&result) == (0, 0), "{}", once);
         prop_assert_eq!(inserted(&once, settings), once);
     }
 

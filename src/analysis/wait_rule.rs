@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::hazards::evidence::Evidence;
 use crate::isa::{Trait, embedded};
 use crate::program::{Access, Instruction};
 
@@ -12,6 +13,7 @@ use crate::program::{Access, Instruction};
 pub(crate) enum WaitRule {
     VmemRead,
     VmemOverwrite,
+    VmemAbandoned,
     FlatRead,
     FlatOverwrite,
     LdsRead,
@@ -44,6 +46,7 @@ pub(crate) enum WaitRule {
     LoopFlush,
     LoopFlushLds,
     DeallocVgprs,
+    DeallocScratch,
     DynamicVgprs,
     ScalarWriteback,
     PreciseMemory,
@@ -64,6 +67,7 @@ pub(crate) struct WaitRuleText {
     pub why: String,
     /// How the rule is known.
     pub known: String,
+    pub evidence: Evidence,
 }
 
 static TEXTS: LazyLock<BTreeMap<WaitRule, WaitRuleText>> =

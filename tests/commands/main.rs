@@ -127,7 +127,7 @@ fn enough_younger_operations_prove_the_oldest_finished() {
         report.concat().split(' ').nth(1).map(str::to_owned)
     };
     assert_eq!(after(14).as_deref(), Some("error"));
-    assert_eq!(after(15).as_deref(), Some("warning"));
+    assert_eq!(after(15), None);
 }
 
 #[test]

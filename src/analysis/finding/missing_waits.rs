@@ -3,73 +3,97 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cause, Finding, Severity};
-use crate::analysis::hardware::{self, Certainty, Dependency, Hardware};
-use crate::analysis::waits::{self, Mode};
-use crate::analysis::{Change, Draft, Policy, Settings};
+use crate::analysis::hardware::{self, Certainty, Dependency, Hardware, Unmet};
+use crate::analysis::waits::{self, Basis, Mode, Need};
+use crate::analysis::{Change, Draft, Policy, Settings, WaitRule};
 use crate::isa::{Feature, Wait};
-use crate::program::{Compiler, Function, InstrId, Synthetic};
+use crate::program::{Access, Compiler, Function, InstrId, Synthetic};
 
 fn inserting(wait: Wait, function: &Function) -> Vec<Change> {
     Synthetic::waits(wait, &function.target).map(Change::Inserted).collect()
 }
 
-/// The waits that `draft` lacks, one finding for each instruction that comes too early.
+fn severity(unmet: &[Dependency], draft: &Draft<'_>) -> Severity {
+    match unmet {
+        [first, ..] if first.is_proven(draft) => Severity::Error,
+        _ if hardware::is_fault(unmet, draft) => Severity::Warning,
+        _ => Severity::Note,
+    }
+}
+
+/// LLVM asks for a wait where a full counter has proved the same, as its counts stop one short.
+fn is_met_by_full_counter(need: &Need) -> bool {
+    need.basis == Basis::Saturated && need.rule.is_modelled()
+}
+
+/// What the hardware model finds, by the instruction that is the first to come too early.
+fn hardware_findings(
+    draft: &Draft<'_>,
+    hardware: &Hardware,
+    all: &[Unmet],
+) -> BTreeMap<InstrId, Finding> {
+    let function = draft.function;
+    let (mut found, mut noted) = (BTreeMap::<_, Finding>::new(), FxHashSet::default());
+    let mut firsts = FxHashMap::default();
+    for (index, Unmet { dependencies, repeats, cure }) in all.iter().enumerate() {
+        let Dependency { operation, consumer: at, rule, register } = dependencies[0];
+        // What the user allows of one instruction must not hide another.
+        let is_allowed = Finding::is_allowed(function, at, &rule.text().name);
+        let group = |rule| (repeats.unwrap_or(index), is_allowed, rule);
+        let as_read = WaitRule::for_result(&draft[operation.producer], Access::Read);
+        if let Some(first) = firsts.get(&group(rule)).or(firsts.get(&group(as_read))) {
+            found.entry(*first).and_modify(|finding| finding.repeats.push(at));
+            continue;
+        }
+        firsts.insert(group(rule), at);
+        let severity = severity(dependencies, draft);
+        // Before gfx9 all global accesses are flat, and a doubt about each would be only noise.
+        let is_routine = !function.target.has(Feature::FlatGlobalInsts)
+            && operation.certainty == Certainty::Unshown
+            && register.is_some();
+        if severity < Severity::Note || (!is_routine && noted.insert((operation.producer, rule))) {
+            let route = hardware.route(draft, &dependencies[0], all.len());
+            let (cause, fix) =
+                (Cause::InFlight(dependencies.clone(), route), inserting(*cure, function));
+            found.insert(at, Finding::new(at, severity, cause, fix));
+        }
+    }
+    found
+}
+
+/// The waits that `draft` lacks, one finding for each cause.
 pub(crate) fn missing_waits(
     draft: &Draft<'_>,
     hardware: &Hardware,
     settings: Settings,
 ) -> Vec<Finding> {
     let function = draft.function;
-    let mut found: BTreeMap<InstrId, Finding> = BTreeMap::new();
-    let mut noted = FxHashSet::default();
-    let all_unmet = hardware.unmet(draft);
-    let searches = all_unmet.len();
-    for unmet in all_unmet {
-        let Dependency { operation, consumer, rule, .. } = unmet[0];
-        let severity = match operation.certainty {
-            Certainty::Certain => Severity::Error,
-            _ if hardware::is_fault(&unmet, draft) => Severity::Warning,
-            _ => Severity::Note,
-        };
-        // Before gfx9 all global accesses are flat, and a doubt about each would be only noise.
-        let is_routine = !function.target.has(Feature::FlatGlobalInsts)
-            && operation.certainty == Certainty::Unshown
-            && unmet[0].register.is_some();
-        if severity < Severity::Note || (!is_routine && noted.insert((operation.producer, rule))) {
-            let fix = inserting(hardware::wait_for(&unmet), function);
-            let route = hardware::route(draft, &unmet[0], searches);
-            found.insert(
-                consumer,
-                Finding::new(consumer, severity, Cause::InFlight(unmet, route), fix),
-            );
-        }
-    }
+    let all = hardware.unmet(draft);
+    let mut found = hardware_findings(draft, hardware, &all);
     let mut additions = Vec::new();
     if function.listing.compiler == Compiler::Llvm {
         // LLVM's wishes are judged with the faults already cured, or one cause would show twice.
-        let mut scratch = draft.clone();
-        for finding in found.values().filter(|finding| finding.severity < Severity::Note) {
-            if let Cause::InFlight(unmet, _) = &finding.cause {
-                scratch.require_wait(finding.at, hardware::wait_for(unmet));
-            }
+        let (mut scratch, mut faults) = (draft.clone(), FxHashMap::default());
+        for unmet in all.iter().filter(|unmet| hardware::is_fault(&unmet.dependencies, draft)) {
+            let at = unmet.dependencies[0].consumer;
+            scratch.require_wait(at, hardware::wait_for(&unmet.dependencies));
+            faults.insert(at, unmet.cure);
         }
         let settings = Settings { policy: Policy::Safe, force_zero: false, ..settings };
         let record = waits::insert(&mut scratch, settings, Mode::Amend(None), None);
-        for (at, mut needs) in record.missing.into_iter().into_group_map_by(|need| need.consumer) {
+        let missing = record.missing.into_iter().filter(|need| !is_met_by_full_counter(need));
+        for (at, mut needs) in missing.into_group_map_by(|need| need.consumer) {
             needs.sort_by_key(|need| need.count);
             let wanted = waits::wait_for(&needs);
-            match found.get_mut(&at).filter(|finding| finding.severity < Severity::Note) {
+            if let Some(cure) = faults.get(&at) {
                 // The fix for a fault should not leave a warning in its place.
-                Some(Finding { cause: Cause::InFlight(unmet, _), fix, .. }) => {
-                    *fix = inserting(hardware::wait_for(unmet).and(wanted), function);
-                }
-                _ => {
-                    let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
-                    found.insert(at, Finding::new(at, Severity::Warning, cause, fix));
-                }
+                found.entry(at).and_modify(|it| it.fix = inserting(cure.and(wanted), function));
+            } else {
+                let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
+                found.insert(at, Finding::new(at, Severity::Warning, cause, fix));
             }
         }
         additions.extend(record.additions.into_iter().filter_map(|(id, addition)| {

@@ -3,10 +3,14 @@
 use enum_map::EnumMap;
 use itertools::Itertools;
 
-use super::operation::{Certainty, Hold, Operation, Queue, may_disturb, slots_of};
+use super::conflict::Dependency;
+use super::modes::{Issue, Modes};
+use super::observers::is_plain_load;
+use super::operation::{Certainty, Hold, Operation};
+use super::queue::{Queue, Slot};
+use crate::analysis::Draft;
 use crate::analysis::solver::State;
-use crate::analysis::{Draft, WaitRule};
-use crate::isa::{Counter, Feature, Register, Trait, Wait};
+use crate::isa::{Counter, Feature, Trait, Wait};
 use crate::program::{Function, InstrId};
 
 /// Where paths join, this many producers are remembered for each register, the most urgent first.
@@ -16,15 +20,6 @@ const MOST_RIVALS: usize = 4;
 /// After this many joins have raised a counter's depth, it is taken to grow without end.
 const MOST_GROWTH: u8 = 8;
 
-/// An instruction that must not run before an operation has finished.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Dependency {
-    pub operation: Operation,
-    pub consumer: InstrId,
-    pub rule: WaitRule,
-    pub register: Option<Register>,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Gauge {
     /// The most operations that can be outstanding, whether or not they are listed.
@@ -33,6 +28,8 @@ pub(crate) struct Gauge {
     pub has_callers: bool,
     /// An instruction that we do not know, and that may have added to them.
     pub unknown: Option<InstrId>,
+    /// Whether any of them is more than a plain load, or was out at a barrier, an atomic or the like.
+    pub(super) may_need_order: bool,
     growth: u8,
 }
 
@@ -54,26 +51,43 @@ impl InFlight {
         state
     }
 
-    /// Carries the state over one instruction, and returns what it ran into. If that is a fault, the
-    /// state goes on as if the instruction had waited.
-    pub(super) fn step(&mut self, draft: &Draft<'_>, id: InstrId) -> Vec<Dependency> {
-        let (instruction, target) = (&draft[id], draft.target());
-        if instruction.may_wait() {
-            self.apply(draft, instruction.built_in_wait(target));
-        }
-        let mut unmet = Vec::new();
-        for operation in &self.operations {
-            if let Some((rule, register)) = operation.conflict(draft, instruction) {
-                unmet.push(Dependency { operation: *operation, consumer: id, rule, register });
-            }
-        }
-        if super::is_fault(&unmet, draft) {
-            self.apply(draft, super::wait_for(&unmet));
-        }
-        if may_disturb(instruction) || instruction.is(Trait::Call | Trait::BarrierWait) {
-            self.issue(draft, id);
-        }
+    /// Carries the state over one instruction, and returns what it ran into.
+    pub(super) fn step(
+        &mut self,
+        draft: &Draft<'_>,
+        modes: &Modes,
+        id: InstrId,
+    ) -> Vec<Dependency> {
+        let unmet = self.arrive(draft, id);
+        self.leave(draft, modes, id, &unmet);
         unmet
+    }
+
+    /// The first half of a step: the instruction's own wait, and what it runs into all the same.
+    #[inline]
+    pub(super) fn arrive(&mut self, draft: &Draft<'_>, id: InstrId) -> Vec<Dependency> {
+        let instruction = &draft[id];
+        if instruction.may_wait() {
+            self.apply(draft, instruction.built_in_wait(draft.target()));
+        }
+        self.operations.iter().filter_map(|each| each.conflict(draft, id, instruction)).collect()
+    }
+
+    /// The second half. After a fault the state goes on as if the instruction had waited.
+    #[inline]
+    pub(super) fn leave(
+        &mut self,
+        draft: &Draft<'_>,
+        modes: &Modes,
+        id: InstrId,
+        unmet: &[Dependency],
+    ) {
+        if super::is_fault(unmet, draft) {
+            self.apply(draft, super::wait_for(unmet));
+        }
+        if let Some(issue) = modes.issue(draft, id) {
+            self.issue(draft, &issue);
+        }
     }
 
     fn apply(&mut self, draft: &Draft<'_>, wait: Wait) {
@@ -91,10 +105,10 @@ impl InFlight {
             is_text && is_drained(Counter::Ds) && draft.target().has(Feature::FlatGlobalInsts);
         self.operations.retain_mut(|operation| {
             let producer = |operation: &Operation| &draft[operation.producer];
-            if wait.get(operation.counter).is_some_and(|count| operation.is_retired_by(count)) {
+            if operation.is_retired_by(wait) {
                 return false;
             }
-            if doubts_flat && producer(operation).is_flat() {
+            if doubts_flat && operation.queue != Queue::Unread && producer(operation).is_flat() {
                 // If its address was in LDS, it has finished.
                 operation.certainty = Certainty::Unshown;
             }
@@ -108,9 +122,8 @@ impl InFlight {
         });
     }
 
-    fn issue(&mut self, draft: &Draft<'_>, id: InstrId) {
-        let (instruction, target) = (&draft[id], draft.target());
-        let is_text = draft.function.is_assembly();
+    fn issue(&mut self, draft: &Draft<'_>, issue: &Issue<'_>) {
+        let (instruction, target) = (issue.instruction, draft.target());
         if instruction.is(Trait::Call) {
             // The callee waits for all but stores, and may add some of its own.
             self.apply(
@@ -121,19 +134,18 @@ impl InFlight {
                     .collect(),
             );
             self.gauges[Counter::Store].depth = Counter::Store.limit(target);
+            let stores = Slot { counter: Counter::Store, queue: Queue::Vector };
+            let mut own = Operation::issued(draft, issue, stores);
+            if let Some(scratch) = own.find(|operation| operation.hold == Hold::Scratch) {
+                self.operations.retain(|older| rivalry(older) != rivalry(&scratch));
+                self.operations.push(scratch);
+            }
         } else if instruction.is(Trait::BarrierWait) {
             self.operations.retain(|operation| operation.queue != Queue::Barrier);
         } else if instruction.is(Trait::Unknown) {
             for (counter, gauge) in &mut self.gauges {
-                (gauge.depth, gauge.unknown) = (counter.limit(target), Some(id));
+                (gauge.depth, gauge.unknown) = (counter.limit(target), Some(issue.id));
             }
-        }
-        let slots = slots_of(instruction, target);
-        if slots.is_empty()
-            && !instruction.is(Trait::Unknown)
-            && !instruction.writes(Register::EXEC)
-        {
-            return;
         }
         let overwrites = |held| {
             instruction.may_touch(held) && instruction.results().any(|new| new.contains(held))
@@ -143,12 +155,19 @@ impl InFlight {
             let is_superseded = matches!(operation.hold, Hold::Result(held) if overwrites(held))
                 && operation.certainty == Certainty::Certain
                 && operation.lands_before(&draft[operation.producer], instruction, target);
-            !is_superseded && !operation.is_outrun_by(instruction, &slots, target, is_text)
+            !is_superseded && !operation.is_outrun_by(draft, issue)
         });
-        for slot in slots {
+        let is_marked = instruction
+            .is(Trait::Coherent | Trait::AtomicReturn | Trait::AtomicNoReturn)
+            || instruction.is(Trait::Barrier | Trait::BarrierSignal | Trait::CacheControl);
+        for gauge in self.gauges.values_mut().filter(|_| is_marked) {
+            gauge.may_need_order |= gauge.depth > 0;
+        }
+        for &slot in &issue.slots {
             let gauge = &mut self.gauges[slot.counter];
             gauge.depth = slot.counter.limit(target).min(gauge.depth + 1);
-            for operation in Operation::issued(id, instruction, slot, is_text) {
+            gauge.may_need_order |= !is_plain_load(instruction);
+            for operation in Operation::issued(draft, issue, slot) {
                 if matches!(slot.queue, Queue::Scalar | Queue::Flat | Queue::Cache) {
                     // Nothing but a wait retires these, so only the newest is kept of any alike.
                     self.operations.retain(|older| rivalry(older) != rivalry(&operation));
@@ -191,6 +210,7 @@ impl State for InFlight {
                 gauge.depth = if gauge.growth < MOST_GROWTH { theirs.depth } else { u32::MAX / 2 };
             }
             gauge.has_callers |= theirs.has_callers;
+            gauge.may_need_order |= theirs.may_need_order;
             gauge.unknown = gauge.unknown.or(theirs.unknown);
             changed |= *gauge != before;
         }
@@ -199,7 +219,10 @@ impl State for InFlight {
             let (own, theirs) = (self.operations.iter().copied(), other.operations.iter().copied());
             let mut merged = summarised(own.clone().merge(theirs.sorted_unstable()));
             // Another name for an operation that is just as urgent is not worth another round.
-            let nameless = |operation: &Operation| Operation { producer: InstrId(0), ..*operation };
+            let nameless = |&(mut operation): &Operation| {
+                operation.producer = InstrId(0);
+                operation
+            };
             changed |= !merged.iter().map(nameless).eq(summarised(own).iter().map(nameless));
             merged.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
             self.operations = merged;

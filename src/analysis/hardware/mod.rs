@@ -5,27 +5,39 @@
 //! n; an instruction that touches what a remaining one holds is too early. Where paths join the
 //! sets are united, and an operation keeps its smallest count.
 
+mod conflict;
+mod faults;
 mod in_flight;
+mod modes;
 mod observers;
 mod operation;
+mod queue;
 mod route;
 mod service;
+#[cfg(test)]
+mod tests;
 mod uses;
 
-pub(crate) use self::in_flight::{Dependency, InFlight};
+pub(crate) use self::conflict::Dependency;
+use self::conflict::deallocates;
+pub(crate) use self::faults::Unmet;
+pub(crate) use self::in_flight::InFlight;
+use self::modes::Modes;
 pub(crate) use self::observers::Observer;
-pub(crate) use self::operation::{Certainty, Hold, Operation, Queue, slots_of};
-pub(crate) use self::route::{Route, route};
+pub(crate) use self::operation::{Certainty, Hold, Operation};
+pub(crate) use self::queue::{Queue, slots_of};
+pub(crate) use self::route::Route;
 pub(crate) use self::service::{Credit, Duty};
 use super::Draft;
 use super::solver::{self, Reach, Solution};
-use crate::isa::Wait;
+use crate::isa::{Trait, Wait};
 use crate::program::{BlockId, Compiler};
 
 /// The hardware's state throughout one draft.
 #[derive(Clone, Debug)]
 pub(crate) struct Hardware {
     states: Solution<InFlight>,
+    modes: Modes,
     /// By block: whether any of its instructions may come too early.
     has_unmet: Vec<bool>,
 }
@@ -52,41 +64,32 @@ impl Hardware {
     /// After a fault the state goes on as if the wait had been there, so that it shows only once.
     pub fn solve(draft: &Draft<'_>) -> Self {
         let function = draft.function;
+        let modes = Modes::solve(draft);
         let (initial, mut has_unmet) =
             (InFlight::at_entry(function), vec![false; function.blocks.len()]);
         let states = solver::solve(&function.cfg, Reach::Everywhere, initial, |block, _, state| {
             for id in draft.block(block) {
-                has_unmet[block.index()] |= !state.step(draft, id).is_empty();
+                has_unmet[block.index()] |= !state.step(draft, &modes, id).is_empty();
             }
         });
-        Self { states, has_unmet }
+        Self { states, modes, has_unmet }
     }
 
     pub fn at_entry(&self, block: BlockId) -> InFlight {
         self.states.at_entry(block)
-    }
-
-    /// For each instruction that may come too early, what it runs into, the most pressing first.
-    pub fn unmet(&self, draft: &Draft<'_>) -> Vec<Vec<Dependency>> {
-        let mut all = Vec::new();
-        for block in draft.function.block_ids().filter(|block| self.has_unmet[block.index()]) {
-            let mut state = self.at_entry(block);
-            let steps = draft.block(block).map(|id| state.step(draft, id));
-            all.extend(steps.filter(|unmet| !unmet.is_empty()));
-        }
-        for unmet in &mut all {
-            unmet.sort_by_key(|each| (each.operation.certainty, each.operation.younger));
-        }
-        all
     }
 }
 
 /// Adds the least that cures every fault. Returns whether there was any.
 pub(crate) fn repair(draft: &mut Draft<'_>) -> bool {
     let mut faults = Hardware::solve(draft).unmet(draft);
-    faults.retain(|unmet| is_fault(unmet, draft));
-    for unmet in &faults {
-        draft.require_wait(unmet[0].consumer, wait_for(unmet));
+    faults.retain(|unmet| is_fault(&unmet.dependencies, draft));
+    for Unmet { dependencies, .. } in &faults {
+        let consumer = dependencies[0].consumer;
+        // The message that frees the VGPRs keeps its NOP directly before it.
+        let is_freeing = deallocates(&draft[consumer], draft.target());
+        let nop = draft.previous(consumer).filter(|id| is_freeing && draft[*id].is(Trait::Nop));
+        draft.require_wait(nop.unwrap_or(consumer), wait_for(dependencies));
     }
     !faults.is_empty()
 }

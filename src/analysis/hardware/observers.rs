@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::Hold;
 use super::service::{Duty, Working};
+use super::{Hold, slots_of};
 use crate::analysis::{Draft, Place};
-use crate::isa::{Counter, Trait};
-use crate::program::{InstrId, Instruction};
+use crate::isa::{Counter, Target, Trait};
+use crate::program::{Compiler, InstrId, Instruction};
 
 /// An instruction that could observe the order of memory accesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,14 +19,24 @@ pub(crate) enum Observer {
     Access(InstrId),
 }
 
+/// Whether it only loads registers from vector memory, with no word on caches or coherence.
+pub(super) fn is_plain_load(instruction: &Instruction) -> bool {
+    instruction.is(Trait::Vmem)
+        && instruction.is(Trait::Load)
+        && !instruction.is(Trait::Store | Trait::LdsDma | Trait::Coherent | Trait::CacheControl)
+        && !instruction.is_flat()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Sought {
     Boundary,
     Access,
+    /// Any access but a plain load, which cannot overtake another on this counter.
+    AccessBeyondLoads,
 }
 
 impl Sought {
-    fn is(self, instruction: &Instruction) -> bool {
+    fn is(self, instruction: &Instruction, counter: Counter, target: &Target) -> bool {
         match self {
             Self::Boundary => {
                 let barriers = Trait::Barrier | Trait::BarrierSignal | Trait::BarrierWait;
@@ -40,6 +50,12 @@ impl Sought {
                 | Trait::Smem
                 | Trait::Export
                 | Trait::LdsDma),
+            Self::AccessBeyondLoads => {
+                let is_queued =
+                    || slots_of(instruction, target).iter().all(|it| it.counter == counter);
+                Self::Access.is(instruction, counter, target)
+                    && !(is_plain_load(instruction) && is_queued())
+            }
         }
     }
 }
@@ -63,17 +79,35 @@ impl<'a, 'f> Observers<'a, 'f> {
         match self.after(wait, Sought::Boundary, duty.counter) {
             Some(boundary) => Some(Observer::Boundary(boundary)),
             None if may_be_fence => {
-                self.after(wait, Sought::Access, duty.counter).map(Observer::Access)
+                let is_plain = self.is_lone_drain_of_loads(wait, duty);
+                let sought = if is_plain { Sought::AccessBeyondLoads } else { Sought::Access };
+                self.after(wait, sought, duty.counter).map(Observer::Access)
             }
             None => None,
         }
     }
 
+    /// A fence names several counters, or follows a store or something else that asks for order.
+    /// Only LLVM's assembly is sure to show which loads are coherent.
+    fn is_lone_drain_of_loads(&self, wait: InstrId, duty: &Duty) -> bool {
+        let draft = self.draft;
+        let neighbours = [draft.previous(wait), draft.next(wait)].into_iter().flatten();
+        let is_on_memory =
+            |id: InstrId| draft[id].wait_form().is_some() && draft[id].depctr().is_none();
+        draft.function.is_assembly()
+            && draft.function.listing.compiler == Compiler::Llvm
+            && !duty.gauge.may_need_order
+            && draft[wait].built_in_wait(draft.target()).effective(draft.target()).iter().count()
+                == 1
+            && !neighbours.into_iter().any(is_on_memory)
+    }
+
     fn after(&mut self, wait: InstrId, sought: Sought, counter: Counter) -> Option<InstrId> {
         let Self { draft, working, nearest } = self;
         let drains =
-            |id: InstrId| draft[id].wait_form().is_some() && working.count(id, counter) == Some(0);
-        let search = || nearest_ahead(draft, |id| sought.is(&draft[id]), drains);
+            |id: InstrId| draft[id].wait_form().is_some() && working.at(id).get(counter) == Some(0);
+        let search =
+            || nearest_ahead(draft, |id| sought.is(&draft[id], counter, draft.target()), drains);
         nearest.entry((sought, counter)).or_insert_with(search)[number(draft, draft.after(wait))]
     }
 }

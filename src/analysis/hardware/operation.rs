@@ -1,41 +1,12 @@
-//! One memory operation in flight: the queue that it is in, what it holds, and who may not pass.
+//! One memory operation in flight: what it holds, and what proves that it has finished.
 
 use smallvec::SmallVec;
 
-use crate::analysis::waits::LoadClass;
-use crate::analysis::{Draft, WaitRule};
-use crate::isa::{Counter, Feature, Generation, Register, Role, Target, Trait};
-use crate::program::{Access, AddressSpace, InstrId, Instruction, Operand, Presence};
-
-/// Operations in one queue finish in the order that they were issued, unless it says otherwise.
-/// Several queues may share a counter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Queue {
-    Vector,
-    Lds,
-    Gds,
-    /// Finishes in any order.
-    Scalar,
-    Message,
-    Barrier,
-    /// Before gfx10: a flat access, which reports early on the counter that it turns out not to
-    /// need. It is in order only if it goes where the others do.
-    Flat,
-    /// A cache operation, which LLVM 22 does not count and later versions do.
-    Cache,
-    Export,
-    PositionExport,
-    ParameterExport,
-    Sources,
-    ParameterLoad,
-}
-
-/// A place on a counter that an instruction takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
-    pub counter: Counter,
-    pub queue: Queue,
-}
+use super::modes::Issue;
+use super::queue::{Queue, Slot};
+use crate::analysis::Draft;
+use crate::isa::{Counter, Generation, Register, Role, Target, Trait, Wait};
+use crate::program::{AddressSpace, InstrId, Instruction, Operand};
 
 /// What must be left alone until the operation has finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +21,8 @@ pub(crate) enum Hold {
     LdsDma,
     /// It writes a cache back, which a later store may announce to others.
     Writeback,
+    /// It stores to the wave's scratch memory, which a message can give away.
+    Scratch,
     Nothing,
 }
 
@@ -57,12 +30,15 @@ pub(crate) enum Hold {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Certainty {
     Certain,
+    /// It has finished unless `MODE.vskip` kept later accesses from being counted.
+    Skipped,
     /// The lane mask has changed since, so the two may concern different lanes.
     OtherLanes,
     /// It depends on an address, or on something else that the text does not show.
     Unshown,
 }
 
+/// Of two that hold the same, the lesser in order is the more urgent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Operation {
     pub counter: Counter,
@@ -74,320 +50,179 @@ pub(crate) struct Operation {
     pub younger: u8,
     /// How many more may finish after it.
     pub perhaps_younger: u8,
+    /// How many of those do unless they were skipped.
+    skippable: u8,
     /// How many more LLVM 22 believes to, and whether a wait has relied on that.
-    pub(super) miscounted: u8,
+    miscounted: u8,
     pub was_miscounted: bool,
+    /// Whether `MODE.vskip` may be set but has not been written since, so that if this operation
+    /// was issued, so is the next.
+    shares_vskip: bool,
+    pub(super) has_mask_changed: bool,
     pub producer: InstrId,
 }
 
-/// The places that issuing this instruction takes.
-pub(crate) fn slots_of(instruction: &Instruction, target: &Target) -> SmallVec<[Slot; 2]> {
-    let mut slots = SmallVec::new();
-    let mut take = |counter, queue| slots.push(Slot { counter, queue });
-    if instruction.is(Trait::Vmem) {
-        let (memory, lds) = flat_sides(instruction, target);
-        let either = |queue| {
-            if memory && lds && target.generation() < Generation::Gfx10 {
-                Queue::Flat
-            } else {
-                queue
-            }
-        };
-        if memory {
-            take(
-                vector_counter(instruction, target),
-                if instruction.is(Trait::Uncounted) { Queue::Cache } else { either(Queue::Vector) },
-            );
+/// What the instruction holds in this slot.
+fn holds(instruction: &Instruction, slot: Slot, target: &Target) -> SmallVec<[Hold; 6]> {
+    let vectors = || {
+        instruction.operands.iter().filter(|each| each.register.is_vector() && each.is_explicit())
+    };
+    let source = |operand: &Operand| Hold::Source(operand.register);
+    let results = instruction.results().filter(|result| *result != Register::NULL);
+    let mut holds: SmallVec<_> = match slot.queue {
+        Queue::Alu => return results.filter(|each| each.is_vector()).map(Hold::Result).collect(),
+        Queue::Unread => return vectors().filter(|each| !each.is_write()).map(source).collect(),
+        Queue::Sources if instruction.is(Trait::Vmem) => {
+            vectors().filter(|each| each.role == Role::Data).map(source).collect()
         }
-        if lds {
-            take(Counter::Ds, either(Queue::Lds));
+        queue if slot.counter == Counter::Export && queue != Queue::ParameterLoad => {
+            let late = vectors().filter(|each| !each.is_write() || each.role == Role::Data);
+            late.map(source).chain([Hold::Source(Register::EXEC)]).collect()
         }
-        if target.generation() == Generation::Gfx6
-            && instruction.is(Trait::Store)
-            && !instruction.is(Trait::LdsDma)
-        {
-            take(Counter::Export, Queue::Sources);
+        queue => {
+            let scc = (queue == Queue::Barrier).then_some(Register::SCC);
+            results.chain(scc).map(Hold::Result).collect()
         }
-    } else if instruction.is(Trait::Gds) {
-        take(Counter::Ds, Queue::Gds);
-        take(Counter::Export, Queue::Sources);
-    } else if instruction.is(Trait::Ds) && instruction.is(Trait::CountsLgkm) {
-        take(Counter::Ds, Queue::Lds);
-    } else if instruction.is(Trait::Smem | Trait::BarrierState) {
-        take(Counter::scalar(target), Queue::Scalar);
-    } else if instruction.is(Trait::Message | Trait::MessageReturn) {
-        take(Counter::scalar(target), Queue::Message);
-    } else if instruction.is(Trait::BarrierWritesScc) {
-        take(Counter::Km, Queue::Barrier);
-    } else if instruction.is(Trait::LdsDirect) {
-        take(Counter::Export, Queue::ParameterLoad);
-    } else if instruction.is(Trait::Export) {
-        take(
-            Counter::Export,
-            match instruction.immediate() {
-                12..=16 => Queue::PositionExport,
-                32..=63 => Queue::ParameterExport,
-                _ => Queue::Export,
-            },
-        );
+    };
+    holds.dedup();
+    if instruction.writes_lds_by_dma() {
+        holds.push(Hold::LdsDma);
+    } else if instruction.is(Trait::L2Writeback) {
+        holds.push(Hold::Writeback);
+    } else if slot.counter == Counter::Store && may_store_to_scratch(instruction, target) {
+        holds.push(Hold::Scratch);
+    } else if holds.is_empty() {
+        let writes_lds =
+            slot.queue == Queue::Lds && instruction.is(Trait::Ds) && instruction.is(Trait::Store);
+        holds.push(if writes_lds { Hold::LdsWrite } else { Hold::Nothing });
     }
-    slots
+    holds
 }
 
-/// False if issuing this instruction changes nothing about what is in flight.
-pub(super) fn may_disturb(instruction: &Instruction) -> bool {
-    instruction.may_be_counted()
-        || instruction.is(Trait::Unknown)
-        || instruction.writes(Register::EXEC)
-}
-
-/// Whether a vector memory instruction may go to memory, and whether to LDS.
-fn flat_sides(instruction: &Instruction, target: &Target) -> (bool, bool) {
-    if !instruction.is_flat() {
-        return (instruction.is(Trait::CountsVm), false);
-    }
-    let lds =
-        instruction.may_access(|space| matches!(space, AddressSpace::Lds | AddressSpace::Flat));
-    (
-        instruction.may_access(|space| space != AddressSpace::Lds),
-        lds && !target.has(Feature::Tgsplit),
-    )
-}
-
-fn vector_counter(instruction: &Instruction, target: &Target) -> Counter {
-    let returns_nothing = instruction.is(Trait::Store | Trait::GlobalWriteback)
-        && !instruction.is(Trait::LdsDma | Trait::Sampler)
-        && instruction.results().next().is_none();
-    match LoadClass::of(instruction).filter(|_| target.has_split_counters()) {
-        _ if returns_nothing && target.has(Feature::Vscnt) => Counter::Store,
-        Some(LoadClass::Sampler) => Counter::Sample,
-        Some(LoadClass::Bvh) => Counter::Bvh,
-        _ => Counter::Load,
-    }
+/// Only on the chips where a wave can give its scratch memory away before it ends.
+fn may_store_to_scratch(instruction: &Instruction, target: &Target) -> bool {
+    let is_private = |space| matches!(space, AddressSpace::Scratch | AddressSpace::Flat);
+    target.generation() >= Generation::Gfx11
+        && (instruction.is(Trait::Scratch | Trait::Call)
+            || (instruction.is_flat() && instruction.may_access(is_private)))
 }
 
 impl Operation {
     /// One entry for each thing that the instruction holds in this slot.
     pub(super) fn issued(
-        id: InstrId,
-        instruction: &Instruction,
+        draft: &Draft<'_>,
+        issue: &Issue<'_>,
         slot: Slot,
-        is_text: bool,
     ) -> impl Iterator<Item = Self> {
-        let holds_sources = slot.counter == Counter::Export && slot.queue != Queue::ParameterLoad;
-        let mut holds: SmallVec<[Hold; 6]> = if holds_sources {
-            let is_late = |role| role == Role::Data || !instruction.is(Trait::Vmem);
-            let late = instruction.operands.iter().filter(|each| {
-                each.register.is_vector() && each.is_explicit() && is_late(each.role)
-            });
-            let exec = (!instruction.is(Trait::Vmem)).then_some(Register::EXEC);
-            let is_read = |each: &&Operand| !each.is_write() || each.role == Role::Data;
-            late.filter(is_read).map(|each| each.register).chain(exec).map(Hold::Source).collect()
-        } else {
-            let scc = (slot.queue == Queue::Barrier).then_some(Register::SCC);
-            instruction
-                .results()
-                .filter(|result| *result != Register::NULL)
-                .chain(scc)
-                .map(Hold::Result)
-                .collect()
-        };
-        holds.dedup();
-        if instruction.writes_lds_by_dma() {
-            holds.push(Hold::LdsDma);
-        } else if instruction.is(Trait::L2Writeback) {
-            holds.push(Hold::Writeback);
-        } else if slot.queue == Queue::Lds
-            && instruction.is(Trait::Ds)
-            && instruction.is(Trait::Store)
-            && holds.is_empty()
-        {
-            holds.push(Hold::LdsWrite);
-        } else if holds.is_empty() {
-            holds.push(Hold::Nothing);
-        }
+        let instruction = issue.instruction;
         // Most flat addresses are global, and assembly does not say which are not.
-        let is_guess = is_text && instruction.is(Trait::Flat) && slot.counter == Counter::Ds;
-        holds.into_iter().map(move |hold| Self {
+        let is_guess = draft.function.is_assembly() && instruction.is_flat();
+        holds(instruction, slot, draft.target()).into_iter().map(move |hold| Self {
             counter: slot.counter,
             hold,
             queue: slot.queue,
-            certainty: if is_guess
-                || matches!(hold, Hold::LdsWrite | Hold::LdsDma | Hold::Writeback)
-            {
-                Certainty::Unshown
-            } else {
-                Certainty::Certain
+            certainty: match hold {
+                Hold::LdsWrite | Hold::LdsDma | Hold::Writeback => Certainty::Unshown,
+                Hold::Scratch if instruction.is_flat() => Certainty::Unshown,
+                _ if is_guess && slot.counter == Counter::Ds => Certainty::Unshown,
+                _ => Certainty::Certain,
             },
             younger: 0,
             perhaps_younger: 0,
+            skippable: 0,
             miscounted: 0,
             was_miscounted: false,
-            producer: id,
+            shares_vskip: issue.may_be_skipped,
+            has_mask_changed: false,
+            producer: issue.id,
         })
     }
 
-    /// As it stood when nothing had been issued after it.
+    /// With nothing issued after it, and nothing known that would speak for it.
     pub(super) fn as_issued(self) -> Self {
-        Self { younger: 0, perhaps_younger: 0, ..self }
+        Self { younger: 0, perhaps_younger: 0, skippable: 0, shares_vskip: false, ..self }
     }
 
-    /// Takes in a wait for `count` on its counter; true if that proves it finished.
-    pub(super) fn is_retired_by(&mut self, count: u32) -> bool {
-        let possibly = u32::from(self.younger) + u32::from(self.perhaps_younger);
-        if count <= possibly && count > self.younger.into() {
-            self.certainty = Certainty::Unshown;
+    /// The count of this wait that concerns it.
+    pub(super) fn count_in(&self, wait: Wait) -> Option<u32> {
+        if self.queue != Queue::Unread {
+            return wait.get(self.counter);
         }
-        self.was_miscounted |= count <= possibly + u32::from(self.miscounted);
-        count <= self.younger.into()
+        // An access that has come any further has read its registers.
+        let further = wait.iter().filter(|(counter, _)| {
+            !matches!(counter, Counter::VaVdst | Counter::Km | Counter::Export)
+        });
+        further.map(|(_, count)| count).min()
     }
 
-    /// As [`Self::is_outrun_by`], for one operation that is followed by itself.
-    #[inline(always)]
-    pub(super) fn ends_with(&mut self, draft: &Draft<'_>, instruction: &Instruction) -> bool {
-        let (target, is_text) = (draft.target(), draft.function.is_assembly());
-        may_disturb(instruction)
-            && self.is_outrun_by(instruction, &slots_of(instruction, target), target, is_text)
+    /// Takes in a wait; true if that proves it finished.
+    pub(super) fn is_retired_by(&mut self, wait: Wait) -> bool {
+        self.count_in(wait).is_some_and(|count| {
+            let believed = [self.younger, self.perhaps_younger, self.miscounted].map(u32::from);
+            self.was_miscounted |= self.miscounted > 0 && count <= believed.iter().sum();
+            self.is_finished_at(count)
+        })
     }
 
-    /// Takes in that `instruction` was issued into these slots; true if that proves this operation
-    /// finished. A counter cannot overflow: with its limit of younger ones out, this one is back.
+    /// Takes in that no more than `count` operations are out on its counter.
+    fn is_finished_at(&mut self, count: u32) -> bool {
+        let short = count.saturating_sub(self.younger.into());
+        if short > 0 && short <= self.perhaps_younger.into() {
+            let is_skipped = short <= self.skippable.into();
+            let doubt = if is_skipped { Certainty::Skipped } else { Certainty::Unshown };
+            self.certainty = self.certainty.max(doubt);
+        }
+        short == 0
+    }
+
+    /// Takes in a later instruction; true if that proves this operation finished. A counter cannot
+    /// overflow: with its limit of younger ones out, this one is back.
     #[inline]
-    pub(super) fn is_outrun_by(
-        &mut self,
-        instruction: &Instruction,
-        slots: &[Slot],
-        target: &Target,
-        is_text: bool,
-    ) -> bool {
+    pub(super) fn is_outrun_by(&mut self, draft: &Draft<'_>, later: &Issue<'_>) -> bool {
+        let (instruction, target) = (later.instruction, draft.target());
+        if later.ends_expert_mode && matches!(self.queue, Queue::Alu | Queue::Unread) {
+            return true;
+        }
+        self.shares_vskip &= !later.sets_vskip;
         if instruction.is(Trait::Unknown) {
             self.certainty = Certainty::Unshown;
         }
-        // From gfx11 on, even the other lanes of a pending result are unsafe to touch.
         if matches!(self.hold, Hold::Result(register) if register.is_vector())
-            && target.generation() < Generation::Gfx11
             && instruction.writes(Register::EXEC)
         {
-            self.certainty = self.certainty.max(Certainty::OtherLanes);
+            // From gfx11 on, even the other lanes of a pending result are unsafe for the ALU.
+            if target.generation() < Generation::Gfx11 {
+                self.certainty = self.certainty.max(Certainty::OtherLanes);
+            } else {
+                self.has_mask_changed = true;
+            }
         }
         if self.queue == Queue::Lds
+            && instruction.is(Trait::Flat)
             && instruction.is(Trait::LdsDma)
             && instruction.is(Trait::CountsLgkm)
         {
             self.miscounted = self.miscounted.saturating_add(1);
         }
-        let Some(slot) = slots.iter().find(|slot| slot.counter == self.counter) else {
+        let Some(slot) = later.slots.iter().find(|slot| slot.counter == self.counter) else {
             return false;
         };
-        let limit = self.counter.limit(target);
         match (self.queue, slot.queue) {
             (Queue::Scalar, _) => {}
-            (Queue::Flat | Queue::Vector, Queue::Flat | Queue::Vector)
-                if self.queue == Queue::Flat || slot.queue == Queue::Flat =>
-            {
-                self.perhaps_younger += u8::from(is_text);
+            (Queue::Flat, Queue::Flat | Queue::Vector) | (Queue::Vector, Queue::Flat) => {
+                self.perhaps_younger += u8::from(draft.function.is_assembly());
+            }
+            (older, newer) if older == newer && later.may_be_skipped && !self.shares_vskip => {
+                self.perhaps_younger += 1;
+                self.skippable += 1;
             }
             (older, newer) if older == newer => self.younger += 1,
             (_, Queue::Cache) => self.perhaps_younger += 1,
-            _ if self.counter == Counter::Export => self.perhaps_younger += 1,
             _ => {}
         }
+        let limit = self.counter.limit(target);
         self.perhaps_younger = self.perhaps_younger.min(limit as u8);
-        self.is_retired_by_saturation(limit)
-    }
-
-    fn is_retired_by_saturation(&mut self, limit: u32) -> bool {
-        if u32::from(self.younger) + u32::from(self.perhaps_younger) >= limit {
-            self.certainty = Certainty::Unshown;
-        }
-        u32::from(self.younger) >= limit
-    }
-
-    /// The rule by which `consumer` must wait for this operation, and the register concerned.
-    #[inline(always)]
-    pub(super) fn conflict(
-        &self,
-        draft: &Draft<'_>,
-        consumer: &Instruction,
-    ) -> Option<(WaitRule, Option<Register>)> {
-        let (is_early, rule) = match self.hold {
-            Hold::Result(held) | Hold::Source(held) if consumer.may_touch(held) => {
-                return self.conflict_over(held, &draft[self.producer], consumer, draft.target());
-            }
-            Hold::Result(_) | Hold::Source(_) | Hold::Nothing => return None,
-            Hold::Writeback => (
-                consumer.is(Trait::Vmem) && consumer.is(Trait::Store),
-                WaitRule::WritebackUncounted,
-            ),
-            Hold::LdsWrite => {
-                (consumer.is(Trait::Barrier | Trait::BarrierSignal), WaitRule::BarrierOrder)
-            }
-            Hold::LdsDma => {
-                let uses_lds = consumer.is(Trait::Ds) && consumer.is(Trait::Load | Trait::Store);
-                (uses_lds && consumer.memory.is_empty(), WaitRule::LdsDmaAlias)
-            }
-        };
-        is_early.then_some((rule, None))
-    }
-
-    fn conflict_over(
-        &self,
-        held: Register,
-        producer: &Instruction,
-        consumer: &Instruction,
-        target: &Target,
-    ) -> Option<(WaitRule, Option<Register>)> {
-        let only_writes = matches!(self.hold, Hold::Source(_));
-        let is_plain_load = || consumer.is(Trait::Load) && !consumer.is(Trait::Store);
-        let mut found = None;
-        for operand in &consumer.operands {
-            let Some(shared) = operand.register.intersection(held) else { continue };
-            let is_nominal = match operand.presence {
-                // Only there to keep a register alive, or to hand it to code that waits for it.
-                Presence::Implicit => {
-                    consumer.is(Trait::Call | Trait::Return)
-                        || (shared.is_vector() && consumer.is(Trait::Load | Trait::Store))
-                }
-                // The half that a 16-bit load leaves alone.
-                Presence::Tied => is_plain_load(),
-                Presence::Explicit => false,
-            };
-            match operand.access {
-                _ if is_nominal || consumer.is(Trait::Meta | Trait::Bundle) => {}
-                Access::Read if only_writes => {}
-                Access::Read => {
-                    return Some((WaitRule::for_result(producer, Access::Read), Some(shared)));
-                }
-                Access::Write if held == Register::EXEC => {
-                    found = Some((WaitRule::ExecHeld, Some(shared)))
-                }
-                Access::Write if only_writes => found = Some((WaitRule::SourceHeld, Some(shared))),
-                Access::Write if self.lands_before(producer, consumer, target) => {}
-                Access::Write => {
-                    found = Some((WaitRule::for_result(producer, Access::Write), Some(shared)))
-                }
-            }
-        }
-        found
-    }
-
-    /// Whether this operation's result is sure to be written before that of `later`.
-    pub(super) fn lands_before(
-        &self,
-        producer: &Instruction,
-        later: &Instruction,
-        target: &Target,
-    ) -> bool {
-        match self.queue {
-            Queue::Lds => producer.is(Trait::Ds) && later.is(Trait::Ds) && !later.is(Trait::Gds),
-            Queue::ParameterLoad => later.is(Trait::LdsDirect),
-            Queue::Vector => {
-                let classes = LoadClass::possible(producer, target);
-                target.has(Feature::VmemWriteVgprInOrder)
-                    && classes.len() == 1
-                    && classes == LoadClass::possible(later, target)
-            }
-            _ => false,
-        }
+        self.skippable = self.skippable.min(limit as u8);
+        self.is_finished_at(limit)
     }
 }

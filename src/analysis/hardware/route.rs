@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::Dependency;
+use super::{Dependency, Hardware};
 use crate::analysis::Draft;
 use crate::program::BlockId;
 
@@ -22,46 +22,58 @@ pub(crate) struct Route {
     pub blocks: Vec<BlockId>,
 }
 
-/// The shortest way on which the operation may stay in flight; `None` if it lies beyond the reach
-/// of one search among so many.
-pub(crate) fn route(draft: &Draft<'_>, dependency: &Dependency, searches: usize) -> Option<Route> {
-    crate::cancel::checkpoint();
-    let (target, unmet) = (draft.target(), dependency.operation);
-    let mut budget = LEAST_BUDGET.max(SHARED_BUDGET / searches);
-    // Each place entered, with the operation as it stood there and the entry that led to it.
-    let mut entries = vec![(draft.after(unmet.producer), unmet.as_issued(), None)];
-    let mut due = BinaryHeap::from([Reverse((0, 0))]);
-    let mut fewest_younger = FxHashMap::default();
-    'paths: while let Some(Reverse((mut distance, index))) = due.pop() {
-        let (place, mut operation, _) = entries[index];
-        // A longer way in is of use only if the operation is further from finishing on it.
-        let fewest = fewest_younger.entry(place).or_insert(u8::MAX);
-        if operation.younger >= *fewest {
-            continue;
-        }
-        *fewest = operation.younger;
-        for id in draft.following(place) {
-            budget = budget.checked_sub(1)?;
-            let instruction = &draft[id];
-            let wait = instruction.may_wait().then(|| instruction.built_in_wait(target));
-            let count = wait.and_then(|wait| wait.get(unmet.counter));
-            if count.is_some_and(|count| operation.is_retired_by(count)) {
-                continue 'paths;
-            } else if id == dependency.consumer {
-                let trail = std::iter::successors(Some(index), |index| entries[*index].2);
-                let mut blocks: Vec<_> = trail.map(|at| draft.block_at(entries[at].0)).collect();
-                blocks.reverse();
-                return Some(Route { distance, blocks });
-            } else if operation.ends_with(draft, instruction) {
-                continue 'paths;
+impl Hardware {
+    /// The shortest way on which the operation may stay in flight; `None` if it lies beyond the reach
+    /// of one search among so many.
+    pub fn route(
+        &self,
+        draft: &Draft<'_>,
+        dependency: &Dependency,
+        searches: usize,
+    ) -> Option<Route> {
+        crate::cancel::checkpoint();
+        let (target, unmet) = (draft.target(), dependency.operation);
+        let mut budget = LEAST_BUDGET.max(SHARED_BUDGET / searches);
+        // Each place entered, with the operation as it stood there and the entry that led to it.
+        let mut entries = vec![(draft.after(unmet.producer), unmet.as_issued(), None)];
+        let mut due = BinaryHeap::from([Reverse((0, 0))]);
+        let mut fewest_younger = FxHashMap::default();
+        'paths: while let Some(Reverse((mut distance, index))) = due.pop() {
+            let (place, mut operation, _) = entries[index];
+            // A longer way in is of use only if the operation is further from finishing on it.
+            let fewest = fewest_younger.entry(place).or_insert(u8::MAX);
+            if operation.younger >= *fewest {
+                continue;
             }
-            distance += u32::from(instruction.wait_states() > 0);
+            *fewest = operation.younger;
+            for id in draft.following(place) {
+                budget = budget.checked_sub(1)?;
+                let instruction = &draft[id];
+                if instruction.may_wait()
+                    && operation.is_retired_by(instruction.built_in_wait(target))
+                {
+                    continue 'paths;
+                } else if id == dependency.consumer {
+                    let trail = std::iter::successors(Some(index), |index| entries[*index].2);
+                    let mut blocks: Vec<_> =
+                        trail.map(|at| draft.block_at(entries[at].0)).collect();
+                    blocks.reverse();
+                    return Some(Route { distance, blocks });
+                } else if self
+                    .modes
+                    .issue(draft, id)
+                    .is_some_and(|it| operation.is_outrun_by(draft, &it))
+                {
+                    continue 'paths;
+                }
+                distance += u32::from(instruction.wait_states() > 0);
+            }
+            for block in draft.function.cfg.successors(draft.block_at(place)) {
+                budget = budget.checked_sub(1)?;
+                due.push(Reverse((distance, entries.len())));
+                entries.push((draft.start(block), operation, Some(index)));
+            }
         }
-        for block in draft.function.cfg.successors(draft.block_at(place)) {
-            budget = budget.checked_sub(1)?;
-            due.push(Reverse((distance, entries.len())));
-            entries.push((draft.start(block), operation, Some(index)));
-        }
+        None
     }
-    None
 }

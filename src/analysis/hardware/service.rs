@@ -6,7 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Hardware;
-use super::in_flight::{Dependency, Gauge};
+use super::conflict::{Dependency, deallocates};
+use super::in_flight::Gauge;
+use super::modes::Modes;
 use super::observers::{Observer, Observers};
 use super::operation::{Certainty, Hold, Operation};
 use super::uses::{Use, first_uses};
@@ -64,7 +66,7 @@ impl Hardware {
     pub fn duties(&self, draft: &Draft<'_>) -> BTreeMap<InstrId, Vec<Duty>> {
         let mut all = self.retirements(draft);
         let working = Working::among(&all);
-        add_credits(draft, &working, &mut all);
+        add_credits(draft, &self.modes, &working, &mut all);
         let mut observers = Observers::new(draft, &working);
         for (wait, duties) in &mut all {
             for duty in duties.iter_mut().filter(|duty| !duty.is_idle()) {
@@ -107,7 +109,7 @@ impl Hardware {
                     };
                     all.push((id, wait.iter().map(duty).collect()));
                 }
-                state.step(draft, id);
+                state.step(draft, &self.modes, id);
             }
         }
         all.into_iter().collect()
@@ -115,12 +117,19 @@ impl Hardware {
 }
 
 /// Gives each duty a credit for every operation that it retires and that someone needs.
-fn add_credits(draft: &Draft<'_>, working: &Working, all: &mut BTreeMap<InstrId, Vec<Duty>>) {
+fn add_credits(
+    draft: &Draft<'_>,
+    modes: &Modes,
+    working: &Working,
+    all: &mut BTreeMap<InstrId, Vec<Duty>>,
+) {
     let barriers = Trait::Barrier | Trait::BarrierSignal;
     let has_barrier = draft.function.instructions.iter().any(|each| each.is(barriers));
+    let has_dealloc = draft.ids().any(|id| deallocates(&draft[id], draft.target()));
     let may_be_used = |operation: &&Operation| match operation.hold {
         Hold::Nothing => false,
         Hold::LdsWrite => has_barrier,
+        Hold::Scratch => has_dealloc,
         _ => true,
     };
     let mut retired = Vec::new();
@@ -128,12 +137,11 @@ fn add_credits(draft: &Draft<'_>, working: &Working, all: &mut BTreeMap<InstrId,
         let operations = duties.iter().flat_map(|duty| &duty.retired).filter(may_be_used);
         retired.extend(operations.map(|operation| (*wait, *operation)));
     }
-    let mut uses = first_uses(draft, working, &retired).into_iter();
+    let mut uses = first_uses(draft, modes, working, &retired).into_iter();
     for duty in all.values_mut().flatten() {
         let credit = |(operation, found): (&Operation, Option<Use>)| {
             let Use { consumer, backup, distance } = found?;
-            let (rule, register) = operation.conflict(draft, &draft[consumer])?;
-            let dependency = Dependency { operation: *operation, consumer, rule, register };
+            let dependency = operation.conflict(draft, consumer, &draft[consumer])?;
             Some(Credit { dependency, backup, distance: backup.is_none().then_some(distance) })
         };
         let asked = duty.retired.iter().filter(may_be_used);
@@ -164,7 +172,7 @@ impl Working {
         Self(all.iter().map(|(id, duties)| (*id, counts(duties))).collect())
     }
 
-    pub fn count(&self, wait: InstrId, counter: Counter) -> Option<u32> {
-        self.0.get(&wait)?.get(counter)
+    pub fn at(&self, wait: InstrId) -> Wait {
+        self.0.get(&wait).copied().unwrap_or_default()
     }
 }

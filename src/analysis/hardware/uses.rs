@@ -11,6 +11,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::Operation;
+use super::modes::Modes;
 use super::service::Working;
 use crate::analysis::{Draft, Place};
 use crate::isa::Trait;
@@ -80,6 +81,7 @@ type Onward = FxHashMap<BlockId, Stretch>;
 
 struct Finder<'a, 'f> {
     draft: &'a Draft<'f>,
+    modes: &'a Modes,
     working: &'a Working,
 }
 
@@ -87,10 +89,11 @@ struct Finder<'a, 'f> {
 /// any, and else the nearest.
 pub(super) fn first_uses(
     draft: &Draft<'_>,
+    modes: &Modes,
     working: &Working,
     retired: &[(InstrId, Operation)],
 ) -> Vec<Option<Use>> {
-    let finder = Finder { draft, working };
+    let finder = Finder { draft, modes, working };
     let mut uses = Vec::with_capacity(retired.len());
     let mut open_by_kind = FxHashMap::<_, Vec<_>>::default();
     for (index, &(wait, operation)) in retired.iter().enumerate() {
@@ -145,17 +148,17 @@ impl Finder<'_, '_> {
             if margin > 0
                 && instruction.may_wait()
                 && Some(id) != ignored
-                && let Some(count) = self.working.count(id, operation.counter)
+                && let Some(count) = operation.count_in(self.working.at(id))
                 && (count as u8).saturating_sub(operation.younger) < margin
             {
                 (margin, backup) = ((count as u8).saturating_sub(operation.younger), Some(id));
             }
-            if operation.conflict(draft, instruction).is_some() {
+            if operation.conflict(draft, id, instruction).is_some() {
                 end = End::Use(id);
                 break;
             }
             let is_over = if margin > 0 {
-                operation.ends_with(draft, instruction)
+                self.modes.issue(draft, id).is_some_and(|it| operation.is_outrun_by(draft, &it))
             } else {
                 patience -= 1;
                 patience == 0

@@ -25,6 +25,11 @@ impl Explainer<'_, '_> {
         details.extend(self.remarks_on(first));
         details.extend(match operation.certainty {
             Certainty::Certain => None,
+            Certainty::Skipped => Some(
+                "The count is enough only if later accesses were issued, and under `MODE.vskip` \
+                 they may not be."
+                    .into(),
+            ),
             Certainty::OtherLanes => Some(
                 "The lane mask changes in between, so the two may concern different lanes.".into(),
             ),
