@@ -25,6 +25,12 @@ impl Problem {
         Self { line, column: before.chars().count() as u32 + 1, message: message.into() }
     }
 
+    /// A fault in `token`, which is a slice of `text`, a whole file.
+    pub fn in_text(text: &str, token: &str, message: impl Into<String>) -> Self {
+        let before = &text[..Span::locate(token, text).start as usize];
+        Self::at(1 + super::count_newlines(before) as u32, text, token, message)
+    }
+
     /// A fault in `token`, which is a slice of the statement at `origin`.
     pub fn within(listing: &Listing, origin: Origin, token: &str, message: String) -> Self {
         match listing.expanded.innermost(origin.span) {

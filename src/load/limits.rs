@@ -22,6 +22,9 @@ pub(super) const EXPANDED_LINES: u64 = if cfg!(fuzzing) { 2000 } else { 5_000_00
 /// Of the instructions that RADV's "then repeated" lines stand for, in all.
 pub(super) const REPEATS: u64 = EXPANDED_LINES / 5;
 
+/// Of the bytes in sections of code that are looked at as instructions. More count as unknown ones.
+pub(super) const CODE_AS_DATA: u64 = if cfg!(fuzzing) { 4096 } else { 4 * MIB };
+
 /// Of macros, repeats and includes within each other.
 pub(super) const EXPANSION_DEPTH: u32 = 100;
 

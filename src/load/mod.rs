@@ -8,6 +8,7 @@ mod limits;
 mod metadata;
 pub(crate) mod mir;
 mod options;
+mod pasted;
 mod refusal;
 #[cfg(test)]
 mod tests;
@@ -94,8 +95,8 @@ fn from_text<F: Send>(
     }
     let listing = if thread_trace::recognises(&text) {
         Listing::new(name, thread_trace::listing(&text)?)
-    } else if let Some(refusal) = refusal::of_line_endings(&text) {
-        return Err(refusal);
+    } else if let Some(problem) = pasted::fault(&text).filter(|_| pasted::is_gpu_code(&text)) {
+        return Err(problem.into());
     } else {
         Listing { encoding, ..Listing::new(name, text) }
     };
@@ -111,7 +112,6 @@ fn from_text<F: Send>(
     } else {
         assembly::load(listing, options, &with_loops)?.unzip()
     };
-    loaded.notices.extend(refusal::no_break_space(&loaded.program.listing.text));
     let unused = options.trips.0.iter().filter(|count| !used.iter().any(|it| it.contains(count)));
     let strays = unused.filter_map(|count| count.place.as_ref());
     loaded.notices.extend(strays.map(|place| format!("--trips: no loop starts at {place}")));
@@ -123,14 +123,13 @@ fn one_by_one<T: Send>(functions: Vec<T>) -> impl IndexedParallelIterator<Item =
     functions.into_par_iter().with_max_len(1)
 }
 
-/// The text of an included file.
-fn read_text(path: &Path) -> Result<String, Error> {
+fn read_included(path: &Path) -> Result<Vec<u8>, Error> {
     let size = path.metadata()?.len();
     if size > limits::EXPANDED_SIZE {
         return Err(Error::TooLarge("an included file", limits::EXPANDED_SIZE));
     }
     // Some of the kernel's files claim to be empty, and never end.
-    Ok(TextEncoding::decode(read_all(File::open(path)?.take(size))?).0)
+    read_all(File::open(path)?.take(size))
 }
 
 /// As `split_inclusive('\n')`, which takes several times as long.

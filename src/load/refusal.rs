@@ -1,6 +1,6 @@
 //! For input that we cannot analyse: what it is, and which command turns it into something we can.
 
-use super::{Error, count_newlines};
+use super::Error;
 
 const BITCODE: &str = "this is LLVM bitcode, which has no registers yet; \
     `llc -mcpu=gfx90a FILE -o kernel.s` gives assembly";
@@ -93,38 +93,4 @@ pub(super) fn no_device_code() -> Error {
     let message = "this binary has no machine code for an AMD GPU; build it with \
         `hipcc --offload-arch=gfx90a`, and if with -fgpu-rdc, open the linked program";
     Error::Unsupported(message.into())
-}
-
-/// A notice for assembly that the C preprocessor was meant to read first.
-pub(super) fn needs_preprocessor(text: &str) -> Option<String> {
-    let starts_line = |at: &usize| *at == 0 || text.as_bytes()[at - 1] == b'\n';
-    let hashes = memchr::memchr_iter(b'#', text.as_bytes()).filter(starts_line);
-    let mut lines = hashes.map(|at| &text[at..]);
-    lines.any(|line| ["#define ", "#include ", "#if"].iter().any(|it| line.starts_with(it))).then(
-        || {
-            "lines such as `#define` and `#if` count as comments; \
-         `clang -E -x assembler-with-cpp FILE` carries them out"
-                .into()
-        },
-    )
-}
-
-/// No assembler or compiler takes these for line endings either.
-pub(super) fn of_line_endings(text: &str) -> Option<Error> {
-    let message = "the lines end in a bare carriage return; `tr '\\r' '\\n' < FILE` mends that";
-    let has_one_line = memchr::memchr(b'\n', text.trim_ascii_end().as_bytes()).is_none();
-    let is_text = || !text.contains('\0');
-    (has_one_line && text.trim_ascii().contains('\r') && is_text())
-        .then(|| Error::Unsupported(message.into()))
-}
-
-/// A notice for what a web page or a chat leaves in code that is pasted from it.
-pub(super) fn no_break_space(text: &str) -> Option<String> {
-    let mut found = memchr::memmem::find_iter(text.as_bytes(), "\u{a0}");
-    let in_code = |at: &usize| {
-        let earlier = text[..*at].bytes().rfind(|byte| b"\n;#/\"".contains(byte) || *byte == 0xa0);
-        earlier.is_none_or(|byte| byte == b'\n')
-    };
-    let line = 1 + count_newlines(&text[..found.find(in_code)?]);
-    Some(format!("line {line} has a no-break space, which is not read as a space"))
 }

@@ -175,7 +175,7 @@ fn a_label_that_nothing_reaches_begins_a_function() {
         .functions
         .iter()
         .map(|it| (it.attributes.is_entry, it.instructions[0].is(Trait::Call)));
-    assert_eq!(kinds.collect_vec(), [(true, false), (false, false), (false, true)]);
+    assert_eq!(kinds.collect_vec(), [(true, false), (false, false), (true, true)]);
 }
 
 #[test]
@@ -231,7 +231,7 @@ fn what_cannot_be_used_is_refused_with_its_cause() {
             "4:1: macros, repeats and includes may give",
         ),
         (" \n", "the file is empty"),
-        ("s_nop 0\rs_endpgm\r", "the lines end in a bare carriage return"),
+        ("s_nop 0\rs_endpgm\r", "1:8: this line ends in a bare carriage return"),
         ("define amdgpu_kernel void @k() {\n  ret void\n}", "this is LLVM IR"),
         ("__kernel void k(global int *p) { *p = 1; }", "this is OpenCL source"),
         ("main:\n\tpushq %rbp\n\tmovq %rsp, %rbp\n\tret", "this is assembly for a CPU"),
@@ -352,11 +352,4 @@ fn fat_binaries_list_their_kernels_for_each_target() {
         let failure = chosen("gfx90a").unwrap().load(0).unwrap_err().to_string();
         assert!(failure.starts_with("the disassembler no-such-objdump cannot be run"), "{failure}");
     }
-}
-
-#[test]
-fn a_no_break_space_is_pointed_out_unless_it_is_in_a_comment() {
-    let notices = |line| load("gfx900", &format!("s_nop 0\n{line}\ns_endpgm")).notices;
-    assert!(notices(".text\u{a0}")[0].starts_with("line 2 has a no-break space"));
-    assert!(notices("; a\u{a0}b\u{a0}c").is_empty());
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Listing, Span};
+use super::{Listing, Origin, Span};
 
 /// Where the lines of an expansion stand, seen from the statement that asks for them.
 #[derive(Debug)]
@@ -51,6 +51,23 @@ impl Expanded {
         self.text.push_str(code);
         self.pieces.push((start, expansion.clone(), line));
         Span { start, end: start + code.len() as u32 }
+    }
+
+    /// The place of `code`, which is what the text at `written` comes to in assembly.
+    pub fn restate(
+        &mut self,
+        cause: &str,
+        code: &str,
+        listing: &Listing,
+        written: Origin,
+    ) -> Origin {
+        let caller = self.innermost(written.span).map(|(caller, line)| (caller.clone(), line));
+        let (file, root, line) = match &caller {
+            Some((caller, line)) => (caller.file.clone(), caller.root, *line),
+            None => (listing.name.as_str().into(), written.span, written.line),
+        };
+        let expansion = Expansion { cause: cause.into(), lies: Lies::InPlace, file, caller, root };
+        Origin { span: self.push(code, &Arc::new(expansion), line), ..written }
     }
 
     /// `None` for a span in the user's own text.

@@ -28,6 +28,11 @@ pub(crate) fn leading_word(text: &str) -> &str {
     &text[..length.unwrap_or(text.len())]
 }
 
+/// Whether a name is as C++ spells it, which is how Compiler Explorer shows symbols.
+pub(super) fn is_demangled(name: &str) -> bool {
+    name.contains('(') || name.contains("::") || (name.contains('<') && name.contains('>'))
+}
+
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut cursor = Self { rest: text, unskipped: 0 };
@@ -78,6 +83,10 @@ impl<'a> Cursor<'a> {
         if self.eat(wanted) { Ok(()) } else { Err(self.expected(&format!("`{}`", wanted as char))) }
     }
 
+    pub fn expect_end(&self) -> Result<(), Fault<'a>> {
+        if self.is_at_end() { Ok(()) } else { Err(self.expected("the end of the line")) }
+    }
+
     pub fn expected(&self, what: &str) -> Fault<'a> {
         (self.rest, format!("expected {what}"))
     }
@@ -102,6 +111,29 @@ impl<'a> Cursor<'a> {
     /// A symbol's name, which may be in quotes.
     pub fn name(&mut self) -> &'a str {
         self.quoted().unwrap_or_else(|| self.word())
+    }
+
+    /// As [`Self::name`], but also the like of `void ns::gemm<float, 4>(float*, int)`.
+    pub fn demangled_name(&mut self) -> &'a str {
+        let mut after = *self;
+        let whole = after.up_to_comma();
+        if !is_demangled(whole) || whole.starts_with('"') {
+            return self.name();
+        }
+        *self = after;
+        whole
+    }
+
+    /// All up to the next comma that is not in brackets.
+    pub fn up_to_comma(&mut self) -> &'a str {
+        let mut depth = 0;
+        let end = self.rest.bytes().position(|byte| {
+            depth += i32::from(b"([<".contains(&byte)) - i32::from(b")]>".contains(&byte));
+            byte == b',' && depth <= 0
+        });
+        let text = &self.rest[..end.unwrap_or(self.rest.len())];
+        self.advance(text.len());
+        text.trim_ascii_end()
     }
 
     /// What stands between the bracket that comes next and its partner.

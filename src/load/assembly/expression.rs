@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, Fault};
+use super::source::is_version;
 use crate::load::limits;
 
 /// The value of an expression, or a name in it that has none: a label, or an undefined symbol.
@@ -21,6 +22,15 @@ enum Definition {
 pub(super) struct Symbols {
     /// Each definition comes with the number of the first statement that sees it.
     history: FxHashMap<Box<str>, SmallVec<[(u32, Definition); 1]>>,
+    /// The statements that define each label; none for one that is only declared. Listings reuse
+    /// names from function to function.
+    labels: FxHashMap<Box<str>, SmallVec<[u32; 2]>>,
+    /// Predefined symbols that `.ifdef` does not see, unless the source defines them itself.
+    hidden: Vec<&'static str>,
+    /// The number that each statement had when it was written, if they have been reordered.
+    written_as: Vec<u32>,
+    /// Whether every name in the text should be known here, as it must be to the assembler.
+    pub is_complete: bool,
 }
 
 impl Symbols {
@@ -32,21 +42,59 @@ impl Symbols {
     ) -> Result<(), Fault<'a>> {
         let text = expression.rest();
         let value = self.at(statement).evaluate(&mut expression)?;
-        let definition =
-            value.map_or_else(|_| Definition::Deferred(text.into()), Definition::Number);
+        expression.expect_end()?;
+        if name.starts_with('.') {
+            self.hidden.retain(|hidden| *hidden != name);
+        }
+        let deferred = |_| Definition::Deferred(text.into());
+        self.record(name, value.map_or_else(deferred, Definition::Number), statement);
+        Ok(())
+    }
+
+    pub fn predefine(&mut self, name: &str, value: i64, statement: u32) {
+        self.record(name, Definition::Number(value), statement);
+    }
+
+    fn record(&mut self, name: &str, definition: Definition, statement: u32) {
         match self.history.get_mut(name) {
             Some(history) => {
-                if history.last().is_some_and(|(from, _)| *from == statement) {
-                    history.pop();
-                }
+                history.truncate(history.partition_point(|(from, _)| *from < statement));
                 history.push((statement, definition));
             }
             None => drop(self.history.insert(name.into(), [(statement, definition)].into())),
         }
-        Ok(())
+    }
+
+    pub fn hide(&mut self, names: Vec<&'static str>) {
+        self.hidden = names;
+    }
+
+    pub fn label(&mut self, name: &str, statement: u32) {
+        self.labels.entry(name.into()).or_default().push(statement);
+    }
+
+    /// Makes a name known whose address the linker may supply.
+    pub fn declare(&mut self, name: &str) {
+        self.labels.entry(name.into()).or_default();
+    }
+
+    pub fn definitions_of(&self, label: &str) -> &[u32] {
+        self.labels.get(label).map_or(&[], |definitions| definitions)
+    }
+
+    /// `order` has the old number of each statement.
+    pub fn reorder(&mut self, order: Vec<u32>) {
+        let mut renumbered = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(new, old)| renumbered[*old as usize] = new);
+        for definitions in self.labels.values_mut() {
+            definitions.iter_mut().for_each(|at| *at = renumbered[*at as usize]);
+            definitions.sort_unstable();
+        }
+        self.written_as = order;
     }
 
     pub fn at(&self, statement: u32) -> Scope<'_> {
+        let statement = self.written_as.get(statement as usize).copied().unwrap_or(statement);
         Scope { symbols: Some(self), statement, budget: limits::FORWARD_REFERENCES }
     }
 }
@@ -102,9 +150,43 @@ pub(super) fn is_function(name: &str) -> bool {
     function(name).is_some()
 }
 
-impl Scope<'_> {
+impl<'s> Scope<'s> {
     pub fn defines(self, name: &str) -> bool {
-        self.symbols.is_some_and(|symbols| symbols.history.contains_key(name))
+        self.symbols.is_some_and(|it| it.history.contains_key(name) && !it.hidden.contains(&name))
+    }
+
+    /// Whether a name that is not known here is a fault.
+    pub fn is_complete(self) -> bool {
+        self.symbols.is_some_and(|symbols| symbols.is_complete)
+    }
+
+    /// A name without a value must be an address. The assembler would leave an undefined one to
+    /// the linker too, but `v_mov_b32 v0, ACC` is a slip.
+    pub fn require_address(self, name: &str) -> Result<(), Fault<'_>> {
+        let root = self.root_of(name);
+        // Relocations have `@`, numbered labels a digit first, and fragments lack their labels.
+        let is_address = self.is_label(root)
+            || root.contains('@')
+            || root.starts_with(|first: char| first.is_ascii_digit())
+            || root.starts_with(".L");
+        if is_address { Ok(()) } else { Err(self.lacking(name)) }
+    }
+
+    fn is_label(self, name: &str) -> bool {
+        name == "." || self.symbols.is_some_and(|symbols| symbols.labels.contains_key(name))
+    }
+
+    /// The name that keeps this one from having a value, which may be itself.
+    fn root_of<'a>(self, name: &'a str) -> &'a str
+    where
+        's: 'a,
+    {
+        let next = |name: &&'a str| match self.definition(name)? {
+            Definition::Deferred(text) => self.evaluate(&mut Cursor::new(text)).ok()?.err(),
+            Definition::Number(_) => None,
+        };
+        let chain = std::iter::successors(Some(name), next);
+        chain.take(limits::EXPRESSION_DEPTH as usize).last().unwrap_or(name)
     }
 
     pub fn evaluate<'a>(mut self, cursor: &mut Cursor<'a>) -> Result<Value<'a>, Fault<'a>> {
@@ -133,14 +215,22 @@ impl Scope<'_> {
     /// Why `name` has no value.
     pub fn lacking(self, name: &str) -> Fault<'_> {
         let (depth, uses) = (limits::EXPRESSION_DEPTH, limits::FORWARD_REFERENCES);
-        let message = match self.defines(name) {
-            true => format!(
-                "`{name}` depends on a label, on an undefined symbol, on itself, or on too many \
-                 later ones; those may nest {depth} deep and have {uses} uses at most"
-            ),
-            false => {
-                format!("`{name}` has no value here; define it, or pass --defsym {name}=VALUE")
-            }
+        let root = self.root_of(name);
+        let cause = if self.defines(root) {
+            format!(
+                "depends on itself, or on too many later symbols; those may nest {depth} deep and \
+                 have {uses} uses at most"
+            )
+        } else if self.is_label(root) {
+            "is an address, and a number is needed here".into()
+        } else if is_version(root) {
+            "depends on the processor; choose one with --target".into()
+        } else {
+            format!("has no value here; define it, or pass --defsym {root}=VALUE")
+        };
+        let message = match root == name || self.defines(root) {
+            true => format!("`{name}` {cause}"),
+            false => format!("`{name}` depends on `{root}`, which {cause}"),
         };
         (name, message)
     }
@@ -217,10 +307,14 @@ impl Scope<'_> {
     }
 
     /// A symbol that is used before it is defined has its first value.
-    fn lookup(&mut self, name: &str, depth: u32) -> Option<i64> {
+    fn definition(self, name: &str) -> Option<&'s Definition> {
         let history = self.symbols?.history.get(name)?;
         let seen = history.partition_point(|(from, _)| *from <= self.statement);
-        match &history[seen.saturating_sub(1)].1 {
+        Some(&history[seen.saturating_sub(1)].1)
+    }
+
+    fn lookup(&mut self, name: &str, depth: u32) -> Option<i64> {
+        match self.definition(name)? {
             Definition::Number(value) => Some(*value),
             Definition::Deferred(text) => {
                 self.budget = self.budget.checked_sub(1)?;

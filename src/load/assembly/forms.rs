@@ -1,7 +1,10 @@
 //! Chooses the form of a mnemonic that its operands ask for, as the assembler would.
 
 use super::operands::{Argument, Item, Operands};
-use crate::isa::{Encoding, Feature, Form, Mnemonic, Register, Slot, Target, Trait};
+use super::vocabulary::VOCABULARY;
+use crate::isa::{
+    Encoding, Feature, Form, Generation, Mnemonic, Register, Slot, Target, Trait, Traits,
+};
 
 /// What makes a form less likely, from the gravest down. The smallest sum wins.
 mod doubt {
@@ -16,10 +19,15 @@ mod doubt {
 pub(super) fn choose(mnemonic: Mnemonic, operands: &Operands<'_>, target: &Target) -> Option<Form> {
     let wanted = mnemonic.encoding.or_else(|| encoding_of_modifiers(operands));
     let doubts = |form: &Form| {
-        let encoding = encoding_doubt(form.shape.encoding, wanted, operands)?;
+        let encoding = encoding_doubt(form.shape.encoding, wanted, operands)
+            .or_else(|| is_last_resort(*form, wanted, target).then_some(doubt::OTHER_FLAGS))?;
         Some((encoding + operand_doubt(*form, operands)?, *form))
     };
-    let mut fitting = mnemonic.forms().iter().filter_map(doubts).peekable();
+    // The assembler takes another generation's name for an instruction, but not its operands.
+    let is_native = |form: &&Form| form.shape.generations.contains(&target.generation());
+    let is_alias = !mnemonic.forms().iter().any(|form| is_native(&form));
+    let forms = mnemonic.forms().iter().filter(|form| is_alias || is_native(form));
+    let mut fitting = forms.filter_map(doubts).peekable();
     let first = fitting.next()?;
     if fitting.peek().is_none() {
         return Some(first.1);
@@ -34,15 +42,25 @@ pub(super) fn choose(mnemonic: Mnemonic, operands: &Operands<'_>, target: &Targe
     best.map(|(_, form)| form)
 }
 
+/// `v_cndmask_b32 v1, 0, 1` fits only SDWA, which implies VCC and takes constants from gfx9 on.
+fn is_last_resort(form: Form, wanted: Option<Encoding>, target: &Target) -> bool {
+    wanted.is_none()
+        && form.shape.encoding == Encoding::Sdwa
+        && matches!(form.shape.positions.last(), Some((Slot::Vcc, _)))
+        && matches!(target.generation(), Generation::Gfx9 | Generation::Gfx10)
+}
+
 /// Each of the form's positions with its argument. The text may leave out an implied VCC.
 pub(crate) fn pair_up<'r, 'a>(
     form: Form,
     arguments: &'r [Argument<'a>],
 ) -> impl Iterator<Item = (Slot, &'static [usize], Option<&'r Argument<'a>>)> {
     let positions = &form.shape.positions;
+    // With none to spare, a `vcc` among them is a source.
+    let has_spare = || arguments.len() > positions.iter().filter(|it| it.0 != Slot::Vcc).count();
     let mut arguments = arguments.iter().peekable();
     positions.iter().map(move |(slot, indexes)| {
-        let argument = arguments.next_if(|argument| *slot != Slot::Vcc || is_vcc(argument));
+        let argument = arguments.next_if(|it| *slot != Slot::Vcc || (is_vcc(it) && has_spare()));
         (*slot, indexes.as_slice(), argument)
     })
 }
@@ -83,10 +101,18 @@ fn encoding_doubt(has: Encoding, wanted: Option<Encoding>, operands: &Operands<'
 
 fn operand_doubt(form: Form, operands: &Operands<'_>) -> Option<u32> {
     let (mut doubt, mut used) = (0, 0);
+    let is = |any_of: Traits| !form.opcode.facts.traits.is_disjoint(any_of);
     let is_short = form.shape.encoding == Encoding::E32;
+    let has_optional_constant = is(Trait::Smem | Trait::EndProgram | Trait::VNop);
     for (slot, indexes, argument) in pair_up(form, &operands.arguments) {
         let Some(argument) = argument else {
-            doubt += matches!(slot, Slot::Vcc | Slot::Constant).then_some(doubt::LOOSE_OPERAND)?;
+            let is_optional = match slot {
+                Slot::Vcc => {
+                    is_short || form.shape.generations.iter().any(|it| *it >= Generation::Gfx10)
+                }
+                _ => slot == Slot::Constant && has_optional_constant,
+            };
+            doubt += is_optional.then_some(doubt::LOOSE_OPERAND)?;
             continue;
         };
         used += 1;
@@ -105,15 +131,18 @@ fn operand_doubt(form: Form, operands: &Operands<'_>) -> Option<u32> {
             (Slot::Vector, Item::Register(_) | Item::List(..)) if !is_vector => return None,
             (_, Item::Register(_)) => true,
             (_, Item::List(..)) => tuple(registers).map(|_| false)?,
-            (_, Item::Off) => false,
+            (_, Item::Off) => is(Trait::Vmem | Trait::Export).then_some(false)?,
+            (Slot::Vector, _) if is(Trait::Vmem | Trait::Ds | Trait::Export) => return None,
             _ if is_result || (slot == Slot::Vector && is_short) => return None,
             _ => slot == Slot::Source,
         };
         doubt += if is_exact { 0 } else { doubt::LOOSE_OPERAND };
     }
-    let ends_program = form.opcode.facts.traits.contains(Trait::EndProgram);
-    let mut surplus = operands.arguments[used..].iter();
-    surplus.all(|argument| matches!(argument.item, Item::Word) || ends_program).then_some(doubt)
+    let is_flag = |it: &Argument<'_>| matches!(it.item, Item::Word) && VOCABULARY.is_flag(it.text);
+    match &operands.arguments[used..] {
+        [_] if used == 0 && is(Trait::EndProgram.into()) => Some(doubt),
+        surplus => surplus.iter().all(is_flag).then_some(doubt),
+    }
 }
 
 /// The one register that `[s0, s1]` spells.

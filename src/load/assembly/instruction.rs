@@ -3,12 +3,13 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Fault};
+use super::cursor::{Cursor, Fault, leading_word};
 use super::expression::Scope;
 use super::fields::Fields;
-use super::forms;
 use super::operands::{Item, Operands};
 use super::sizes::{LONG_DUAL_BYTES, has_short_half, image_bytes, literal_bytes};
+use super::vocabulary;
+use super::{forms, names, suitability};
 use crate::isa::{
     Feature, File, Form, Mnemonic, Opcode, Register, Role, Slot, Target, Trait, WaveSize,
 };
@@ -39,12 +40,12 @@ impl Reader {
         origin: Origin,
     ) -> Result<(Instruction, u32), Fault<'a>> {
         let mut cursor = Cursor::new(code);
-        let Some(mnemonic) = mnemonic else { return unknown(code, scope, origin) };
+        let Some(mnemonic) = mnemonic else { return self.unknown(code, code, scope, origin) };
         let (mut instruction, mut bytes) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
         if !cursor.is_at_end() {
             cursor.advance("::".len());
             let Some(partner) = Mnemonic::named(Cursor::new(cursor.rest()).word()) else {
-                return unknown(code, scope, origin);
+                return self.unknown(code, cursor.rest(), scope, origin);
             };
             let (second, size) = self.read_half(&mut cursor, partner, scope, origin)?;
             let parity =
@@ -75,8 +76,17 @@ impl Reader {
             operands.arguments.remove(0);
             form = forms::choose(mnemonic, &operands, &self.target);
         }
-        let form =
-            form.ok_or_else(|| (word, format!("no form of `{word}` takes these operands")))?;
+        if scope.is_complete() {
+            names::require_known(&operands, mnemonic, scope)?;
+        }
+        let form = form.ok_or_else(|| match operands.arguments.is_empty() {
+            true => (word, format!("`{word}` lacks its operands")),
+            false => (word, format!("no form of `{word}` takes these operands")),
+        })?;
+
+        if scope.is_complete() {
+            suitability::require(word, mnemonic, form, &operands, &self.target)?;
+        }
 
         let mut instruction = Instruction::new(form.opcode, origin);
         let mut registers = SmallVec::<[(usize, Register); 8]>::new();
@@ -131,6 +141,38 @@ impl Reader {
         }
         self.observe(&instruction, &operands);
         Ok((instruction, bytes))
+    }
+
+    /// An instruction of a later LLVM, of which all that can be said is which registers it names.
+    /// `half` is the part of the code that begins with the unknown word.
+    fn unknown<'a>(
+        &self,
+        code: &'a str,
+        half: &'a str,
+        scope: Scope<'_>,
+        origin: Origin,
+    ) -> Result<(Instruction, u32), Fault<'a>> {
+        let (word, processor) = (leading_word(half), self.target.processor.name);
+        if !word.starts_with(|first: char| !first.is_ascii_digit()) {
+            let first = half.chars().next().unwrap_or_default().escape_default();
+            let message = format!("expected an instruction, a label or a directive, not `{first}`");
+            return Err((half, message));
+        } else if vocabulary::mnemonic(word).is_some() {
+            return Err((word, format!("{processor} has no `{word}`")));
+        } else if !vocabulary::is_shaped_like_a_mnemonic(word) {
+            let kind = if word.starts_with('.') { "directive" } else { "instruction" };
+            return Err((word, format!("no {kind} or macro is called `{word}`")));
+        }
+        let (mut cursor, mut operands) = (Cursor::new(code), Operands::default());
+        while !cursor.word().is_empty() && operands.read(&mut cursor, scope).is_ok() {
+            while cursor.eat(b':') {}
+        }
+        let mut instruction = Instruction::new(Opcode::unknown(), origin);
+        let registers = operands.arguments.iter().flat_map(|argument| operands.registers(argument));
+        for (index, register) in registers.enumerate() {
+            instruction.push_operand(index, *register);
+        }
+        Ok((instruction, 4))
     }
 
     /// Notes what the instruction says about those that follow.
@@ -212,30 +254,4 @@ fn merge(first: &mut Instruction, second: Instruction) {
     let is_new = |operand: &&Operand| operand.is_explicit() || !first.operands.contains(operand);
     let all = first.operands.iter().chain(second.operands.iter().filter(is_new)).copied();
     first.operands = all.sorted_by_key(|each| (!each.is_explicit(), !each.is_write())).collect();
-}
-
-/// All that can be said of it is which registers it names.
-fn unknown<'a>(
-    code: &'a str,
-    scope: Scope<'_>,
-    origin: Origin,
-) -> Result<(Instruction, u32), Fault<'a>> {
-    let mut cursor = Cursor::new(code);
-    if !code.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
-        let first = code.chars().next().unwrap_or_default().escape_default();
-        return Err((
-            code,
-            format!("expected an instruction, a label or a directive, not `{first}`"),
-        ));
-    }
-    let mut operands = Operands::default();
-    while !cursor.word().is_empty() && operands.read(&mut cursor, scope).is_ok() {
-        while cursor.eat(b':') {}
-    }
-    let mut instruction = Instruction::new(Opcode::unknown(), origin);
-    let registers = operands.arguments.iter().flat_map(|argument| operands.registers(argument));
-    for (index, register) in registers.enumerate() {
-        instruction.push_operand(index, *register);
-    }
-    Ok((instruction, 4))
 }

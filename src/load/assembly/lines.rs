@@ -20,12 +20,14 @@ impl<'a> Line<'a> {
 pub(crate) struct Lines<'a> {
     rest: &'a str,
     number: u32,
+    /// The first comment or string that was never closed: its line, and its opening sign.
+    pub unclosed: Option<(Line<'a>, &'a str)>,
 }
 
 impl<'a> Lines<'a> {
     /// `text` starts on the line with this number.
     pub fn new(text: &'a str, number: u32) -> Self {
-        Self { rest: text, number }
+        Self { rest: text, number, unclosed: None }
     }
 
     fn count_lines(&mut self, bytes: &[u8]) {
@@ -45,17 +47,24 @@ impl<'a> Iterator for Lines<'a> {
             |from| memchr::memchr(b'\n', &bytes[from..]).map_or(bytes.len(), |at| from + at);
         let (mut at, mut end) = (0, line_end(0));
         let (mut code, mut number) = (None::<std::ops::Range<usize>>, self.number);
+        let mut opening = None;
         loop {
             let special =
                 memchr::memchr3(b';', b'/', b'"', &bytes[at..end]).map(|found| at + found);
             let (stop, next) = match special.map(|stop| (stop, &bytes[stop..end])) {
                 Some((stop, [b'/', b'*', ..])) => {
                     let close = memchr::memmem::find(&bytes[stop + 2..], b"*/");
+                    opening = opening.or(close.is_none().then(|| &text[stop..stop + 2]));
                     (stop, Some(close.map_or(bytes.len(), |length| stop + length + 4)))
+                }
+                Some((stop, [_, b'\'', ..])) if text[..stop].ends_with('\'') => {
+                    (stop + 2, Some(stop + 2))
                 }
                 Some((stop, [b';', ..] | [b'/', b'/', ..])) => (stop, None),
                 Some((stop, [b'"', inside @ ..])) => {
-                    let after = string_length(inside).map_or(end, |length| stop + length + 2);
+                    let length = string_length(inside);
+                    opening = opening.or(length.is_none().then(|| &text[stop..=stop]));
+                    let after = length.map_or(end, |length| stop + length + 2);
                     (after, Some(after))
                 }
                 Some((stop, _)) => (stop + 1, Some(stop + 1)),
@@ -64,6 +73,7 @@ impl<'a> Iterator for Lines<'a> {
             let piece = text[at..stop].trim_ascii_start();
             // The C preprocessor leaves such lines.
             if code.is_none() && piece.starts_with('#') {
+                opening = None;
                 break;
             }
             if !piece.is_empty() {
@@ -82,7 +92,11 @@ impl<'a> Iterator for Lines<'a> {
         }
         self.rest = &text[(end + 1).min(text.len())..];
         self.number += 1;
-        Some(Line { number, whole: &text[..end], code: &text[code.unwrap_or(0..0)] })
+        let line = Line { number, whole: &text[..end], code: &text[code.unwrap_or(0..0)] };
+        if let Some(opening) = opening {
+            self.unclosed.get_or_insert((line, opening));
+        }
+        Some(line)
     }
 }
 

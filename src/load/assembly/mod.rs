@@ -9,17 +9,25 @@ pub(crate) mod expression;
 pub(crate) mod fields;
 pub(crate) mod forms;
 mod functions;
+mod gdb;
 mod inference;
 mod instruction;
 pub(crate) mod jumps;
 pub(crate) mod lines;
+mod names;
 pub(super) mod objdump;
 pub(crate) mod operands;
 mod outline;
 mod partition;
+mod preprocessor;
 mod radv;
+mod rga;
 mod sizes;
 mod source;
+mod suitability;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
 mod words;
 
 use itertools::Itertools;
@@ -29,10 +37,11 @@ use self::expander::Expander;
 use self::lines::Lines;
 use self::objdump::Trust;
 pub(super) use self::outline::Declaration;
-use self::outline::{Encoded, Outline};
+use self::outline::{Encoded, Kind, Outline, Statement};
 use self::source::Source;
 use super::metadata::target_id;
-use super::{Candidate, Error, Keep, Loaded, Options, Problem, refusal};
+use super::{Candidate, Error, Keep, Loaded, Options, Problem, pasted, refusal};
+use crate::isa::Target;
 use crate::program::{Compiler, Expanded, Listing, Reading};
 
 /// What the scan of a text gives.
@@ -42,6 +51,8 @@ struct Dialect {
     expanded: Expanded,
     source_files: Vec<String>,
     problems: Vec<Problem>,
+    /// A fault that leaves none of the code to be trusted, if this is GPU code at all.
+    fatal: Option<Problem>,
     /// Present if a disassembler printed the text.
     printed: Option<Encoded>,
 }
@@ -84,16 +95,23 @@ fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, Error> {
         radv::scan(&listing)
     } else if objdump::recognises(&listing.text) {
         objdump::scan(&listing, Trust::Text)
+    } else if gdb::recognises(&listing.text) {
+        gdb::scan(&listing)
+    } else if rga::recognises(&listing.text) {
+        rga::scan(&listing)
     } else {
         scan_source(&mut listing, options)?
     };
-    let outline = &mut dialect.outline;
-    let instructions = outline.statements.iter().filter(|statement| statement.is_instruction());
-    let known = instructions.clone().filter(|statement| statement.mnemonic().is_some()).count();
-    if outline.target.is_none() && known * 4 <= instructions.count() {
-        return Err(refusal::of_text(&listing.text));
+    let is_for_gpu = is_for_gpu(&dialect, &listing);
+    match dialect.fatal.take() {
+        Some(problem) if is_for_gpu || pasted::is_gpu_code(&listing.text) => {
+            return Err(problem.into());
+        }
+        _ if !is_for_gpu => return Err(refusal::of_text(&listing.text)),
+        _ => {}
     }
 
+    let outline = &mut dialect.outline;
     let mut notices = Vec::from_iter(options.contradiction(outline.target.as_deref()));
     if outline.target.is_none() && options.target.is_none() {
         let names = inference::certain(outline, dialect.printed)?;
@@ -101,11 +119,11 @@ fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, Error> {
             .push(format!("the file names no target, but its code is for {}", names.join(" or ")));
         outline.target = Some(names[0].into());
     }
-    let decoding = decode_words(&mut dialect, &listing, options);
-    notices.extend(decoding.err().map(|error| format!("`.long` was not decoded: {error}")));
-    if dialect.printed.is_none() {
-        notices.extend(refusal::needs_preprocessor(&listing.text));
-    }
+    let target = options.settle_target(outline.target.as_deref(), [])?;
+    let decoding = decode_words(&mut dialect, &listing, &target, options);
+    notices
+        .extend(decoding.err().map(|error| format!("code given as data was not decoded: {error}")));
+    disown_foreign(&mut dialect.outline, &target);
 
     let Dialect { outline, expanded, source_files, problems, .. } = dialect;
     Ok(Scanned {
@@ -116,14 +134,51 @@ fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, Error> {
     })
 }
 
-/// Decodes a source's `.long`, or all of a listing that is garbled.
-fn decode_words(dialect: &mut Dialect, listing: &Listing, options: &Options) -> Result<(), Error> {
-    let target = options.settle_target(dialect.outline.target.as_deref(), [])?;
+/// Whether enough of its statements are instructions that we know. Other assemblers have other
+/// directives, so those do not count against it.
+fn is_for_gpu(Dialect { outline, expanded, .. }: &Dialect, listing: &Listing) -> bool {
+    let (mut known, mut unknown) = (0, 0);
+    for Statement { kind, origin, .. } in &outline.statements {
+        let text =
+            || expanded.text_of(origin.span).unwrap_or_else(|| &listing.text[origin.span.range()]);
+        match kind {
+            Kind::Instruction(Some(_)) => known += 1,
+            Kind::Instruction(None) if !text().starts_with('.') => unknown += 1,
+            _ => {}
+        }
+    }
+    let has_kernel = outline.declarations.values().any(|each| each.convention.is_some());
+    outline.target.is_some() || has_kernel || known * 3 > unknown
+}
+
+/// Takes its mnemonic from each instruction that the target lacks, which makes reading it a fault.
+fn disown_foreign(outline: &mut Outline, target: &Target) {
+    if outline.has_foreign_names {
+        return;
+    }
+    let has = vocabulary::repertoire_of(target);
+    for statement in &mut outline.statements {
+        if let Kind::Instruction(mnemonic) = &mut statement.kind {
+            mnemonic.take_if(|mnemonic| !has(*mnemonic));
+        }
+    }
+}
+
+/// Decodes a source's data, or all of a listing that is garbled.
+fn decode_words(
+    dialect: &mut Dialect,
+    listing: &Listing,
+    target: &Target,
+    options: &Options,
+) -> Result<(), Error> {
     if dialect.printed.is_none() {
-        words::decode(dialect, listing, &target, options)?;
-    } else if dialect.outline.is_disassembly && objdump::is_garbled(&listing.text) {
+        words::decode(dialect, listing, target, options)?;
+    } else if dialect.outline.is_disassembly
+        && objdump::is_garbled(&listing.text)
+        && objdump::recognises(&listing.text)
+    {
         let mut anew = objdump::scan(listing, Trust::Encoding);
-        words::decode(&mut anew, listing, &target, options)?;
+        words::decode(&mut anew, listing, target, options)?;
         anew.outline.target = dialect.outline.target.take();
         *dialect = anew;
     }
@@ -132,8 +187,7 @@ fn decode_words(dialect: &mut Dialect, listing: &Listing, options: &Options) -> 
 
 /// With [`Options::expand`], the listing's text becomes the expanded one.
 fn scan_source(listing: &mut Listing, options: &Options) -> Result<Dialect, Error> {
-    let mut source = Source::default();
-    source.define_versions(options.target.as_deref());
+    let mut source = Source::for_assembler(options.target.as_deref());
     for definition in &options.definitions {
         let (name, value) = definition.split_once('=').unwrap_or((definition, ""));
         let defined = source.assign(name, Cursor::new(value));
@@ -144,10 +198,13 @@ fn scan_source(listing: &mut Listing, options: &Options) -> Result<Dialect, Erro
         expander.transcript =
             Some(options.definitions.iter().map(|it| format!("{it}\n")).collect());
     }
-    expander.read(chosen_part(&listing.text, options)?)?;
-    let Expander { source, expanded, problems, transcript, .. } = expander;
-    match transcript {
-        None => Ok(Dialect { problems, ..Dialect::of(source, expanded) }),
+    let for_preprocessor = preprocessor::first_line(&listing.text);
+    let outcome = expander.read(chosen_part(&listing.text, options)?);
+    let Expander { source, expanded, problems, fatal, transcript, .. } = expander;
+    let fatal = for_preprocessor.or(fatal);
+    outcome.map_err(|problem| fatal.clone().unwrap_or(problem))?;
+    match transcript.filter(|_| fatal.is_none()) {
+        None => Ok(Dialect { problems, fatal, ..Dialect::of(source, expanded) }),
         Some(text) => {
             (listing.text, listing.encoding) = (text, <_>::default());
             scan_source(listing, &Options { expand: false, ..options.clone() })

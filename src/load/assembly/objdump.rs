@@ -2,20 +2,40 @@
 
 use super::Dialect;
 use super::cursor::{Cursor, leading_word};
-use super::lines::Lines;
+use super::lines::{Line, Lines};
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
 use crate::isa::Mnemonic;
-use crate::load::{count_newlines, numbered_lines};
+use crate::load::{Problem, count_newlines, numbered_lines};
 use crate::program::{Expanded, Listing, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
-    let is_telling = |line: &str| {
-        line.contains("file format elf64-amdgpu")
-            || header(line).is_some()
-            || (line.starts_with([' ', '\t']) && encoded(line).is_some())
+    let code = || Lines::new(text, 1).filter(|line| !line.code.is_empty());
+    let has_heading = code().take(40).any(|line| {
+        line.code.ends_with("file format elf64-amdgpu") || header(line.whole).is_some()
+    });
+    // A source may quote a listing in its comments, or be made from one.
+    let is_excerpt = || {
+        let is_label = |line: &Line<'_>| line.code.ends_with(':');
+        let sample = code().filter(|line| !is_label(line)).take(200);
+        let (with, all) = sample.fold((0, 0), |(with, all), line| {
+            (with + usize::from(encoded(line.whole).is_some()), all + 1)
+        });
+        let mut lines = Lines::new(text, 1);
+        2 * with > all && !lines.any(is_source) && lines.unclosed.is_none()
     };
-    text.lines().take(40).any(is_telling)
+    has_heading || is_excerpt()
+}
+
+/// Whether a line has what only the assembler understands.
+fn is_source(line: Line<'_>) -> bool {
+    let mut rest = Cursor::new(line.code);
+    let word = rest.word();
+    let is_directive = word.starts_with('.') && !matches!(word, "..." | ".long" | ".byte");
+    (is_directive && rest.peek() != Some(b':'))
+        || rest.peek() == Some(b'=')
+        || line.whole.contains('\n')
+        || line.whole.trim_ascii_start().starts_with('#')
 }
 
 /// The name in `0000000000001700 <matmul>:`.
@@ -61,7 +81,7 @@ pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
     let text = &listing.text;
     let mut source = Source::default();
     let mut encodings = Encoded::default();
-    let mut has_addresses = false;
+    let (mut has_addresses, mut fatal) = (false, None);
     source.outline.statements.reserve(count_newlines(text));
     // A function's name may hold any comment sign, so lines are cut before comments are.
     for (number, whole) in numbered_lines(text, 1) {
@@ -84,8 +104,21 @@ pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
             note_source_line(comment, &mut source);
             continue;
         }
-        let code = Lines::new(whole, number).next().map_or("", |line| line.code);
-        let is_prose = !whole.starts_with([' ', '\t'])
+        let mut lines = Lines::new(whole, number);
+        let mut code = lines.next().map_or("", |line| line.code);
+        let mut refuse = |token, message| {
+            fatal.get_or_insert(Problem::at(number, whole, token, message));
+        };
+        if let Some((_, opening @ "/*")) = lines.unclosed {
+            refuse(opening, "in a listing, a comment must end on its line".to_owned());
+        } else if let Some((label, after)) = code.split_once(':')
+            && label == leading_word(label)
+            && Mnemonic::named(leading_word(after.trim_ascii_start())).is_some()
+        {
+            source.label(label, number, Span::locate(label, text));
+            code = after.trim_ascii_start();
+        }
+        let is_prose = whole.starts_with(code)
             && (code.contains(": ") || code.contains(":\t") || code.starts_with("Disassembly of"));
         // Code object version 2 has one before each kernel, printed as bytes without addresses.
         let is_kernel_header = code.starts_with(".byte") && encoded(whole).is_none();
@@ -113,8 +146,11 @@ pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
         } else if rest.eat(b':') {
             source.label(word, number, Span::locate(word, text));
         } else if word.starts_with('.') {
-            // These are the disassembler's own, or ours, and so well formed.
-            let _ = source.directive(word, rest, || (number, span));
+            match source.directive(word, rest, || (number, span)) {
+                Ok(true) => {}
+                Ok(false) => refuse(word, format!("this is a listing, which cannot have `{word}`")),
+                Err((token, message)) => refuse(token, message),
+            }
         } else if code.starts_with('<') {
             let origin = source.origin(number, span);
             source.outline.statements.push(Statement::new(Kind::Data(4), origin));
@@ -130,7 +166,7 @@ pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
         }
     }
     let mut dialect = Dialect::of(source, Expanded::after(text));
-    dialect.printed = Some(encodings);
+    (dialect.printed, dialect.fatal) = (Some(encodings), fatal);
     dialect.outline.is_disassembly = has_addresses;
     dialect
 }

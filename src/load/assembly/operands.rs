@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Fault, leading_word};
+use super::cursor::{Cursor, Fault, is_demangled, leading_word};
 use super::expression::{self, Scope, Value};
 use crate::isa::Register;
 
@@ -90,7 +90,9 @@ impl<'a> Operands<'a> {
         let mut after = start;
         let word = after.word();
         let is_name = word.starts_with(|first: char| !first.is_ascii_digit() && first != '.');
-        let item = if is_name && after.peek() == Some(b':') && !after.rest().starts_with("::") {
+        let item = if let Some(symbol) = demangled_relocation(cursor) {
+            Item::Number(Err(symbol))
+        } else if is_name && after.peek() == Some(b':') && !after.rest().starts_with("::") {
             after.advance(1);
             *cursor = after;
             self.modifiers.push(Modifier { name: word, value: modifier_value(cursor, scope)? });
@@ -181,6 +183,20 @@ impl<'a> Operands<'a> {
         cursor.expect(b']')?;
         Ok(Item::List(first, self.listed.len() - first))
     }
+}
+
+/// Reads the like of `ns::helper(float*, int)@rel32@lo+4`, which Compiler Explorer shows.
+fn demangled_relocation<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
+    let (name, _) = cursor.rest().split_once('@').filter(|(name, _)| is_demangled(name))?;
+    let mut after = *cursor;
+    let operand = after.up_to_comma();
+    let is_whole = name.len() < operand.len()
+        && !name.starts_with('"')
+        && name.matches('(').count() == name.matches(')').count();
+    is_whole.then(|| {
+        *cursor = after;
+        operand
+    })
 }
 
 fn modifier_value<'a>(cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<&'a str, Fault<'a>> {

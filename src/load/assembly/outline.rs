@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::cursor::leading_word;
-use super::expression::Symbols;
+use super::expression::{Scope, Symbols};
+use super::vocabulary;
 use crate::isa::{Generation, Mnemonic, Trait, Traits};
 use crate::program::{Convention, Origin};
 
@@ -35,6 +35,8 @@ pub(crate) struct Statement {
     pub origin: Origin,
     /// The low bits of its address, where a listing shows it.
     pub address: Option<u32>,
+    /// The size of an instruction that was decoded from words.
+    pub bytes: Option<u8>,
     /// The statements of one section stand together, in the order of their addresses.
     pub section: u16,
     pub from_inline_asm: bool,
@@ -42,11 +44,11 @@ pub(crate) struct Statement {
 
 impl Statement {
     pub fn new(kind: Kind, origin: Origin) -> Self {
-        Self { kind, origin, address: None, section: 0, from_inline_asm: false }
+        Self { kind, origin, address: None, bytes: None, section: 0, from_inline_asm: false }
     }
 
     pub fn instruction(code: &str, origin: Origin) -> Self {
-        Self::new(Kind::Instruction(Mnemonic::named(leading_word(code))), origin)
+        Self::new(Kind::Instruction(vocabulary::mnemonic(leading_word(code))), origin)
     }
 
     pub fn mnemonic(&self) -> Option<Mnemonic> {
@@ -80,13 +82,13 @@ pub(crate) struct Declaration {
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
     pub statements: Vec<Statement>,
-    /// The statements that define each label. Listings reuse names from function to function.
-    labels: FxHashMap<Box<str>, SmallVec<[u32; 2]>>,
     pub(super) symbols: Symbols,
     pub declarations: FxHashMap<String, Declaration>,
     /// A target ID, such as `gfx90a:xnack+`.
     pub target: Option<String>,
     pub is_disassembly: bool,
+    /// Whether instructions go by ACO's names, which are the same for all generations.
+    pub has_foreign_names: bool,
     /// Whether other symbols might have given other code: some `.if` was evaluated.
     pub is_conditional: bool,
 }
@@ -98,8 +100,7 @@ impl Outline {
     }
 
     pub fn push_label(&mut self, name: &str, origin: Origin) {
-        let position = self.position();
-        self.labels.entry(name.into()).or_default().push(position);
+        self.symbols.label(name, self.position());
         self.statements.push(Statement::new(Kind::Label, origin));
     }
 
@@ -108,7 +109,22 @@ impl Outline {
     }
 
     pub(super) fn definitions_of(&self, label: &str) -> &[u32] {
-        self.labels.get(label).map_or(&[], |definitions| definitions)
+        self.symbols.definitions_of(label)
+    }
+
+    /// The symbols as the next statement will see them.
+    pub(super) fn scope(&self) -> Scope<'_> {
+        self.symbols.at(self.position())
+    }
+
+    pub(super) fn ends_in_label(&self) -> bool {
+        self.statements.last().is_some_and(|last| matches!(last.kind, Kind::Label))
+    }
+
+    /// Puts the statements that have these numbers into this order.
+    pub(super) fn reorder(&mut self, order: Vec<u32>) {
+        self.statements = order.iter().map(|at| self.statements[*at as usize]).collect();
+        self.symbols.reorder(order);
     }
 }
 
@@ -138,6 +154,10 @@ impl Encoded {
         };
         self.from = self.from.max(from);
         self.up_to = self.up_to.into_iter().chain(up_to).min();
+    }
+
+    pub fn only(generation: Generation) -> Self {
+        Self { from: Some(generation), up_to: Some(generation) }
     }
 
     pub fn allows(self, generation: Generation) -> bool {

@@ -1,11 +1,9 @@
 //! What Mesa's RADV prints for a shader: one listing, or a whole `RADV_DEBUG=shaders` log.
 
-use std::sync::Arc;
-
 use super::outline::{Encoded, Kind, Outline, Statement};
 use super::{Dialect, aco};
 use crate::load::{Problem, limits};
-use crate::program::{Convention, Expanded, Expansion, Lies, Listing, Origin, Span};
+use crate::program::{Convention, Expanded, Listing, Origin, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
@@ -15,7 +13,9 @@ pub(super) fn recognises(text: &str) -> bool {
 }
 
 fn is_log(text: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), b"\ndisasm:").is_some()
+    let has = |mark| memchr::memmem::find(text.as_bytes(), mark).is_some();
+    // A source may have a label of that name.
+    has(b"\ndisasm:".as_slice()) && has(b"\nBB0")
 }
 
 /// The code and the words of `s_nop 0   ; bf800000`.
@@ -149,6 +149,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn final_ir(&mut self, line: &str, number: u32) {
+        self.outline.has_foreign_names = true;
         let code = aco::as_assembly(line);
         let origin = self.rewritten("ACO's notation", &code, line, number);
         self.outline.statements.push(Statement::instruction(&code, origin));
@@ -161,15 +162,6 @@ impl<'a> Scanner<'a> {
 
     /// The place of `code`, which is what `line` comes to.
     fn rewritten(&mut self, cause: &str, code: &str, line: &str, number: u32) -> Origin {
-        let written = self.origin(number, line);
-        let file = self.listing.name.as_str().into();
-        let expansion = Arc::new(Expansion {
-            cause: cause.into(),
-            lies: Lies::InPlace,
-            file,
-            caller: None,
-            root: written.span,
-        });
-        Origin { span: self.expanded.push(code, &expansion, number), ..written }
+        self.expanded.restate(cause, code, self.listing, self.origin(number, line))
     }
 }

@@ -1,18 +1,20 @@
 //! Instructions that are written as numbers, such as `.long 0xbf8c0000`.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Dialect;
-use super::outline::{Kind, Statement};
+use super::outline::{Kind, Outline, Statement};
 use crate::isa::{Target, Trait};
 use crate::load::binary::Disassembler;
 use crate::load::{Error, Options};
-use crate::program::{Expansion, Lies, Listing, Origin};
+use crate::program::{Listing, Origin};
 
 /// Stands after each run of words, so that an unfinished instruction cannot swallow the next run.
 const NOP: u32 = 0xbf80_0000;
+const END_PROGRAM: [u32; 2] = [0xbf81_0000, 0xbfb0_0000];
 const LONGEST_INSTRUCTION: usize = 5;
 
 /// Turns the words that code can run into into the instructions that they encode.
@@ -24,18 +26,11 @@ pub(super) fn decode(
 ) -> Result<(), Error> {
     // Each word, with its statement.
     let mut words: Vec<(u32, Option<usize>)> = Vec::new();
-    let mut is_reached = true;
-    for (at, statement) in outline.statements.iter().enumerate() {
-        match statement.kind {
-            Kind::Word(word) if is_reached => words.push((word, Some(at))),
-            Kind::Label => is_reached = true,
-            Kind::Instruction(_) => is_reached = !statement.is(Trait::NoFallthrough),
-            _ => {}
-        }
-        if !matches!(statement.kind, Kind::Word(_)) && words.last().is_some_and(|it| it.1.is_some())
-        {
-            words.extend([(NOP, None); LONGEST_INSTRUCTION]);
-        }
+    for run in runs_of_code(outline, |origin| {
+        expanded.text_of(origin.span).unwrap_or_else(|| &listing.text[origin.span.range()])
+    }) {
+        words.extend(run.filter_map(|at| Some((word_of(&outline.statements[at])?, Some(at)))));
+        words.extend([(NOP, None); LONGEST_INSTRUCTION]);
     }
     if words.is_empty() {
         return Ok(());
@@ -48,28 +43,63 @@ pub(super) fn decode(
         };
         let Some((&first, others)) = covered.split_first() else { continue };
         let written = outline.statements[first].origin;
-        let caller = expanded.innermost(written.span).map(|(caller, line)| (caller.clone(), line));
-        let (file, root, line) = match &caller {
-            Some((caller, line)) => (caller.file.clone(), caller.root, *line),
-            None => (listing.name.as_str().into(), written.span, written.line),
+        let origin = match listing.text.get(written.span.range()) == Some(&decoded.code) {
+            true => written,
+            false => expanded.restate("machine code", &decoded.code, listing, written),
         };
-        let expansion = Arc::new(Expansion {
-            cause: "machine code".into(),
-            lies: Lies::InPlace,
-            file,
-            caller,
-            root,
-        });
-        let is_as_written = listing.text.get(written.span.range()) == Some(&decoded.code);
-        let span = if is_as_written {
-            written.span
-        } else {
-            expanded.push(&decoded.code, &expansion, line)
-        };
-        let origin = Origin { span, ..written };
         outline.statements[first].kind = Statement::instruction(&decoded.code, origin).kind;
         outline.statements[first].origin = origin;
+        outline.statements[first].bytes = Some(decoded.bytes as u8);
         others.iter().for_each(|at| outline.statements[*at].kind = Kind::Fill(0));
     }
     Ok(())
+}
+
+fn word_of(statement: &Statement) -> Option<u32> {
+    if let Kind::Word(word) = statement.kind { Some(word) } else { None }
+}
+
+/// The runs of words that are code, as opposed to a table among the code. Control falls or branches
+/// into them, or they stand under a label and go on to an instruction or end the program.
+fn runs_of_code<'t>(outline: &Outline, text_of: impl Fn(Origin) -> &'t str) -> Vec<Range<usize>> {
+    let statements = &outline.statements;
+    if !statements.iter().any(|statement| word_of(statement).is_some()) {
+        return Vec::new();
+    }
+    let branches = statements.iter().filter(|each| each.is(Trait::Branch | Trait::Call));
+    let goals: FxHashSet<&str> =
+        branches.filter_map(|each| text_of(each.origin).rsplit([' ', '\t', ',']).next()).collect();
+    let is_goal = |name: &str| {
+        goals.contains(name)
+            || outline.declarations.contains_key(name)
+            || name.parse::<u32>().is_ok()
+    };
+    let (mut runs, mut start) = (Vec::new(), 0);
+    let (mut is_reached, mut has_label) = (false, true);
+    for group in statements.chunk_by(|one, next| {
+        one.section == next.section && word_of(one).is_some() && word_of(next).is_some()
+    }) {
+        let (first, end) = (&group[0], start + group.len());
+        if start > 0 && statements[start - 1].section != first.section {
+            (is_reached, has_label) = (false, true);
+        }
+        match first.kind {
+            Kind::Label => {
+                (is_reached, has_label) = (is_reached || is_goal(text_of(first.origin)), true);
+            }
+            Kind::Instruction(_) => {
+                (is_reached, has_label) = (!first.is(Trait::NoFallthrough), false);
+            }
+            Kind::Word(_) => {
+                let goes_on = statements.get(end).is_some_and(Statement::is_instruction);
+                let ends = |each| word_of(each).is_some_and(|word| END_PROGRAM.contains(&word));
+                is_reached |=
+                    has_label && (goes_on || outline.is_disassembly || group.iter().any(ends));
+                runs.extend(is_reached.then_some(start..end));
+            }
+            _ => {}
+        }
+        start = end;
+    }
+    runs
 }

@@ -11,13 +11,18 @@ enum Arm {
     Past,
 }
 
+struct Condition {
+    arm: Arm,
+    has_else: bool,
+}
+
 /// The conditions that are open, the innermost last.
 #[derive(Default)]
-pub(super) struct Conditions(Vec<Arm>);
+pub(super) struct Conditions(Vec<Condition>);
 
 impl Conditions {
     pub fn hold(&self) -> bool {
-        self.0.last().is_none_or(|arm| *arm == Arm::Taken)
+        self.0.last().is_none_or(|open| open.arm == Arm::Taken)
     }
 
     pub fn are_closed(&self) -> bool {
@@ -34,21 +39,19 @@ impl Conditions {
     ) -> Result<bool, Fault<'a>> {
         let arm = |holds| if holds { Arm::Taken } else { Arm::Awaited };
         if let Some(kind) = name.strip_prefix(".if") {
-            match test(kind, rest, outline) {
-                None => return Ok(false),
-                Some(holds) if self.hold() => self.0.push(arm(holds?)),
-                Some(_) => self.0.push(Arm::Past),
-            }
+            let Some(holds) = test(kind, rest, outline) else { return Ok(false) };
+            let arm = if self.hold() { arm(holds?) } else { Arm::Past };
+            self.0.push(Condition { arm, has_else: false });
         } else if matches!(name, ".else" | ".elseif" | ".endif") {
             let open = self.0.pop().ok_or_else(|| (word, format!("this `{name}` has no `.if`")))?;
-            match (name, open) {
-                (".endif", _) => {}
-                (".else", Arm::Awaited) => self.0.push(Arm::Taken),
-                (_, Arm::Awaited) => {
-                    self.0.push(arm(test("", rest, outline).unwrap_or(Ok(false))?))
-                }
-                _ => self.0.push(Arm::Past),
-            }
+            let arm = match (name, open.arm) {
+                (".endif", _) => return Ok(true),
+                _ if open.has_else => return Err((word, format!("this `{name}` follows `.else`"))),
+                (".else", Arm::Awaited) => rest.expect_end().map(|()| Arm::Taken)?,
+                (_, Arm::Awaited) => arm(test("", rest, outline).unwrap_or(Ok(false))?),
+                _ => Arm::Past,
+            };
+            self.0.push(Condition { arm, has_else: name == ".else" });
         } else {
             return Ok(false);
         }
@@ -62,7 +65,7 @@ fn test<'a>(
     mut rest: Cursor<'a>,
     outline: &Outline,
 ) -> Option<Result<bool, Fault<'a>>> {
-    let scope = outline.symbols.at(outline.position());
+    let scope = outline.scope();
     let holds: fn(i64) -> bool = match kind {
         "" | "ne" => |value| value != 0,
         "eq" => |value| value == 0,
@@ -73,7 +76,7 @@ fn test<'a>(
         "def" | "ndef" | "notdef" => {
             let name = rest.name();
             let is_defined = scope.defines(name) || !outline.definitions_of(name).is_empty();
-            return Some(Ok(is_defined == (kind == "def")));
+            return Some(rest.expect_end().map(|()| is_defined == (kind == "def")));
         }
         "b" | "nb" => return Some(Ok(rest.is_at_end() == (kind == "b"))),
         "c" | "nc" => {
@@ -86,5 +89,5 @@ fn test<'a>(
         }
         _ => return None,
     };
-    Some(scope.number(&mut rest).map(holds))
+    Some(scope.number(&mut rest).and_then(|value| rest.expect_end().map(|()| holds(value))))
 }

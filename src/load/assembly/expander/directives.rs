@@ -8,8 +8,9 @@ use super::macros::{self, Context, Macro, Parameter};
 use super::{Expander, Frame, Site, Stop};
 use crate::load::assembly::cursor::{Cursor, leading_word};
 use crate::load::assembly::lines::Lines;
-use crate::load::{count_newlines, limits, read_text};
-use crate::program::{Expansion, Lies, Listing, Span};
+use crate::load::assembly::source::mentions_counts;
+use crate::load::{count_newlines, limits, pasted, read_included};
+use crate::program::{Expansion, Lies, Listing, Span, TextEncoding};
 
 /// The directives that begin and end a kind of body.
 struct Brackets {
@@ -24,6 +25,7 @@ const OTHERS: &[&str] = &[
     ".purgem",
     ".exitm",
     ".include",
+    ".incbin",
     ".altmacro",
     ".noaltmacro",
     ".error",
@@ -63,13 +65,21 @@ impl Expander<'_> {
                     Parameter::list(rest).map_err(|fault| self.failure(site, fault))?;
                 let (body, _) =
                     self.body(site, lines, &MACRO, format!("macro `{name}`"), parameters)?;
-                self.macros.insert(name.into(), (Rc::new(body), 0));
+                if self.macros.insert(name.into(), (Rc::new(body), 0)).is_some() {
+                    return Err(self.failure(site, (name, format!("`{name}` is a macro already"))));
+                }
             }
-            ".purgem" => drop(self.macros.remove(rest.word())),
+            ".purgem" => {
+                let name = rest.word();
+                if self.macros.remove(name).is_none() {
+                    return Err(self.failure(site, (name, format!("`{name}` is not a macro"))));
+                }
+            }
             _ if REPEAT.openers.contains(&directive) => {
                 return self.repeat(site, directive, rest, lines);
             }
             ".include" => return self.include(site, rest),
+            ".incbin" => return self.include_bytes(site, rest),
             ".altmacro" | ".noaltmacro" => self.context.alternate = directive == ".altmacro",
             ".exitm" if site.frame.expansion.is_some() => return Err(Stop::Exit),
             ".end" => return Err(Stop::End),
@@ -93,8 +103,7 @@ impl Expander<'_> {
         round: u64,
         arguments: Cursor<'t>,
     ) -> Result<(), Stop> {
-        let outline = &self.source.outline;
-        let scope = self.context.alternate.then(|| outline.symbols.at(outline.position()));
+        let scope = self.context.alternate.then(|| self.source.outline.scope());
         let values = called.bind(arguments, scope).map_err(|fault| self.failure(site, fault))?;
         let frame = self.enter(site, &called.cause, Lies::InMacro, &called.file, None)?;
         let text = called.expand(&values, Context { round, ..self.context }, self.bytes_left);
@@ -125,8 +134,8 @@ impl Expander<'_> {
             }
             values.len() as u64
         } else {
-            let outline = &self.source.outline;
-            let count = outline.symbols.at(outline.position()).number(&mut rest);
+            let count = self.source.outline.scope().number(&mut rest);
+            let count = count.and_then(|count| rest.expect_end().map(|()| count));
             let negative = || (site.code, "the count is negative".into());
             let count = count.and_then(|count| u64::try_from(count).map_err(|_| negative()));
             count.map_err(|fault| self.failure(site, fault))?
@@ -147,7 +156,12 @@ impl Expander<'_> {
         Ok(())
     }
 
-    fn include<'t>(&mut self, site: Site<'t>, mut rest: Cursor<'t>) -> Result<(), Stop> {
+    /// Reads the file whose name comes next, and gives its path too.
+    fn read_named<'t>(
+        &self,
+        site: Site<'t>,
+        rest: &mut Cursor<'t>,
+    ) -> Result<(PathBuf, Vec<u8>), Stop> {
         let name =
             rest.quoted().ok_or_else(|| self.failure(site, rest.expected("a name in quotes")))?;
         let including = self.file_of(site.frame);
@@ -159,8 +173,38 @@ impl Expander<'_> {
         let path = paths.find(|path| path.is_file());
         let path =
             path.ok_or_else(|| fail(format!("cannot find `{name}`; give its folder with -I")))?;
-        let text =
-            read_text(&path).map_err(|error| fail(format!("cannot read `{name}`: {error}")))?;
+        let bytes =
+            read_included(&path).map_err(|error| fail(format!("cannot read `{name}`: {error}")))?;
+        Ok((path, bytes))
+    }
+
+    /// `.incbin "name", skip, count`.
+    fn include_bytes<'t>(&mut self, site: Site<'t>, mut rest: Cursor<'t>) -> Result<(), Stop> {
+        self.transcribe(site.code);
+        if !self.source.in_code() {
+            return Ok(());
+        }
+        let (_, bytes) = self.read_named(site, &mut rest)?;
+        let mut bounds = [0, i64::MAX];
+        for bound in &mut bounds {
+            if rest.eat(b',') && rest.peek() != Some(b',') {
+                let number = self.source.outline.scope().number(&mut rest);
+                *bound = number.map_err(|fault| self.failure(site, fault))?.max(0);
+            }
+        }
+        let bytes = bytes.into_iter().skip(bounds[0] as usize).take(bounds[1] as usize).collect();
+        let (line, span) = self.place(site, site.code);
+        self.source.bytes(bytes, line, span);
+        Ok(())
+    }
+
+    fn include<'t>(&mut self, site: Site<'t>, mut rest: Cursor<'t>) -> Result<(), Stop> {
+        let (path, bytes) = self.read_named(site, &mut rest)?;
+        let (text, _) = TextEncoding::decode(bytes);
+        if let Some(problem) = pasted::fault(&text) {
+            return Err(self.failure(site, (site.code, format!("{}:{problem}", path.display()))));
+        }
+        self.counts_registers |= mentions_counts(&text);
         let file = Arc::new(Listing::new(&path.to_string_lossy(), text));
         let (cause, lies) = ("an included file".into(), Lies::InFile(file.clone()));
         let frame = self.enter(site, &cause, lies, &file.name.as_str().into(), None)?;
@@ -178,7 +222,7 @@ impl Expander<'_> {
     ) -> Result<(Macro, &'t str), Stop> {
         let first_line = site.line.number + 1;
         let (mut body, mut next_line, mut depth) = (String::new(), first_line, 1);
-        for line in lines {
+        for line in lines.by_ref() {
             let word = leading_word(line.code);
             let is_among =
                 |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
@@ -192,6 +236,7 @@ impl Expander<'_> {
             body.extend([line.indentation(), line.code, "\n"]);
             next_line = line.number + line_count(line.code) as u32;
         }
+        self.require_closed(lines, site.frame)?;
         Err(self.failure(site, (site.code, format!("this has no `{}`", closers[0]))))
     }
 

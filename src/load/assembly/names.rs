@@ -1,0 +1,57 @@
+//! Every name in a source's instruction must mean something. One that does not may have been meant
+//! as a register, and then a dependency would go unseen.
+
+use super::cursor::{Cursor, Fault};
+use super::expression::Scope;
+use super::fields::export_target;
+use super::operands::{Item, Modifier, Operands};
+use super::vocabulary::VOCABULARY;
+use crate::isa::{Mnemonic, Trait};
+
+pub(super) fn require_known<'a>(
+    operands: &Operands<'a>,
+    mnemonic: Mnemonic,
+    scope: Scope<'_>,
+) -> Result<(), Fault<'a>> {
+    for argument in &operands.arguments {
+        match argument.item {
+            // A fragment may branch to a label that it does not have.
+            Item::Word | Item::Number(Err(_)) if mnemonic.is(Trait::Branch | Trait::Call) => {}
+            Item::Word if is_keyword(argument.text) => {}
+            Item::Word => scope.require_address(argument.text.trim_matches('"'))?,
+            Item::Number(Err(name)) if !argument.text.starts_with("lit") => {
+                scope.require_address(name)?;
+            }
+            _ => {}
+        }
+    }
+    operands.modifiers.iter().try_for_each(|modifier| require_modifier(*modifier, scope))
+}
+
+/// A flag after a comma, an export's target, or what an interpolation names.
+fn is_keyword(word: &str) -> bool {
+    VOCABULARY.is_flag(word)
+        || export_target(word).is_ok()
+        || word.strip_prefix("attr").is_some_and(|rest| rest.contains('.'))
+        || matches!(word, "p0" | "p10" | "p20")
+}
+
+fn require_modifier<'a>(
+    Modifier { name, value }: Modifier<'a>,
+    scope: Scope<'_>,
+) -> Result<(), Fault<'a>> {
+    let is_known = if value.is_empty() {
+        is_keyword(name)
+    } else if VOCABULARY.numeric_modifiers.has(name) {
+        if !value.bytes().all(|byte| byte.is_ascii_digit())
+            && !value.starts_with("swizzle")
+            && let Err(symbol) = scope.evaluate(&mut Cursor::new(value))?
+        {
+            scope.require_address(symbol)?;
+        }
+        true
+    } else {
+        VOCABULARY.other_modifiers.has(name)
+    };
+    is_known.then_some(()).ok_or_else(|| (name, format!("no modifier is called `{name}`")))
+}
