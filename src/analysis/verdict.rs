@@ -132,6 +132,33 @@ pub(super) fn judge(
     all
 }
 
+/// A wait of the file is not needless because the passes have put its work elsewhere. Judges those
+/// that seem so again, in the code as it is written.
+pub(super) fn judge_as_written(
+    draft: &Draft<'_>,
+    waits: &WaitRecord<'_>,
+    judgements: &mut BTreeMap<InstrId, Judgement>,
+) {
+    let is_suspect = |id: InstrId, judgement: &Judgement| {
+        judgement.verdict.is_excess() && draft[id].may_wait() && draft.change(id).is_none()
+    };
+    if !judgements.keys().any(|id| draft.change(*id).is_some() && draft[*id].may_wait())
+        || !judgements.iter().any(|(id, judgement)| is_suspect(*id, judgement))
+    {
+        return;
+    }
+    let written = Draft::new(draft.function);
+    for (id, duties) in Hardware::solve(&written).duties(&written) {
+        let Some(judgement) = judgements.get_mut(&id).filter(|it| is_suspect(id, it)) else {
+            continue;
+        };
+        let needs = waits.needs.get(&id).map_or(&[][..], Vec::as_slice);
+        judgement.counters =
+            duties.into_iter().map(|duty| judge_counter(draft, id, duty, needs)).collect();
+        judgement.verdict = overall(draft, id, judgement, false);
+    }
+}
+
 fn judge_counter(draft: &Draft<'_>, id: InstrId, duty: Duty, needs: &[Need]) -> CounterVerdict {
     let mut needs: Vec<Need> =
         needs.iter().filter(|need| need.counter == duty.counter).copied().collect();
@@ -149,11 +176,11 @@ fn judge_counter(draft: &Draft<'_>, id: InstrId, duty: Duty, needs: &[Need]) -> 
         .get(id.index())
         .is_some_and(|original| original.is(Trait::Soft));
     let verdict = match duty.counter {
+        _ if duty.needed().is_some_and(|needed| needed <= duty.count) => Verdict::Required,
         counter if asked && !counter.is_modelled() => Verdict::Cautious,
         // Fences use it too.
         Counter::X => Verdict::Ordering,
         Counter::VaVdst | Counter::VmVsrc => Verdict::Idle,
-        _ if duty.needed().is_some_and(|needed| needed <= duty.count) => Verdict::Required,
         _ if is_owed || duty.gauge.has_callers => Verdict::Ordering,
         _ if !duty.is_idle()
             && (was_fence || matches!(duty.observer, Some(Observer::Boundary(_)))) =>

@@ -36,6 +36,8 @@ pub(crate) struct Weakness {
     /// That of the gravest finding that it leads to.
     pub severity: Severity,
     pub lapses: Vec<Lapse>,
+    /// The last of the later instructions that it lets down for the same cause.
+    pub repeat: Option<InstrId>,
     /// The instructions to write in its place.
     pub cure: Vec<Change>,
 }
@@ -173,7 +175,7 @@ impl Inquiry<'_, '_> {
             });
             if let Some(&(id, dependency, count)) = elsewhere {
                 let cure = vec![self.tightened(id, counter, count)];
-                self.blame(id, finding.severity, Some(Lapse::InFlight(dependency)), cure);
+                self.blame(id, finding, Some(Lapse::InFlight(dependency)), cure);
                 continue;
             }
             let able = run.iter().copied().filter(|id| self.could_wait(*id, counter));
@@ -185,7 +187,7 @@ impl Inquiry<'_, '_> {
                 Some(id) => {
                     let lapse = lapses.iter().find(|each| each.counter() == Some(counter));
                     let cure = self.tightened(id, counter, count);
-                    self.blame(id, finding.severity, lapse.cloned(), vec![cure]);
+                    self.blame(id, finding, lapse.cloned(), vec![cure]);
                 }
                 None => rest.tighten(counter, count),
             }
@@ -223,7 +225,7 @@ impl Inquiry<'_, '_> {
         };
         if let Some(id) = meant.filter(is_to_blame) {
             let cure = self.tightened(id, counter, count);
-            self.blame(id, finding.severity, Some(Lapse::InFlight(dependency)), vec![cure]);
+            self.blame(id, finding, Some(Lapse::InFlight(dependency)), vec![cure]);
         }
     }
 
@@ -262,7 +264,7 @@ impl Inquiry<'_, '_> {
             |change| matches!(change, Change::Patched(patches) if patches.iter().all(is_field)),
         );
         if let Some(patched) = in_field {
-            return self.blame(consumer, finding.severity, lapse, vec![patched.clone()]);
+            return self.blame(consumer, finding, lapse, vec![patched.clone()]);
         }
 
         let between = hazard.between(written);
@@ -291,7 +293,7 @@ impl Inquiry<'_, '_> {
         };
         if let Some((id, cure)) = joined.or_else(of_another_kind) {
             let cure = cure.into_iter().map(Change::Replaced).collect();
-            self.blame(id, finding.severity, lapse, cure);
+            self.blame(id, finding, lapse, cure);
         }
     }
 
@@ -338,8 +340,9 @@ impl Inquiry<'_, '_> {
         Some([&[own], rest].concat())
     }
 
-    fn blame(&mut self, id: InstrId, severity: Severity, lapse: Option<Lapse>, cure: Vec<Change>) {
-        let blank = Weakness { severity, lapses: Vec::new(), cure: Vec::new() };
+    fn blame(&mut self, id: InstrId, finding: &Finding, lapse: Option<Lapse>, cure: Vec<Change>) {
+        let severity = finding.severity;
+        let blank = Weakness { severity, lapses: Vec::new(), repeat: None, cure: Vec::new() };
         let weakness = self.found.entry(id).or_insert(blank);
         weakness.severity = weakness.severity.min(severity);
         let is_new = |new: &Lapse| {
@@ -348,6 +351,7 @@ impl Inquiry<'_, '_> {
         };
         let lapse = lapse.filter(is_new);
         weakness.lapses.extend(lapse);
+        weakness.repeat = weakness.repeat.or(finding.repeats.last().copied());
         weakness.cure = cure;
     }
 }

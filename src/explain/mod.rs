@@ -19,6 +19,7 @@ pub(crate) mod words;
 use std::cell::OnceCell;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::catalogue::{rule_description, rules};
 pub(crate) use self::finding::{Diagnosis, Kind, REMARK_RULES};
@@ -105,11 +106,19 @@ pub(crate) struct Explanation {
     pub reasons: Vec<Reason>,
 }
 
+impl Explanation {
+    fn begin_with(&mut self, first: Vec<String>) {
+        self.sentences = first.into_iter().chain(self.sentences.drain(..)).unique().collect();
+    }
+}
+
 pub(crate) struct Explainer<'a, 'f> {
     analysis: &'a Analysis<'f>,
     /// What LLVM 22 makes of the same function, once a difference from it has to be told.
     llvm22: OnceCell<Draft<'f>>,
     unedited: OnceCell<Draft<'f>>,
+    /// The waits and NOPs that `check` reports as more than enough.
+    excesses: OnceCell<FxHashSet<InstrId>>,
 }
 
 /// The hazard that a fix is most needed for.
@@ -121,7 +130,8 @@ fn binding(hazards: &[Hazard]) -> Option<&Hazard> {
 
 impl<'a, 'f> Explainer<'a, 'f> {
     pub fn new(analysis: &'a Analysis<'f>) -> Self {
-        Self { analysis, llvm22: OnceCell::new(), unedited: OnceCell::new() }
+        let (llvm22, unedited, excesses) = Default::default();
+        Self { analysis, llvm22, unedited, excesses }
     }
 
     fn draft(&self) -> &'a Draft<'f> {
@@ -164,16 +174,21 @@ impl<'a, 'f> Explainer<'a, 'f> {
     pub fn explanation(&self, id: InstrId) -> Option<Explanation> {
         let (draft, weakness) = (self.draft(), self.analysis.weaknesses.get(&id));
         let is_dropped = draft.is_removed(id) && !draft.is_inserted(id);
-        let mut explanation = match self.analysis.judgements.get(&id) {
+        let judgement = self.analysis.judgements.get(&id);
+        let mut explanation = match judgement {
             Some(judgement) => self.judged(id, judgement, weakness),
             None if is_dropped || weakness.is_some() => self.blank(id),
             None => return None,
         };
-        if let Some(weakness) = weakness {
-            self.lead_with(weakness, &mut explanation);
-        } else if explanation.status == Status::Changed {
-            let change = format!("The passes make this `{}`.", explanation.text);
-            explanation.sentences.insert(0, change);
+        match (weakness, explanation.status, judgement) {
+            (Some(weakness), ..) => self.lead_with(weakness, &mut explanation),
+            (_, Status::Changed, _) => {
+                explanation.begin_with(self.change_sentences(id, &explanation.text));
+            }
+            (_, Status::Present, Some(judgement)) if judgement.verdict.is_excess() => {
+                explanation.sentences.extend(self.reservation(id, judgement));
+            }
+            _ => {}
         }
         explanation.sentences.extend(match is_dropped {
             true => Some(self.removal(id).into()),
@@ -272,9 +287,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         explanation.verdict = Verdict::TooWeak;
         explanation.cure =
             weakness.cure.iter().map(|it| emit::text_of_change(self.draft(), id, it)).collect();
-        let sentences = self.weakness_sentences(id, weakness, &explanation.cure);
-        explanation.sentences =
-            sentences.into_iter().chain(explanation.sentences.drain(..)).unique().collect();
+        explanation.begin_with(self.weakness_sentences(id, weakness, &explanation.cure));
         let lapses = weakness.lapses.iter().map(|lapse| self.lapse_reason(lapse)).collect_vec();
         let ends = |reason: &Reason| (reason.producer, reason.consumer);
         explanation.reasons.retain(|reason| !lapses.iter().map(ends).contains(&ends(reason)));

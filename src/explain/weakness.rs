@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::finding::Known;
 use super::words::listed;
 use super::{Explainer, Reason};
 use crate::analysis::hazards::Cure;
@@ -28,6 +29,9 @@ impl Explainer<'_, '_> {
             }
         }];
         sentences.extend(weakness.lapses.iter().flat_map(|lapse| self.lapse_sentences(id, lapse)));
+        sentences.extend(weakness.repeat.map(|later| {
+            format!("For the same cause, {} comes too early as well.", self.line(later))
+        }));
         if let Some(before) = self.made_good_before(id, weakness) {
             let line = self.line(before);
             sentences.push(format!(
@@ -69,6 +73,7 @@ impl Explainer<'_, '_> {
                 sentences.push(hazard.rule.why.clone());
                 sentences.extend(self.distance(hazard, self.unedited(), Some(id)));
                 sentences.extend(self.path(&hazard.path));
+                sentences.extend(Known::of_hazard(hazard, self.unedited()).sentences);
                 let counts_states = written.is(Trait::Nop) && matches!(hazard.rule.cure, Cure::Nop);
                 sentences.extend(
                     counts_states.then(|| {
