@@ -65,8 +65,6 @@ pub(crate) struct WaitRuleText {
     pub targets: String,
     /// One or two sentences for a newcomer.
     pub why: String,
-    /// How the rule is known.
-    pub known: String,
     pub evidence: Evidence,
 }
 

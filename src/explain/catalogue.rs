@@ -30,8 +30,18 @@ mod tests {
 Generated from `assets/rules/`; `UPDATE_EXPECT=1 cargo test catalogue` writes it again.
 
 Every finding and every reason names one of these rules. The names are stable, and
-`check --allow NAME` takes them. The rules come from reading compilers and manuals and from
-comparing with `llc-22`. None was tried on a GPU.
+`check --allow NAME` takes them. We tried none of them on a GPU. Each lists its sources, by kind:
+
+| kind | meaning | a breach is |
+|---|---|---|
+| *manual* | one of AMD's instruction set manuals says so | an error |
+| *report* | a public report shows such code failing on a chip | an error |
+| *defect* | AMD describes it as a defect of the chip, outside the manuals, and Mesa's ACO avoids it too | an error |
+| *compiler* | only a compiler says so | a warning |
+| *shipped* | AMD's shipped and tested kernels break the rule | a warning |
+
+A source *in part* speaks only of some chips or instructions; `assets/rules/` says which, and a
+finding cites the source that applies to it.
 ";
 
     /// Runs of neighbouring processors, such as `gfx908 to gfx950`.
@@ -96,7 +106,13 @@ comparing with `llc-22`. None was tried on a GPU.
 
     fn page() -> String {
         let waits = WaitRule::all().map(WaitRule::text).map(|rule| {
-            format!("| `{}` | {} | {} | {} |\n", rule.name, rule.targets, rule.why, rule.known)
+            format!(
+                "| `{}` | {} | {} | {} |\n",
+                rule.name,
+                rule.targets,
+                rule.why,
+                known(&rule.evidence)
+            )
         });
         let hazards = Rule::all().iter().map(|rule| {
             let severity = match rule.asked_by {
@@ -137,14 +153,14 @@ comparing with `llc-22`. None was tried on a GPU.
     #[test]
     fn names_are_distinct_and_errata_cite_their_fix() {
         assert!(rules().map(|(name, _)| name).all_unique());
-        for rule in Rule::all() {
-            let cites_fix = rule
-                .evidence
-                .0
-                .iter()
-                .any(|source| source.cite.contains("llvm-project pull request"));
-            assert_eq!(rule.name.starts_with("errata."), cites_fix, "{}", rule.name);
-            assert!(rule.evidence.0.iter().any(|source| source.by != Witness::Shipped));
+        let waits = WaitRule::all().map(|rule| (&rule.text().name, &rule.text().evidence));
+        for (name, evidence) in
+            waits.chain(Rule::all().iter().map(|rule| (&rule.name, &rule.evidence)))
+        {
+            let cites = |words| evidence.0.iter().any(|source| source.cite.contains(words));
+            let names_fix = cites("llvm-project pull request") || cites("no fix is public");
+            assert_eq!(name.starts_with("errata."), names_fix, "{name}");
+            assert!(evidence.0.iter().any(|source| source.by != Witness::Shipped), "{name}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sentences about pipeline hazards and their cures.
 
 use super::finding::Known;
-use super::words::{capitalised, counted, listed};
+use super::words::{capitalised, counted, is_source, listed};
 use super::{Explainer, Reason};
 use crate::analysis::hazards::{Cure, Hazard, Measure};
 use crate::analysis::{Draft, Judgement, Verdict};
@@ -23,8 +23,12 @@ impl Explainer<'_, '_> {
             (Some(producer), Some(register))
                 if is_replayed(producer) && !touches(producer, register) =>
             {
+                let is_read = draft[hazard.consumer].operands.iter().any(|each| {
+                    each.register.overlaps(register) && is_source(&draft[hazard.consumer], each)
+                });
+                let role = if is_read { "which it also reads" } else { "of which it keeps a part" };
                 format!(
-                    "{user} overwrites {register}, which it also reads, in one run with {}.",
+                    "{user} overwrites {register}, {role}, in one run with {}.",
                     self.named(producer)
                 )
             }
@@ -37,18 +41,19 @@ impl Explainer<'_, '_> {
                 )
             }
             (Some(producer), Some(register)) => {
-                let own = match (draft[producer].writes(register), draft[producer].reads(register))
-                {
-                    (false, true) => "reads",
-                    _ => "writes",
-                };
-                let overwrites = own == "reads" && draft[hazard.consumer].writes(register);
-                let access = if overwrites {
+                // An accumulator is both read and written, so the rule says which is meant.
+                let is_read_late = draft[producer].reads(register)
+                    && !(draft[producer].writes(register) && hazard.rule.awaits_result());
+                let access = if is_read_late && draft[hazard.consumer].writes(register) {
                     format!("overwrites {register}")
                 } else {
                     self.access(hazard.consumer, register)
                 };
+                let own = if is_read_late { "reads" } else { "writes" };
                 format!("{user} {access}, which {} {own}.", self.named(producer))
+            }
+            (Some(producer), None) if is_replayed(producer) && hazard.rule.special.is_some() => {
+                format!("{user} writes memory, in one run with {}.", self.named(producer))
             }
             (Some(producer), None) => format!("{user} follows {}.", self.named(producer)),
             (None, _) => format!("{user} needs a workaround."),

@@ -78,6 +78,7 @@ fn a_result_read_at_the_pace_of_shipped_code_is_disputed() {
     let vector = |count| "v_mov_b32 v31, 0 | ".repeat(count);
     assert_eq!(with(&vector(4), 0), ["warning manual"]);
     assert_eq!(with(&vector(6), 2), ["warning manual"]);
+    assert_eq!(with(&(vector(4) + "v_add_f32 v0, v0, v0 | "), 0), ["warning manual"]);
     assert_eq!(with(&vector(3), 0), ERROR);
     assert_eq!(with(&vector(6), 3), ERROR);
     assert_eq!(with("s_nop 5 | ", 0), ERROR);

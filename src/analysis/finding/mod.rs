@@ -105,9 +105,11 @@ pub(super) fn missing_fixes(function: &Function) -> Vec<Finding> {
             hazard.producer.iter().chain([&hazard.consumer]).all(|id| !scratch.is_inserted(*id))
         };
         let is_clean = record.found.is_empty();
-        for hazard in
-            record.found.into_iter().filter(is_in_file).unique_by(|hazard| hazard.consumer)
-        {
+        // What is allowed must not hide another hazard of the same instruction.
+        let is_allowed =
+            |hazard: &Hazard| allowance::is_allowed(function, hazard.consumer, &hazard.rule.name);
+        let hazards = record.found.into_iter().filter(|each| is_in_file(each) && !is_allowed(each));
+        for hazard in hazards.unique_by(|hazard| hazard.consumer) {
             let severity = match hazard.asker {
                 _ if askers == Asker::Hardware => Severity::Error,
                 Asker::Hardware => continue,

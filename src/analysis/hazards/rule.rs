@@ -58,7 +58,7 @@ pub(crate) struct Rule {
     pub cure: Cure,
     /// Names the code for a rule that the matcher cannot run.
     pub special: Option<Special>,
-    pub read_in_order: Option<ReadInOrder>,
+    pub used_in_order: Option<UsedInOrder>,
     #[serde(default)]
     pub llvm: LlvmSearch,
     pub why: String,
@@ -86,10 +86,10 @@ fn hardware_and_llvm() -> EnumSet<Asker> {
 }
 
 /// Where shipped code shows that a result arrives register by register, ahead of the figure that
-/// the manual gives for the whole of it. A read that keeps to this pace is not proved wrong.
+/// the manual gives for the whole of it. A use that keeps to this pace is not proved wrong.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct ReadInOrder {
+pub(crate) struct UsedInOrder {
     pub producer: Pattern,
     /// The vector instructions before the first register; each later register takes one more.
     pub after: u32,
@@ -253,7 +253,7 @@ impl Rule {
     /// Whether its evidence proves every breach, none, or some.
     fn standing(&self) -> EnumSet<Asker> {
         let proofs = || self.evidence.0.iter().filter(|source| source.by.is_proof());
-        if proofs().any(|source| source.is_general()) && self.read_in_order.is_none() {
+        if proofs().any(|source| source.is_general()) && self.used_in_order.is_none() {
             Asker::Hardware.into()
         } else if proofs().next().is_none() {
             Asker::Unproven.into()
@@ -316,6 +316,11 @@ impl Rule {
             }
         }
         most
+    }
+
+    /// Whether it is about what the producer writes, and not only about what that reads.
+    pub fn awaits_result(&self) -> bool {
+        self.links.is_empty() || self.links.iter().any(|(_, theirs)| theirs.are_written())
     }
 
     /// Whether enough wait states satisfy it.

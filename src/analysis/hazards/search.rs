@@ -138,9 +138,9 @@ impl<'a, 'f> Search<'a, 'f> {
             && self.keeps_pace(hazard) != Some(true)
     }
 
-    /// Whether the consumer reads no further into the result than shipped code does by then.
+    /// Whether the consumer goes no further into the result than shipped code does by then.
     fn keeps_pace(&self, hazard: &Hazard) -> Option<bool> {
-        let (draft, pace) = (self.draft, hazard.rule.read_in_order.as_ref()?);
+        let (draft, pace) = (self.draft, hazard.rule.used_in_order.as_ref()?);
         let (producer, consumer) = (&draft[hazard.producer?], &draft[hazard.consumer]);
         let passed = hazard.between(draft).into_iter().filter(|id| draft[*id].is(Trait::Valu));
         let ready = (passed.count() + 1).checked_sub(pace.after as usize)?;
@@ -148,7 +148,7 @@ impl<'a, 'f> Search<'a, 'f> {
         Some(
             pace.producer.matches(producer, self.target())
                 && consumer.is(Trait::Valu)
-                && !late.any(|register| consumer.reads(register)),
+                && !late.any(|register| consumer.reads(register) || consumer.writes(register)),
         )
     }
 

@@ -6,13 +6,13 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Report, paragraph, printable};
+use super::{Report, instead, paragraph, printable};
 use crate::analysis::advice::advise;
 use crate::analysis::stalls::{self, Estimate, TripSource};
 use crate::analysis::{Analysis, Draft};
 use crate::emit;
 use crate::explain::words::counted;
-use crate::explain::{Explainer, cost};
+use crate::explain::{Explainer, cost, written_text};
 use crate::program::{InstrId, demangled};
 
 /// The text form stops after this many; the JSON has all.
@@ -34,6 +34,8 @@ impl MeasuredReport {
 struct StallReport {
     line: u32,
     text: String,
+    /// As the file has it; `None` for one that the passes insert.
+    written: Option<String>,
     estimated_runs: u64,
     estimated_cycles: u64,
     cause_line: Option<u32>,
@@ -90,6 +92,7 @@ impl CostReport {
         let stalls = stalls::worst_first(draft, &estimate).into_iter().map(|(id, _)| StallReport {
             line: explainer.line_number(id),
             text: emit::text_of(draft, id),
+            written: written_text(draft, id).map(Into::into),
             estimated_runs: cost::whole(estimate[id].runs),
             estimated_cycles: cost::whole(estimate[id].cycles),
             cause_line: estimate[id].cause.map(|cause| explainer.line_number(cause)),
@@ -137,7 +140,11 @@ impl FunctionReport {
             }
             let (cycles, runs) = (each.estimated_cycles, each.estimated_runs);
             let share = cost::share(cycles as f64, self.estimated_waiting as f64);
-            write!(out, "{cycles:>18}{runs:>10}{share:>6}  {}", printable(&each.text))?;
+            let shown = each.written.as_ref().unwrap_or(&each.text);
+            write!(out, "{cycles:>18}{runs:>10}{share:>6}  {}", printable(shown))?;
+            if *shown != each.text {
+                out.write_str(&instead(std::slice::from_ref(&each.text)))?;
+            }
             each.cause_line.map_or(Ok(()), |line| write!(out, "  ← line {line}"))?;
             writeln!(out)?;
         }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::analysis::Draft;
+use crate::analysis::hardware::Dependency;
 use crate::analysis::hazards::evidence::{Breach, Evidence, Source, Witness};
 use crate::analysis::hazards::{Asker, Hazard};
+use crate::analysis::{Draft, WaitRule};
 
 /// The weightiest kind of source that a finding rests on, and the sentences that cite them.
 #[derive(Default)]
@@ -16,15 +17,18 @@ pub(in crate::explain) struct Known {
 impl Known {
     /// An error rests on its proofs. A lesser finding of a proven rule has other reasons to be
     /// one, so it names those first.
-    pub fn new(evidence: &Evidence, breach: Breach<'_>, is_error: bool) -> Self {
+    fn new(evidence: &Evidence, breach: Breach<'_>, is_error: bool) -> Self {
         let (proofs, hints): (Vec<&Source>, Vec<_>) =
             evidence.about(breach).partition(|source| source.by.is_proof());
         let says_more = |source: &&Source| source.by == Witness::Compiler && !source.is_general();
-        let sources = match is_error {
+        Self::citing(match is_error {
             true => proofs,
             _ if hints.iter().any(says_more) => hints,
             _ => proofs.into_iter().chain(hints).collect(),
-        };
+        })
+    }
+
+    fn citing(sources: Vec<&Source>) -> Self {
         let (against, cited): (Vec<&Source>, Vec<_>) =
             sources.into_iter().partition(|source| source.by == Witness::Shipped);
         let by = cited.iter().map(|source| source.by).min();
@@ -35,6 +39,17 @@ impl Known {
         });
         let objections = against.iter().map(|source| source.cite.clone());
         Self { by, sentences: citation.into_iter().chain(objections).collect() }
+    }
+
+    pub fn of_dependency(dependency: &Dependency, draft: &Draft<'_>) -> Self {
+        let evidence = &dependency.rule.text().evidence;
+        Self::new(evidence, dependency.breach(draft), dependency.is_proven(draft))
+    }
+
+    /// For what the wait pass asks for although the hardware model does not.
+    pub fn of_habit(rule: WaitRule) -> Self {
+        let sources = rule.text().evidence.0.iter();
+        Self::citing(sources.filter(|source| source.by == Witness::Compiler).collect())
     }
 
     pub fn of_hazard(hazard: &Hazard, draft: &Draft<'_>) -> Self {

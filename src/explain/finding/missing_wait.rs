@@ -18,8 +18,7 @@ impl Explainer<'_, '_> {
         let (first, operation) = (&unmet[0], unmet[0].operation);
         let reason = self.dependency_reason(first);
         if reason.rule == WaitRule::LdsDmaNotOnLgkmcnt.text().name {
-            let text = WaitRule::LdsDmaNotOnLgkmcnt.text();
-            details.push(format!("{} This is {}.", text.why, text.known));
+            details.push(WaitRule::LdsDmaNotOnLgkmcnt.text().why.clone());
         }
         details.extend(first.register.map(|_| self.count_for(first, operation.younger.into())));
         details.extend(self.remarks_on(first));

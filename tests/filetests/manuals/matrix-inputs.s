@@ -5,7 +5,7 @@
 	.type dot,@function
 dot:
 	v_dot4c_i32_i8 v4, v0, v1
-	;+ gfx942/safe: s_nop 2 ; dot.result-into-matrix
+	;+ gfx942/safe: s_nop 2 ; errata.dot-result-into-matrix
 	v_mfma_f32_16x16x4_f32 a[0:3], v4, v5, a[0:3]
 	s_endpgm
 
@@ -15,7 +15,7 @@ dot_just_not:
 	s_mov_b32 s0, 0
 	s_mov_b32 s1, 0
 	s_mov_b32 s2, 0
-	;! dot.result-into-matrix
+	;! errata.dot-result-into-matrix
 	v_mfma_f32_16x16x4_f32 a[0:3], v4, v5, a[0:3]
 	s_endpgm
 
