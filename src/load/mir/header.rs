@@ -34,6 +34,9 @@ struct FunctionInfo {
     explicit_kern_arg_size: Option<u32>,
 }
 
+/// What most instructions have, and nothing else does.
+pub(super) const SIGN_OF_CODE: &str = ", implicit $";
+
 const OUTSIDE_BODY: &str = "this code is outside a function's body; each function is a document \
     that begins with `---`, and has its code indented under one unindented `body: |`";
 
@@ -92,10 +95,11 @@ pub(super) fn body_key(lines: Lines<'_>) -> Option<usize> {
 }
 
 /// YAML would take a stray label or instruction for a key that we have no use for.
-pub(super) fn refuse_code(lines: Lines<'_>) -> Result<(), Problem> {
+fn refuse_code(lines: Lines<'_>) -> Result<(), Problem> {
     let is_code = |line: &str| {
         let is_unindented = !line.starts_with([' ', '\t']);
-        block_number(line.trim_ascii_start()).is_some() || (is_unindented && line.contains(" :: "))
+        let is_label = block_number(line.trim_ascii_start()).is_some();
+        is_label || line.contains(SIGN_OF_CODE) || (is_unindented && line.contains(" :: "))
     };
     match lines.content().find(|(_, text)| is_code(text)) {
         Some((line, text)) => Err(Problem::at(line, text, text.trim_ascii_start(), OUTSIDE_BODY)),

@@ -64,7 +64,21 @@ type Outcome = Result<Option<(Function, Vec<(Caveat, u32)>)>, Error>;
 
 pub(super) fn recognises(text: &str) -> bool {
     let lines = Lines::of(text);
-    header::body_key(lines).is_some() || lines.starts(DUMP_HEADING).next().is_some()
+    header::body_key(lines).is_some() || has_dump(lines) || has_instruction(text)
+}
+
+fn has_dump(lines: Lines<'_>) -> bool {
+    lines.starts(DUMP_HEADING).next().is_some()
+}
+
+/// MIR that has lost its frame must not pass for assembly, which it resembles.
+fn has_instruction(text: &str) -> bool {
+    let mut found = memchr::memmem::find_iter(text.as_bytes(), header::SIGN_OF_CODE);
+    found.next().is_some_and(|at| {
+        let before = &text[..at];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        !line.contains([';', '/', '#', '"']) && before.rfind("/*") <= before.rfind("*/")
+    })
 }
 
 pub(super) fn load<F: Send>(
@@ -72,7 +86,8 @@ pub(super) fn load<F: Send>(
     options: &Options,
     keep: Keep<'_, F>,
 ) -> Result<Loaded<F>, Error> {
-    let is_dump = header::body_key(Lines::of(&listing.text)).is_none();
+    let lines = Lines::of(&listing.text);
+    let is_dump = header::body_key(lines).is_none() && has_dump(lines);
     let source_files = module_of(&listing.text, is_dump).source_files();
     let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, ..listing });
     let text = listing.text.as_str();
@@ -91,7 +106,11 @@ pub(super) fn load<F: Send>(
         caveats.extend(repeated.map(|(_, dump)| (Caveat::EarlierDump, dump.first)));
         let latest = dumps.into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
         let in_order = one_by_one(latest).rev();
-        in_order.filter_map(|(name, dump)| kept(file.dumped_function(name, dump))).collect()
+        let dumped = in_order.filter_map(|(name, dump)| kept(file.dumped_function(name, dump)));
+        let headless = Lines::of(text).blocks_between_dumps().map(|blocks| {
+            Err(blocks.problem(format!("expected `{DUMP_HEADING}NAME:` before this block")).into())
+        });
+        headless.chain(dumped.collect::<Vec<_>>()).collect()
     } else {
         let sections = Lines::of(text).sections().collect_vec();
         let documents = sections.into_par_iter().flat_map_iter(Lines::documents);
@@ -163,7 +182,7 @@ impl File<'_> {
             let message = "this dump has no line that begins with a block label such as `bb.0:`";
             return Err(Problem { line: dump.first, column: 1, message: message.into() }.into());
         };
-        let body = blocks.split_before("# End machine code").map(|(body, _)| body);
+        let body = blocks.split_at_dump_end().map(|(body, _)| body);
         let mut parsed =
             self.complete(name.into(), Attributes::default(), body.unwrap_or(blocks))?;
         if let Some((Function { attributes, instructions, .. }, caveats)) = &mut parsed {

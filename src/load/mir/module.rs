@@ -31,12 +31,12 @@ pub(super) struct Definition<'a> {
     linkage: &'a str,
     pub parameters: &'a str,
     attributes: &'a str,
-    /// From its brace to the end of the module.
+    /// From its brace on, with whatever precedes the next function.
     pub body: &'a str,
 }
 
 impl<'a> Definition<'a> {
-    /// From the text after `define`. With the function's name.
+    /// With the function's name.
     fn parse(text: &'a str) -> Option<(&'a str, Self)> {
         let (linkage, rest) = text.split_once('@')?;
         let (name, rest) = rest.split_at(find_outside_brackets(rest, b'(')?);
@@ -60,16 +60,22 @@ pub(super) fn number_after(text: &str, key: &str) -> Option<u32> {
 impl<'a> Module<'a> {
     pub fn parse(Lines { first, text }: Lines<'a>) -> Self {
         let mut module = Self { first_line: Some(first), ..Self::default() };
-        let onwards = |part| &text[Span::locate(part, text).start as usize..];
+        // Where the statements begin that may take several lines.
+        let mut starts = Vec::new();
         for line in text.lines().map(str::trim) {
-            if let Some(rest) = line.strip_prefix("define ") {
-                module.definitions.extend(Definition::parse(onwards(rest)));
-            } else if let Some(rest) = line.strip_prefix("attributes #") {
-                let group = onwards(rest);
-                let list = find_outside_brackets(group, b'}').map(|end| &group[..end]);
-                module.attribute_groups.extend(leading_number(rest).zip(list));
+            if line.starts_with("define ") || line.starts_with("attributes #") {
+                starts.push(Span::locate(line, text).start as usize);
             } else if let Some((name, value)) = line.split_once(" = ") {
                 module.declare(name, value);
+            }
+        }
+        for (start, end) in starts.into_iter().chain([text.len()]).tuple_windows() {
+            let statement = &text[start..end];
+            if let Some(group) = statement.strip_prefix("attributes #") {
+                let list = find_outside_brackets(group, b'}').map(|end| &group[..end]);
+                module.attribute_groups.extend(leading_number(group).zip(list));
+            } else {
+                module.definitions.extend(Definition::parse(statement));
             }
         }
         module

@@ -23,12 +23,12 @@ impl<'a> PointerSpaces<'a> {
                 None => spaces.numbered.push(space_of_type(parameter)),
             }
         }
-        let lines = function.body.lines().map(|line| line.trim_start_matches([' ', '\t', '{']));
-        for line in lines.take_while(|line| !line.starts_with("define ")) {
+        for line in function.body.lines().map(|line| line.trim_start_matches([' ', '\t', '{'])) {
             if let Some((name, value)) = line.strip_prefix('%').and_then(|it| it.split_once(" = "))
+                && value.contains("addrspace(")
+                && let Some(result) = result_type(value)
             {
-                let space = result_type(value).map_or(AddressSpace::Flat, space_of_type);
-                spaces.named.insert(name.trim().trim_matches('"'), space);
+                spaces.named.insert(name.trim().trim_matches('"'), space_of_type(result));
             }
         }
         spaces

@@ -8,6 +8,8 @@ use crate::load::{Problem, count_newlines, numbered_lines, whole_lines};
 /// What begins a function in the output of `-print-after`.
 pub(super) const DUMP_HEADING: &str = "# Machine code for function ";
 
+const DUMP_END: &str = "# End machine code";
+
 /// A stretch of the file, and the number of its first line.
 #[derive(Clone, Copy)]
 pub(super) struct Lines<'a> {
@@ -71,6 +73,20 @@ impl<'a> Lines<'a> {
         self.cut(self.starts(DUMP_HEADING)).filter_map(|dump| {
             let heading = dump.text.lines().next()?.strip_prefix(DUMP_HEADING)?;
             Some((heading.rsplit_once(':').map_or(heading, |(name, _)| name), dump))
+        })
+    }
+
+    /// A dump's blocks and what follows them, if its end is marked.
+    pub fn split_at_dump_end(self) -> Option<(Self, Self)> {
+        self.split_before(DUMP_END)
+    }
+
+    /// Each block label that stands between the dumps of a log, where a heading has been lost.
+    pub fn blocks_between_dumps(self) -> impl Iterator<Item = Self> {
+        self.cut(self.starts(DUMP_HEADING)).filter_map(|piece| {
+            let is_dump = piece.text.starts_with(DUMP_HEADING);
+            let between = if is_dump { piece.split_at_dump_end()?.1 } else { piece };
+            Some(between.split_before("bb.")?.1)
         })
     }
 

@@ -83,6 +83,13 @@ fn no_part_of_a_file_is_passed_over() {
     }
     let run_on = format!("--- |\n  define void @f() {{ ret void }}\n{good}");
     assert_eq!(first_problem(&run_on), "3:1: expected `---` after the IR module");
+    let unframed = "  $vgpr0 = V_MOV_B32_e32 0, implicit $exec\n  S_ENDPGM 0\n";
+    assert!(first_problem(unframed).starts_with(&format!("1:3: {OUTSIDE}")));
+    for quoted in [format!("/*\n{unframed}*/\ns_endpgm"), format!(";{unframed}")] {
+        assert!(function("gfx900", &quoted).is_assembly());
+    }
+    let headless = "bb.1:\n# Machine code for function k:\nbb.0:\n# End machine code\n";
+    assert!(first_problem(headless).starts_with("1:1: expected `# Machine code for function"));
     let numbered = "# Machine code for function k: NoVRegs\n0B\tbb.0:\n16B\t  S_ENDPGM 0\n";
     assert!(first_problem(numbered).starts_with("1:1: this dump has no line that begins"));
 }
