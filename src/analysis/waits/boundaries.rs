@@ -7,8 +7,8 @@ use super::need::Needs;
 use super::scoreboard::Scoreboard;
 use super::{Addition, WaitPass};
 use crate::analysis::{Place, WaitRule, occupancy};
-use crate::isa::{Counter, Feature, File, Generation, Trait, WaitForm};
-use crate::program::{BlockId, InstrId, Synthetic};
+use crate::isa::{Counter, Feature, File, Generation, Trait, Traits, WaitForm};
+use crate::program::{BlockId, InstrId, Instruction, Synthetic};
 
 impl WaitPass<'_, '_> {
     /// The counters that a callee drains on entry, since it cannot know what its caller left.
@@ -81,16 +81,24 @@ impl WaitPass<'_, '_> {
         }
     }
 
-    fn with_trait(&self, wanted: impl Into<crate::isa::Traits> + Copy) -> Vec<InstrId> {
+    fn with_trait(&self, wanted: impl Into<Traits> + Copy) -> Vec<InstrId> {
         self.draft.ids().filter(|id| self.draft[*id].is(wanted)).collect_vec()
     }
 
     fn write_back_scalar_stores(&mut self) {
+        // LLVM 22 does not look into bundles here.
+        let sees_all = self.model.settings.policy.corrects_errata();
+        let is_seen = |each: &Instruction, wanted: Traits| {
+            each.is(wanted) && (sees_all || !each.is(Trait::Bundled))
+        };
         let mut code = self.model.function.instructions.iter();
-        let Some(store) = code.position(|each| each.is(Trait::ScalarStore)) else { return };
+        let Some(store) = code.position(|each| is_seen(each, Trait::ScalarStore.into())) else {
+            return;
+        };
         for exit in self.with_trait(Trait::EndProgram | Trait::ReturnToEpilog) {
-            let matters =
-                |id: &InstrId| self.draft[*id].is(Trait::ScalarStore | Trait::DcacheWriteback);
+            let matters = |id: &InstrId| {
+                is_seen(&self.draft[*id], Trait::ScalarStore | Trait::DcacheWriteback)
+            };
             let last = self.draft.preceding(Place::Before(exit)).find(matters);
             if last.is_none_or(|last| self.draft[last].is(Trait::ScalarStore)) {
                 self.add_other(
