@@ -20,6 +20,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CACHE = Path(__file__).resolve().parents[2] / "target" / "mir-agreement"
+# In seconds. On some inputs llc never ends.
+PATIENCE = 60
 PASSES = {
     "si-insert-waitcnts": "waits",
     "post-RA-hazard-rec": "hazards",
@@ -66,14 +68,19 @@ class Run:
 
     def options(self) -> list[str]:
         options = [f"--target={self.processor}", f"--passes={','.join(self.passes)}"]
-        options += [f"--features={self.features}"] if self.features else []
+        signed = re.sub(r"(^|,)(?=\w)", r"\1+", self.features)
+        options += [f"--features={signed}"] if signed else []
         return options + [SWITCHES[switch] for switch in self.switches]
 
 
 def output(command: list[str], text: str) -> str:
-    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    program = Path(command[0]).name
+    try:
+        done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        raise Refused(f"{program} takes more than {PATIENCE} s") from None
     if done.returncode:
-        raise Refused(f"{Path(command[0]).name}: {done.stderr.strip()[:300]}")
+        raise Refused(f"{program}: {done.stderr.strip()[:300]}")
     return done.stdout
 
 
