@@ -5,6 +5,7 @@ Usage: tests/oracle/inputs.py PROGRAM
 """
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -63,6 +64,59 @@ def macros() -> Iterator[Comparison]:
         yield "verdicts through macros", verdicts(source, *flags), verdicts(built)
 
 
+DISGUISED = """\
+s_load_dwordx2 s[0:1], s[4:5], 0x0
+s_waitcnt lgkmcnt(0)
+global_load_dword v1, v0, s[0:1]
+global_load_dword v2, v0, s[0:1] offset:8
+ds_read_b32 v4, v0
+s_waitcnt vmcnt(1)
+v_add_f32 v3, 0.25, v1
+s_waitcnt vmcnt(0)
+v_add_f32 v3, v3, v2
+s_waitcnt lgkmcnt(0)
+global_store_dword v0, v4, s[0:1]
+s_endpgm""".splitlines()
+# Each leaves the section of the code and comes back to it.
+DETOURS = (
+    '.pushsection .text.cold,"ax"\ns_endpgm\n.popsection',
+    ".rodata\n.long 0xbf8c0000\n.previous",
+    ".pushsection .data\n.pushsection notes\n.byte 1\n.popsection\n.previous\n.popsection",
+    ".if 0\ns_waitcnt 0\n.endif // 000000000010: BF8C0000",
+    "# if this were code\n/* s_waitcnt 0\n#endif */",
+)
+
+
+def as_data(code: bytes, dice: random.Random, folder: Path) -> str:
+    directive, width = dice.choice(((".byte", 1), (".short", 2), (".int", 4), (".quad", len(code))))
+    if width > 4 and dice.random() < 0.5:
+        path = folder / f"{code.hex()}.bin"
+        path.write_bytes(b"??" + code + b"??")
+        return f'.incbin "{path}", 2, {len(code)}'
+    parts = [code[at : at + width] for at in range(0, len(code), width)]
+    values = [hex(int.from_bytes(part, "little")) for part in parts]
+    if width <= 4 and dice.random() < 0.5:
+        return "\n".join(f".fill 1, {width}, {value}" for value in values)
+    return f"{'.long' if width == 4 else directive} {', '.join(values)}"
+
+
+def disguises(folder: Path) -> Iterator[Comparison]:
+    """One kernel, cut into shuffled subsections and partly given as data."""
+    head = f'.amdgcn_target "{TRIPLE}--gfx90a"\n.type k,@function\nk:\n'
+    plain = (head + "\n".join(DISGUISED) + "\n").encode()
+    encodings = [machine_code(line.encode(), "gfx90a") for line in DISGUISED]
+    expected = verdicts(plain)
+    for seed in range(20):
+        dice, pieces = random.Random(seed), []
+        for number, (line, code) in enumerate(zip(DISGUISED, encodings, strict=True)):
+            written = as_data(code, dice, folder) if dice.random() < 0.5 else line
+            pieces.append(f".subsection {number}\n{dice.choice(DETOURS)}\n{written}\n")
+        dice.shuffle(pieces)
+        source = (head + "".join(pieces)).encode()
+        yield f"code of disguise {seed}", machine_code(source, "gfx90a"), b"".join(encodings)
+        yield f"verdicts of disguise {seed}", verdicts(source, "--function", "k"), expected
+
+
 def compiled(kernel: str, target: str) -> bytes:
     clang = (
         f"clang-22 -x cl -cl-std=CL2.0 -nogpulib -O2 -g1 -c -target {TRIPLE} -mcpu={target} -o -"
@@ -106,7 +160,8 @@ def binaries() -> Iterator[Comparison]:
 
 
 def main() -> int:
-    comparisons = [*macros(), *binaries()]
+    with tempfile.TemporaryDirectory() as folder:
+        comparisons = [*macros(), *binaries(), *disguises(Path(folder))]
     for kernel in ("gemm_double_buffer.cl", "irreducible.cl"):
         for target in TARGETS:
             comparisons += listings(kernel, target)
