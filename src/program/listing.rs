@@ -41,6 +41,8 @@ pub(crate) struct Listing {
     pub text: String,
     pub syntax: Syntax,
     pub compiler: Compiler,
+    /// Whether it is assembly with the comments that LLVM writes.
+    pub has_compiler_marks: bool,
     /// The source files that [`SourceLine::file`] indexes.
     pub source_files: Vec<String>,
     pub encoding: TextEncoding,
@@ -58,6 +60,7 @@ impl Listing {
             name: name.into(),
             syntax: Syntax::Assembly,
             compiler: Compiler::Llvm,
+            has_compiler_marks: false,
             source_files: Vec::new(),
             encoding: TextEncoding::default(),
             expanded: Expanded::after(&text),
@@ -66,6 +69,11 @@ impl Listing {
             line_starts: OnceLock::new(),
             text,
         }
+    }
+
+    /// Whether the text itself shows that a compiler wrote it.
+    pub fn is_compiled(&self) -> bool {
+        self.syntax == Syntax::Mir || self.compiler == Compiler::Aco || self.has_compiler_marks
     }
 
     /// The line with this number, from 1, without its ending.

@@ -169,7 +169,11 @@ impl<'a> Fields<'_, 'a> {
     }
 
     fn count(&self, name: &str, text: &'a str, limit: u32) -> Result<u32, Fault<'a>> {
-        let (count, processor) = (self.number(text)?, self.target.processor.name);
+        let mut cursor = Cursor::new(text);
+        let (count, processor) = (self.scope.number(&mut cursor)?, self.target.processor.name);
+        if !cursor.is_at_end() {
+            return Err(cursor.expected("`)`"));
+        }
         u32::try_from(count).ok().filter(|count| *count <= limit).ok_or_else(|| {
             (text, format!("{name} runs from 0 to {limit} on {processor}, so it cannot be {count}"))
         })

@@ -43,6 +43,9 @@ impl Reader {
         let Some(mnemonic) = mnemonic else { return self.unknown(code, code, scope, origin) };
         let (mut instruction, mut bytes) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
         if !cursor.is_at_end() {
+            if !instruction.is(Trait::Dual) {
+                return Err((cursor.rest(), "only `v_dual_` instructions come in pairs".into()));
+            }
             cursor.advance("::".len());
             let Some(partner) = Mnemonic::named(Cursor::new(cursor.rest()).word()) else {
                 return self.unknown(code, cursor.rest(), scope, origin);

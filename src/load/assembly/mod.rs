@@ -100,6 +100,8 @@ fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, Error> {
     } else if rga::recognises(&listing.text) {
         rga::scan(&listing)
     } else {
+        listing.has_compiler_marks =
+            memchr::memmem::find(listing.text.as_bytes(), b"-- Begin function").is_some();
         scan_source(&mut listing, options)?
     };
     let is_for_gpu = is_for_gpu(&dialect, &listing);

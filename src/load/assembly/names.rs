@@ -22,10 +22,36 @@ pub(super) fn require_known<'a>(
             Item::Number(Err(name)) if !argument.text.starts_with("lit") => {
                 scope.require_address(name)?;
             }
+            Item::Calls if mnemonic.opcode().facts.wait.is_none() => {
+                require_constant(argument.text, scope)?;
+            }
             _ => {}
         }
     }
+    if mnemonic.is(Trait::Salu)
+        && !mnemonic.is(Trait::Smem)
+        && let Some(Modifier { name, .. }) = operands.modifiers.first()
+    {
+        return Err((name, format!("`{}` takes no `{name}`", mnemonic.stem())));
+    }
     operands.modifiers.iter().try_for_each(|modifier| require_modifier(*modifier, scope))
+}
+
+/// The like of `hwreg(HW_REG_MODE, 0, 4)`. A later LLVM may have more names, with these prefixes.
+fn require_constant<'a>(text: &'a str, scope: Scope<'_>) -> Result<(), Fault<'a>> {
+    let mut cursor = Cursor::new(text);
+    let word = cursor.word();
+    let prefix = match &*word.to_ascii_lowercase() {
+        "instid0" | "instskip" | "instid1" | "gpr_idx" => return Ok(()),
+        "hwreg" => "HW_REG_",
+        "sendmsg" => "MSG_",
+        _ => return Err((word, format!("the assembler has no function called `{word}`"))),
+    };
+    let mut inside = Cursor::new(cursor.bracketed()?);
+    if !inside.rest().to_ascii_uppercase().starts_with(prefix) {
+        scope.number(&mut inside)?;
+    }
+    Ok(())
 }
 
 /// A flag after a comma, an export's target, or what an interpolation names.

@@ -7,27 +7,29 @@ use crate::load::Problem;
 
 const DIRECTIVES: [&str; 10] =
     ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error"];
+const BLANK: [char; 2] = [' ', '\t'];
 
 pub(super) fn first_line(text: &str) -> Option<Problem> {
-    let hashes = || memchr::memchr_iter(b'#', text.as_bytes()).map(|at| &text[at + 1..]);
-    let word_after =
-        |hash: &str| DIRECTIVES.contains(&leading_word(hash.trim_start_matches(BLANK)));
-    if !hashes().any(word_after) {
+    let mut hashes = memchr::memchr_iter(b'#', text.as_bytes());
+    if !hashes.any(|at| DIRECTIVES.contains(&first_word(&text[at + 1..]))) {
         return None;
     }
-    let has_end = hashes().any(|hash| leading_word(hash.trim_start_matches(BLANK)) == "endif");
-    Lines::new(text, 1).find_map(|line| {
-        let whole = line.whole.trim_ascii();
-        let name = directive(whole.strip_prefix('#')?, has_end)?;
-        let message = format!(
-            "`#{name}` is for the C preprocessor; `clang -E -x assembler-with-cpp FILE` carries it \
-             out"
-        );
-        Some(Problem::at(line.number, line.whole, whole, message))
-    })
+    let lines = || {
+        Lines::new(text, 1)
+            .filter_map(|line| Some((line, line.whole.trim_ascii().strip_prefix('#')?)))
+    };
+    let has_end = lines().any(|(_, after_hash)| first_word(after_hash) == "endif");
+    let (line, name) =
+        lines().find_map(|(line, after)| Some((line, directive(after, has_end)?)))?;
+    let message = format!(
+        "`#{name}` is for the C preprocessor; `clang -E -x assembler-with-cpp FILE` carries it out"
+    );
+    Some(Problem::at(line.number, line.whole, line.whole.trim_ascii(), message))
 }
 
-const BLANK: [char; 2] = [' ', '\t'];
+fn first_word(after_hash: &str) -> &str {
+    leading_word(after_hash.trim_start_matches(BLANK))
+}
 
 /// After a space, the same words also begin remarks, as in `# if the wave is done`.
 fn directive(after_hash: &str, has_end: bool) -> Option<&str> {

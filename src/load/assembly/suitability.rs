@@ -1,9 +1,11 @@
 //! What a source can write and its target does not have: registers, encodings and cache policies
-//! of other generations, and a load's result in the wrong width. The forms would fit them all.
+//! of other generations, and data or an address of the wrong width. The forms would fit them all.
 
 use super::cursor::Fault;
-use super::operands::{Item, Operands};
-use crate::isa::{Encoding, Feature, File, Form, Generation, Mnemonic, Register, Target, Trait};
+use super::operands::{Argument, Item, Operands};
+use crate::isa::{
+    Encoding, Feature, File, Form, Generation, Mnemonic, Register, Target, Trait, Traits,
+};
 
 /// `word` is the mnemonic as it is written.
 pub(super) fn require<'a>(
@@ -34,21 +36,34 @@ pub(super) fn require<'a>(
     {
         return Err(lacking(policy.name));
     }
-    let result = operands.arguments.first().filter(|_| form.opcode.facts.results > 0);
-    if let Some(result) = result
-        && let Item::Register(register) = result.item
-        && register != Register::NULL
-        && let Some(loaded) = loaded_registers(mnemonic.stem())
-        && let (given, wanted) =
-            (register.dwords().count(), loaded + usize::from(operands.has("tfe")))
-        && given != wanted
-    {
-        return Err((
-            result.text,
-            format!("`{word}` fills {wanted} of the registers, not {given}"),
-        ));
+    for (argument, wanted) in widths(mnemonic, form, operands) {
+        if let Item::Register(register) = argument.item
+            && register != Register::NULL
+            && register.dwords().count() != wanted
+        {
+            let (text, plural) = (argument.text, if wanted == 1 { "" } else { "s" });
+            return Err((text, format!("`{word}` takes {wanted} register{plural} here")));
+        }
     }
     Ok(())
+}
+
+/// The operands of a plain load or store whose number of registers follows from the rest.
+fn widths<'r, 'a>(
+    mnemonic: Mnemonic,
+    form: Form,
+    operands: &'r Operands<'a>,
+) -> impl Iterator<Item = (&'r Argument<'a>, usize)> {
+    let (facts, arguments) = (form.opcode.facts, &operands.arguments);
+    let is = |any_of: Traits| !facts.traits.is_disjoint(any_of);
+    let moved = moved_registers(mnemonic.stem()).filter(|_| !is(Trait::LdsDma.into()));
+    let is_address_first = is(Trait::Store.into()) && is(Trait::Flat | Trait::Ds);
+    let data = arguments.get(usize::from(is_address_first));
+    let data = data.zip(moved.map(|count| count + usize::from(operands.has("tfe"))));
+    // A scalar base leaves only an offset for the vector address.
+    let base = arguments.get(2).filter(|_| moved.is_some() && is(Trait::Global.into()));
+    let address_width = base.map(|base| if matches!(base.item, Item::Off) { 2 } else { 1 });
+    data.into_iter().chain(arguments.get(usize::from(!is_address_first)).zip(address_width))
 }
 
 fn has_encoding(encoding: Encoding, target: &Target) -> bool {
@@ -83,15 +98,15 @@ fn has_policy(name: &str, is_scalar: bool, target: &Target) -> bool {
     }
 }
 
-/// How many registers a plain load fills, which the end of its name says.
-fn loaded_registers(stem: &str) -> Option<usize> {
+/// How many registers a plain load or store moves, which the end of its name says.
+fn moved_registers(stem: &str) -> Option<usize> {
     let (action, width) = stem.rsplit_once('_')?;
-    if !action.ends_with("_load") && !action.ends_with("_read") {
+    if !matches!(action.rsplit_once('_')?.1, "load" | "read" | "store" | "write") {
         return None;
     }
     match (width.strip_prefix("dword"), width.strip_prefix('b')) {
         (Some(""), _) => Some(1),
         (Some(count), _) => count.strip_prefix('x')?.parse().ok(),
-        (_, bits) => Some(bits?.parse::<usize>().ok()? / 32),
+        (_, bits) => Some(bits?.parse::<usize>().ok()?.div_ceil(32)),
     }
 }

@@ -152,7 +152,10 @@ fn what_the_target_lacks_is_a_fault() {
             ("v_mov_b32_e64_dpp v0, v1 row_shr:1", "1:1: gfx90a has no such form"),
         ],
     );
-    check("gfx1200", &[("v_mov_b16 v0.l, v1.h", "main: v_mov_b16")]);
+    check(
+        "gfx1200",
+        &[("ds_store_b8 v0, v1", "main: ds_store_b8"), ("v_mov_b16 v0.l, v1.h", "main: v_mov_b16")],
+    );
     check("gfx9-4-generic", &[("v_mfma_i32_16x16x32i8 a[0:3], v[2:3], v[4:5], 0", "main: v_mfma")]);
 }
 
@@ -164,7 +167,14 @@ fn operands_must_be_all_there_and_all_defined() {
             ("s_waitcnt", "1:1: `s_waitcnt` lacks its operands"),
             ("s_nop", "1:1: `s_nop` lacks its operands"),
             ("s_barrier 0", "1:1: no form of `s_barrier`"),
-            ("ds_read_b64 v0, v1", "1:13: `ds_read_b64` fills 2 of the registers, not 1"),
+            ("ds_read_b64 v0, v1", "1:13: `ds_read_b64` takes 2 registers here"),
+            ("global_store_dwordx2 v0, v2, s[0:1]", "1:26: `global_store_dwordx2` takes 2 reg"),
+            ("global_load_dword v0, v[2:3], s[0:1]", "1:23: `global_load_dword` takes 1 register"),
+            ("v_mov_b32 v0, vgpr(1)", "1:15: the assembler has no function called `vgpr`"),
+            ("s_getreg_b32 s0, hwreg(REG)", "1:24: `REG` has no value here"),
+            ("s_waitcnt vmcnt(0, 1)", "1:18: expected `)`"),
+            ("s_nop 0 :: s_nop 1", "1:9: only `v_dual_` instructions come in pairs"),
+            ("s_nop 0\n.long 0x1bf8c0000", "2:7: this value has more than 32 bits"),
             ("v_add_f32 v2, X, v1", "1:15: `X` has no value here"),
             ("X = v1\nv_mov_b32 v0, X", "2:15: `X` depends on `v1`, which has no value here"),
             ("ds_read_b32 v0, v1 offset:N*4", "1:27: `N` has no value here"),

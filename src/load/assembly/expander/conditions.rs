@@ -75,16 +75,24 @@ fn test<'a>(
         "le" => |value| value <= 0,
         "def" | "ndef" | "notdef" => {
             let name = rest.name();
+            if name.is_empty() {
+                return Some(Err(rest.expected("the name of a symbol")));
+            }
             let is_defined = scope.defines(name) || !outline.definitions_of(name).is_empty();
             return Some(rest.expect_end().map(|()| is_defined == (kind == "def")));
         }
         "b" | "nb" => return Some(Ok(rest.is_at_end() == (kind == "b"))),
         "c" | "nc" => {
-            let (left, right) = rest.rest().split_once(',').unwrap_or((rest.rest(), ""));
+            let Some((left, right)) = rest.rest().split_once(',') else {
+                return Some(Err(rest.expected("two texts with a comma between them")));
+            };
             return Some(Ok((left.trim() == right.trim()) == (kind == "c")));
         }
         "eqs" | "nes" => {
-            let (left, _, right) = (rest.quoted(), rest.eat(b','), rest.quoted());
+            let (Some(left), true, Some(right)) = (rest.quoted(), rest.eat(b','), rest.quoted())
+            else {
+                return Some(Err(rest.expected("two strings with a comma between them")));
+            };
             return Some(Ok((left == right) == (kind == "eqs")));
         }
         _ => return None,

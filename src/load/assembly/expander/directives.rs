@@ -124,6 +124,9 @@ impl Expander<'_> {
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
         let rounds = if directive.starts_with(".irp") {
             parameters.push(Parameter::named(rest.word()));
+            if rest.peek() != Some(b',') {
+                return Err(self.failure(site, rest.expected("`,`")));
+            }
             while rest.eat(b',') || !rest.is_at_end() {
                 values.push(macros::argument(&mut rest));
             }

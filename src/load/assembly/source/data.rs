@@ -93,7 +93,7 @@ fn integers<'a>(
 ) -> Result<Vec<Piece>, Fault<'a>> {
     let mut pieces = Vec::new();
     while !rest.is_at_end() {
-        let mut after = rest;
+        let (written, mut after) = (rest.rest(), rest);
         let digits = after.word().strip_prefix("0x").filter(|_| width == 16);
         let value = match digits.and_then(|digits| u128::from_str_radix(digits, 16).ok()) {
             Some(wide) => {
@@ -103,6 +103,9 @@ fn integers<'a>(
             None => outline.scope().evaluate(&mut rest)?.map(|value| (value as u64).into()),
         };
         pieces.push(match value {
+            Ok(value) if width < 8 && !matches!(value as i64 >> (8 * width), 0 | -1) => {
+                return Err((written, format!("this value has more than {} bits", 8 * width)));
+            }
             Ok(value) => Piece::Bytes(value.to_le_bytes()[..width].into()),
             Err(_) => Piece::Opaque(width as u32),
         });

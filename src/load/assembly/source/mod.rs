@@ -182,8 +182,11 @@ impl Source {
             ".amdgcn_target" | ".amd_amdgpu_isa" => {
                 let text = rest.quoted().ok_or_else(|| rest.expected("a target in quotes"))?;
                 self.predefined.choose_system(text.contains("-amdhsa-"), &mut self.outline);
-                if let Some(id) = target_id(text) {
-                    self.set_target(modern_target_id(id), text)?;
+                match target_id(text) {
+                    Some(id) => self.set_target(modern_target_id(id), text)?,
+                    // The listing of a binary may have a processor that LLVM 22 lacks.
+                    None if !self.outline.symbols.is_complete => {}
+                    None => return Err((text, "expected a processor such as gfx90a here".into())),
                 }
             }
             ".hsa_code_object_version" | ".hsa_code_object_isa" => {
@@ -223,6 +226,10 @@ impl Source {
         place: impl FnOnce() -> (u32, Span),
     ) -> Result<bool, Fault<'a>> {
         if let Some(Region::Descriptor(kernel)) = &self.region {
+            // The listing of a binary has the metadata's figures there too.
+            if self.outline.symbols.is_complete && !name.starts_with(".amdhsa_") {
+                return Ok(false);
+            }
             self.note_setting(kernel.clone(), name, rest);
         } else if data::is_directive(name) {
             if self.sections.in_code() {

@@ -56,9 +56,12 @@ impl Region {
     pub fn is_interrupted_by(&self, code: &str) -> bool {
         let word = leading_word(code);
         let is_key = code[word.len()..].starts_with(':');
-        let is_label = is_key && !word.starts_with("amd") && matches!(self, Self::Remnant);
-        (is_label && !word.starts_with('.'))
-            || (!is_key && (Mnemonic::named(word).is_some() || Self::metadata(word).is_some()))
+        match self {
+            // It need not have an end, so only what is surely metadata counts as such.
+            Self::Remnant if is_key => !word.starts_with("amd") && !word.starts_with('.'),
+            Self::Remnant => !code.is_empty() && !code.starts_with('-'),
+            _ => !is_key && (Mnemonic::named(word).is_some() || Self::metadata(word).is_some()),
+        }
     }
 
     /// Takes one line of metadata.
