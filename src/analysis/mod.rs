@@ -91,8 +91,9 @@ fn analyse_draft(draft: Draft<'_>, settings: Settings) -> Analysis<'_> {
         findings.extend(finding::missing_fixes(function));
     }
     let hardware = if is_edited { Hardware::solve(&draft) } else { as_written };
-    let judgements = verdict::judge(&draft, &hardware, &waits, &hazards);
+    let mut judgements = verdict::judge(&draft, &hardware, &waits, &hazards);
     let weaknesses = weakness::find(&draft, &judgements, &findings, settings);
+    verdict::judge_as_written(&draft, &waits, &mut judgements);
     let doubt = LazyCell::new(|| Doubt::of(&draft));
     // What does too little does not also do too much.
     let is_sure = |remark: &Finding| {

@@ -11,7 +11,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
 use super::Status;
-use crate::emit::report::printable;
+use crate::emit::report::{is_invisible, printable};
 use crate::emit::{save, write_pieces};
 use crate::program::TextEncoding;
 
@@ -95,10 +95,13 @@ pub(super) fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     )
 }
 
-/// JSON itself lets the control characters from DEL on stand as they are.
+/// JSON itself lets the control characters from DEL on, and those that reorder text, stand as they are.
 fn escaped(json: &str) -> String {
     let spelt = |character: char| match character {
-        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(character)),
+        _ if is_invisible(character) => {
+            let mut units = [0; 2];
+            character.encode_utf16(&mut units).iter().map(|unit| format!("\\u{unit:04x}")).join("")
+        }
         _ => character.into(),
     };
     json.chars().map(spelt).collect()

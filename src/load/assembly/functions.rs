@@ -86,7 +86,6 @@ fn function(
     attributes.has_unfollowed_entry = survey.entries[index] == Entry::Unfollowed;
     attributes.is_conditional =
         outline.is_conditional || !(options.definitions.is_empty() || options.expand);
-    count_registers(&mut attributes, &body.instructions);
     attributes.is_entry = attributes.convention.is_entry();
     attributes.has_calls =
         body.instructions.iter().any(|each| each.is(Trait::Call) && !each.is(Trait::Return));
@@ -118,23 +117,6 @@ fn stated_modes(attributes: &Attributes) -> impl Iterator<Item = &'static str> {
     ];
     let holds = |(key, value, _): &&(&str, &str, &str)| attributes.get(key) == Some(value);
     MODES.iter().filter(holds).map(|(.., feature)| *feature)
-}
-
-/// Hand-written descriptors often leave the counting to the assembler, by naming these symbols.
-fn count_registers(attributes: &mut Attributes, code: &[Instruction]) {
-    for value in attributes.stated.values_mut() {
-        let prefix = match value.as_str() {
-            ".amdgcn.next_free_vgpr" => "v",
-            ".amdgcn.next_free_sgpr" => "s",
-            _ => continue,
-        };
-        let registers = code.iter().flat_map(|each| &each.operands).map(|operand| operand.register);
-        let is_counted =
-            |it: &Register| Register::numbered(prefix, it.number().into(), 1) == Some(*it);
-        let highest =
-            registers.flat_map(Register::dwords).filter(is_counted).map(Register::number).max();
-        *value = highest.map_or(0, |number| number + 1).to_string();
-    }
 }
 
 fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {

@@ -1,8 +1,8 @@
 //! Finds the functions of an outline.
 //!
-//! One begins at each label that the file declares as a function. Hand-written code and listings
-//! declare little, so one also begins at any other named label that control cannot reach from the
-//! code before it: nothing falls into it, and no branch crosses it.
+//! One begins at each label that the file declares as a function, and with each section.
+//! Hand-written code and listings declare little, so one also begins at any other named label that
+//! control cannot reach from the code before it: nothing falls into it, and no branch crosses it.
 
 use std::ops::Range;
 
@@ -26,7 +26,8 @@ pub(super) fn functions<'a>(outline: &'a Outline, listing: &'a Listing) -> Vec<E
         matches!(statements[at].kind, Kind::Label).then(|| listing.text_of(statements[at].origin))
     };
     let is_declared = |at| label(at).is_some_and(|name| outline.declarations.contains_key(name));
-    let declared = (1..statements.len()).filter(|at| is_declared(*at));
+    let begins_section = |at: usize| statements[at].section != statements[at - 1].section;
+    let declared = (1..statements.len()).filter(|at| is_declared(*at) || begins_section(*at));
     let bounds = [0].into_iter().chain(declared).chain([statements.len()]);
     let starts = bounds.tuple_windows().flat_map(|(start, end)| {
         let mut cuts = undeclared_starts(&Jumps { outline, listing, within: start..end });

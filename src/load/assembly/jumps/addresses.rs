@@ -33,6 +33,8 @@ impl Addresses {
             address = statement.address.unwrap_or(address);
             let next = statements.get(at + 1).and_then(|next| next.address);
             let shown = next.zip(statement.address).and_then(|(next, own)| next.checked_sub(own));
+            let shown = shown.filter(|_| !statement.is(Trait::NoFallthrough));
+            let shown = statement.bytes.map(u32::from).or(shown);
             let size = match (statement.kind, shown) {
                 (Kind::Label, _) => 0,
                 (Kind::Unsized, _) => {
@@ -42,7 +44,7 @@ impl Addresses {
                 (Kind::Word(_), _) => 4,
                 (Kind::Data(size) | Kind::Fill(size), _) => size,
                 (Kind::Align(unit), _) => address.wrapping_neg() % unit.max(1),
-                (Kind::Instruction(_), Some(size)) if !statement.is(Trait::NoFallthrough) => size,
+                (Kind::Instruction(_), Some(size)) => size,
                 (Kind::Instruction(mnemonic), _) => {
                     let (code, scope) =
                         (listing.text_of(statement.origin), outline.symbols.at(at as u32));

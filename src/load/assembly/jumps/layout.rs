@@ -7,7 +7,6 @@ use super::{Jumps, register_of};
 use crate::isa::{Target, Trait};
 use crate::load::assembly::cursor::Cursor;
 use crate::load::assembly::instruction::Reader;
-use crate::load::assembly::operands::Item;
 use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::load::assembly::{Scanned, scan};
 use crate::load::{Error, Options, Problem};
@@ -145,13 +144,11 @@ impl Layout {
     /// The text of a term, without any `lit()` around it.
     pub fn operand(&self, term: Term) -> Option<&str> {
         let operands = self.jumps(term.statement).operands(term.statement).ok()?;
-        let argument =
-            operands.arguments.get(term.argument).filter(|it| register_of(it).is_none())?;
-        Some(match argument.item {
-            Item::Number(Err(inner)) if argument.text.starts_with("lit(") => inner,
-            Item::Number(Err(inner)) if argument.text.starts_with("lit64(") => inner,
-            _ => argument.text,
-        })
+        operands
+            .arguments
+            .get(term.argument)
+            .filter(|it| register_of(it).is_none())
+            .map(|it| it.text)
     }
 
     /// `None` if some term has a value that only the assembler knows.

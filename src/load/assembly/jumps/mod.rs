@@ -74,7 +74,16 @@ impl<'a> Jumps<'a> {
             Cursor::new(self.listing.text_of(self.outline.statements[statement].origin));
         cursor.word();
         let mut operands = Operands::default();
-        operands.read(&mut cursor, self.outline.symbols.at(statement as u32))?;
+        let scope = self.outline.symbols.at(statement as u32);
+        operands.read(&mut cursor, scope)?;
+        // `lit()` changes only how a number is encoded.
+        for argument in &mut operands.arguments {
+            let is_literal = ["lit(", "lit64("].iter().any(|it| argument.text.starts_with(it));
+            if let (true, Item::Number(Err(text))) = (is_literal, argument.item) {
+                let item = Item::Number(scope.evaluate(&mut Cursor::new(text))?);
+                *argument = Argument { item, text };
+            }
+        }
         Ok(operands)
     }
 
@@ -151,7 +160,12 @@ impl<'a> Jumps<'a> {
     /// `name` may end in a relocation, as `f@rel32@lo` does.
     fn symbol(&self, name: &str, from: usize) -> Destination {
         let name = name.split('@').next().unwrap_or(name);
-        self.label(name, from).map_or(Destination::Undefined, Destination::Label)
+        match self.label(name, from) {
+            Some(at) => Destination::Label(at),
+            // It stands for an expression over labels.
+            None if self.outline.symbols.at(from as u32).defines(name) => Destination::Unknown,
+            None => Destination::Undefined,
+        }
     }
 
     fn label(&self, name: &str, from: usize) -> Option<usize> {
