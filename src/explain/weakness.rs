@@ -73,13 +73,13 @@ impl Explainer<'_, '_> {
                 sentences.push(hazard.rule.why.clone());
                 sentences.extend(self.distance(hazard, self.unedited(), Some(id)));
                 sentences.extend(self.path(&hazard.path));
-                sentences.extend(Known::of_hazard(hazard, self.unedited()).sentences);
                 let counts_states = written.is(Trait::Nop) && matches!(hazard.rule.cure, Cure::Nop);
                 sentences.extend(
                     counts_states.then(|| {
                         "An instruction is one wait state, and `s_nop N` is N + 1.".into()
                     }),
                 );
+                sentences.extend(Known::of_hazard(hazard, self.unedited()).sentences);
             }
         }
         sentences

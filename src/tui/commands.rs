@@ -136,7 +136,8 @@ fn number(text: &str) -> Result<u32> {
 
 fn go_to_line(app: &mut App, line: &str) -> Result<()> {
     let (line, subject) = (number(line)?, &app.session.subject);
-    let Some(row) = subject.row_at_line(line) else {
+    let included = subject.included_row(app.session.cursor, line);
+    let Some(row) = included.or_else(|| subject.row_at_line(line)) else {
         let lines = subject.lines();
         bail!("this function has lines {} to {}; o opens another", lines.start(), lines.end());
     };

@@ -37,6 +37,7 @@ pub(crate) fn decisions(app: &mut App) -> Result<()> {
     let depth = |row| loops.innermost(rows.block_of(row)).map_or(0, |each| each.depth);
     // A cure needs room beside its wait.
     let width = if subject.tally.too_weak > 0 { 44 } else { 30 };
+    let word_width = listed.iter().map(|(_, badge)| badge.word.len() + 1).fold(9, usize::max);
     let entries = listed.iter().map(|(row, badge)| {
         let nesting = match depth(*row) {
             0 => String::new(),
@@ -44,7 +45,7 @@ pub(crate) fn decisions(app: &mut App) -> Result<()> {
             depth => format!("loop{depth}"),
         };
         line_and_code(&subject, *row, width)
-            .with(format!(" {} {:<9}", badge.glyph, badge.word), badge.ink)
+            .with(format!(" {} {:<word_width$}", badge.glyph, badge.word), badge.ink)
             .with(format!("{nesting:<6}"), Ink::Warning)
             .with(subject.rule(*row).to_owned(), Ink::Faint)
     });

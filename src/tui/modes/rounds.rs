@@ -99,7 +99,7 @@ impl Stepper {
         }
         let amendments = self.rounds.amendments(&subject.timeline, self.index);
         sentences.extend(amendments.iter().map(|Amendment { row, before, after }| {
-            let line = subject.line(*row);
+            let line = subject.shown_line(*row);
             match (subject.spelled(*before), subject.spelled(*after)) {
                 (old, new) if old.is_empty() => {
                     format!("A wait appears before line {line}: {new}.")

@@ -37,9 +37,9 @@ fn gutter(scene: &Scene<'_>, row: RowId, link: Option<Link>) -> Entry {
     let (number, ink) = match subject.timeline.rows[row] {
         Row::Instruction(id) if draft.is_inserted(id) => ("+".into(), Ink::Good),
         Row::Label(block) if draft.function[block].label.is_none() => (String::new(), Ink::Faint),
-        _ => (subject.line(row).to_string(), Ink::Faint),
+        _ => (subject.shown_line(row).to_string(), Ink::Faint),
     };
-    let digits = subject.line(RowId(subject.timeline.rows.len() - 1)).to_string().len();
+    let digits = subject.digits;
     entry = entry.with(format!("{number:>digits$}"), ink);
 
     entry = match (session.breakpoints.contains(&row), session.bookmarks.contains_key(&row)) {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Scene;
 use crate::analysis::Severity;
 use crate::emit::report::printable;
-use crate::explain::words::counted;
+use crate::explain::words::{capitalised, counted};
 use crate::explain::{Diagnosis, Kind, instruction};
 use crate::program::{BlockId, InstrId};
 use crate::timeline::{Row, RowId};
@@ -27,8 +27,8 @@ pub(super) fn sheet<'a>(scene: &'a Scene<'a>, width: usize) -> Sheet<'a> {
             (String::new(), scene.prose("The lesson below asks for this line's number.", width))
         }
         Row::Instruction(id) => {
-            let place = if subject.is_inserted(row) { "inserted before line" } else { "line" };
-            (format!("{place} {}", subject.line(row)), about_instruction(scene, row, id, width))
+            let place = if subject.is_inserted(row) { "inserted before " } else { "" };
+            (format!("{place}{}", subject.line_name(row)), about_instruction(scene, row, id, width))
         }
     };
     if let Some(explanation) = subject.explanation(row) {
@@ -76,7 +76,8 @@ fn about_instruction(scene: &Scene<'_>, row: RowId, id: InstrId, width: usize) -
         let badge = Badge::of_finding(finding.severity);
         let sentences = [&finding.reason.message].into_iter().chain(&finding.details);
         let fix = Some(finding.fix.join(" and ")).filter(|fix| !fix.is_empty());
-        let fix = fix.map(|fix| format!("The fix is {fix}."));
+        let verb = if subject.is_changed(row) { "write" } else { "add" };
+        let fix = fix.map(|fix| format!("The fix is to {verb} {fix}."));
         let sentences = sentences.chain(&fix);
         let label = format!("{} {}:", badge.glyph, badge.word);
         entries.extend(Entry::headed(
@@ -135,7 +136,7 @@ fn part_played(scene: &Scene<'_>, row: RowId, width: usize) -> Vec<Entry> {
     for link in
         scene.subject.links_at(row).iter().unique_by(|link| (link.wait, link.producer == Some(row)))
     {
-        let line = |row: RowId| scene.subject.line(row);
+        let line = |row: RowId| scene.subject.line_name(row);
         let held = link.register.map_or("it".into(), |register| register.to_string());
         let is_held = match scene.subject.weakness(link.wait) {
             Some(weakness) if weakness.severity == Severity::Error => "is not held back enough",
@@ -145,11 +146,11 @@ fn part_played(scene: &Scene<'_>, row: RowId, width: usize) -> Vec<Entry> {
         };
         let sentence = match (link.producer, link.consumer) {
             (Some(producer), Some(consumer)) if producer == row => {
-                format!("Line {} depends on {held}, and {is_held} by:", line(consumer))
+                format!("{} depends on {held}, and {is_held} by:", capitalised(&line(consumer)))
             }
             (Some(producer), _) if producer != row => {
                 let through = link.register.map(|it| format!(" through {it}")).unwrap_or_default();
-                format!("It depends on line {}{through}, and {is_held} by:", line(producer))
+                format!("It depends on {}{through}, and {is_held} by:", line(producer))
             }
             _ => "It is the reason for:".into(),
         };
@@ -218,5 +219,12 @@ fn overview(scene: &Scene<'_>) -> Vec<String> {
     );
     let advice = "Press w to go to the first wait and read why it is there, or s to take one step. \
                   The keys 2 to 9 bring up other panes.";
-    [summary, advice.into()].into_iter().chain(scene.subject.notices.iter().cloned()).collect()
+    let caveat = (tally.blind_spots > 0).then(|| {
+        format!(
+            "Not all of it could be judged: at {} a jump is not followed or an instruction unknown.",
+            counted(tally.blind_spots, "place")
+        )
+    });
+    let notices = scene.subject.notices.iter().cloned();
+    [summary].into_iter().chain(caveat).chain([advice.into()]).chain(notices).collect()
 }

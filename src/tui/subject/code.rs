@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Subject;
 use crate::analysis::Change;
 use crate::emit;
-use crate::isa::{Wait, WaitForm};
+use crate::isa::WaitForm;
 use crate::program::{InstrId, Instruction, Synthetic};
 use crate::timeline::RowId;
 use crate::tui::sheet::Entry;
@@ -29,7 +29,7 @@ impl Subject {
         let ink = syntax::mnemonic_ink(written, self.target());
         let mut code: Entry = syntax::code(text, ink, self.target()).into_iter().collect();
         if let Some(counts) = self.hidden_counts(written, text) {
-            code = code.with(format!("  {}", self.spelled(counts)), Ink::Faint);
+            code = code.with(format!("  {counts}"), Ink::Faint);
         }
         let (changes, ink) = match self.weakness(row) {
             Some(weakness) => (&weakness.cure[..], Ink::Good),
@@ -43,20 +43,26 @@ impl Subject {
     }
 
     /// The counts of a wait that is written as a bare constant.
-    fn hidden_counts(&self, instruction: &Instruction, text: &str) -> Option<Wait> {
+    fn hidden_counts(&self, instruction: &Instruction, text: &str) -> Option<String> {
         let is_packed = |form| matches!(form, WaitForm::Packed | WaitForm::WithDs(_));
-        let is_opaque = instruction.wait_form().is_some_and(is_packed) && !text.contains('(');
-        instruction.wait(self.target()).filter(|_| is_opaque)
+        match instruction.depctr() {
+            _ if text.contains('(') => None,
+            Some(depctr) => {
+                let fields = depctr.waits(self.target());
+                Some(fields.map(|(field, count)| format!("{}({count})", field.name())).join(" "))
+            }
+            None if instruction.wait_form().is_some_and(is_packed) => {
+                instruction.wait(self.target()).map(|wait| self.spelled(wait))
+            }
+            None => None,
+        }
     }
 
     fn text_of_change(&self, id: InstrId, change: &Change) -> String {
         let draft = self.timeline.draft();
         let text = syntax::readable(&emit::text_of_change(draft, id, change));
         let Change::Replaced(new @ Synthetic::Wait(..)) = change else { return text };
-        match self.hidden_counts(&new.instruction(self.target(), draft[id].origin), &text) {
-            Some(counts) => self.spelled(counts),
-            None => text,
-        }
+        self.hidden_counts(&new.instruction(self.target(), draft[id].origin), &text).unwrap_or(text)
     }
 }
 

@@ -25,7 +25,7 @@ use crate::analysis::hazards::{self, Windows};
 use crate::analysis::occupancy::registers_named;
 use crate::explain::{self, Status};
 use crate::isa::{File, Target, Wait};
-use crate::program::{BlockId, Function, Instruction, SourceLine, demangled};
+use crate::program::{BlockId, Function, Instruction, Listing, SourceLine, demangled, file_name};
 use crate::timeline::{Row, RowId, Timeline};
 
 /// It is made beside the interface and never changes, so that a frame only has to look things up.
@@ -45,6 +45,8 @@ pub(crate) struct Subject {
     pub jumps: Gutter,
     /// The prefix of each register file in use, and how many of its registers are.
     pub registers_used: Vec<(&'static str, u32)>,
+    /// Of the largest number that a row has.
+    pub digits: usize,
     remarks: Remarks,
     tallies: Vec<Tally>,
     texts: Vec<String>,
@@ -89,6 +91,7 @@ impl Subject {
             registers_used: [("v", File::Vgpr), ("a", File::Agpr), ("s", File::Scalar)]
                 .map(|(prefix, file)| (prefix, registers_named(function, file)))
                 .into(),
+            digits: 0,
             remarks,
             texts,
             tally: Tally::default(),
@@ -100,6 +103,8 @@ impl Subject {
         subject.tallies =
             subject.function().block_ids().map(|block| Tally::of(&subject, block)).collect();
         subject.tally = subject.tallies.iter().copied().fold(Tally::default(), Tally::plus);
+        let largest = subject.timeline.rows.ids().map(|row| subject.shown_line(row)).max();
+        subject.digits = largest.unwrap_or(0).to_string().len();
         Ok(subject)
     }
 
@@ -150,9 +155,38 @@ impl Subject {
         self.timeline.rows[row].origin(self.timeline.draft()).line
     }
 
+    /// The included file that a row is written in, if any, and its line there or else in the file.
+    fn place(&self, row: RowId) -> (Option<&Listing>, u32) {
+        let listing = &*self.function().listing;
+        match listing.place_of(self.timeline.rows[row].origin(self.timeline.draft())) {
+            (file, line) if !std::ptr::eq(file, listing) => (Some(file), line),
+            _ => (None, self.line(row)),
+        }
+    }
+
+    /// The number that the screen and the explanations give a row.
+    pub fn shown_line(&self, row: RowId) -> u32 {
+        self.place(row).1
+    }
+
+    /// As in `line 61`, or `line 5 of body.inc`.
+    pub fn line_name(&self, row: RowId) -> String {
+        match self.place(row) {
+            (Some(file), line) => format!("line {line} of {}", file_name(&file.name)),
+            (None, line) => format!("line {line}"),
+        }
+    }
+
+    /// If `near` is in an included file, the row on this line of that file, or the next one.
+    pub fn included_row(&self, near: RowId, line: u32) -> Option<RowId> {
+        let name = &self.place(near).0?.name;
+        let is_there = |row: &RowId| matches!(self.place(*row), (Some(file), at) if file.name == *name && at >= line);
+        self.timeline.rows.ids().filter(|row| self.is_written(*row)).find(is_there)
+    }
+
     /// The line's number, as `+61` for a row that is inserted before line 61.
     pub fn line_label(&self, row: RowId) -> String {
-        format!("{}{}", if self.is_inserted(row) { "+" } else { "" }, self.line(row))
+        format!("{}{}", if self.is_inserted(row) { "+" } else { "" }, self.shown_line(row))
     }
 
     pub fn lines(&self) -> RangeInclusive<u32> {
@@ -161,11 +195,14 @@ impl Subject {
 
     /// The file's own row on this line, or the next one.
     pub fn row_at_line(&self, line: u32) -> Option<RowId> {
-        let is_written = |row: &RowId| match self.timeline.rows[*row] {
+        self.timeline.rows.ids().find(|row| self.is_written(*row) && self.line(*row) >= line)
+    }
+
+    fn is_written(&self, row: RowId) -> bool {
+        match self.timeline.rows[row] {
             Row::Label(block) => self.function()[block].label.is_some(),
-            Row::Instruction(_) => !self.is_inserted(*row),
-        };
-        self.timeline.rows.ids().filter(is_written).find(|row| self.line(*row) >= line)
+            Row::Instruction(_) => !self.is_inserted(row),
+        }
     }
 
     pub fn source_line(&self, row: RowId) -> Option<SourceLine> {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Subject;
-use crate::analysis::{Severity, Verdict, Weakness};
-use crate::explain::{Diagnosis, Explainer, Explanation};
+use crate::analysis::{Finding, Severity, Verdict, Weakness};
+use crate::explain::{Diagnosis, Explainer, Explanation, Kind};
 use crate::isa::Register;
 use crate::program::BlockId;
 use crate::timeline::{RowId, Timeline};
@@ -65,9 +65,14 @@ impl Remarks {
             }
             remarks.explanations.insert(row, explanation);
         }
-        for finding in explainer.findings() {
+        for mut finding in explainer.findings() {
+            if Finding::is_allowed(timeline.function(), finding.at, finding.reason.rule) {
+                finding.severity = Severity::Note;
+                finding.details.insert(0, "A comment on its line allows that.".into());
+            }
             remarks.findings.entry(rows.of(finding.at)).or_default().push(finding);
         }
+        remarks.findings.values_mut().for_each(|all| all.sort_by_key(|each| each.severity));
         remarks
             .flushes
             .extend(explainer.loops().into_iter().map(|note| (note.header, note.message)));
@@ -137,6 +142,11 @@ impl Subject {
         let severity = self.findings_at(row).first().map(|each| each.severity);
         let finding = severity.map(Badge::of_finding);
         let verdict = self.explanation(row).map(|each| Badge::of_verdict(each.verdict));
+        let finding = finding.map(|badge| match self.findings_at(row)[0].kind {
+            Kind::NotFollowed => Badge { word: "not followed", ..badge },
+            Kind::UnknownInstruction => Badge { word: "unknown", ..badge },
+            _ => badge,
+        });
         if let Some(weakness) = self.weakness(row) {
             let word = Verdict::TooWeak.name();
             return Some(Badge { word, ..Badge::of_finding(weakness.severity) });

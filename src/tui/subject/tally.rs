@@ -14,6 +14,8 @@ pub(crate) struct Tally {
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
+    /// How many of the findings say that some code could not be judged.
+    pub blind_spots: usize,
     pub waits: usize,
     /// And the other fixes for hazards.
     pub nops: usize,
@@ -34,6 +36,7 @@ impl Tally {
                     Severity::Warning => &mut tally.warnings,
                     Severity::Note => &mut tally.notes,
                 } += 1;
+                tally.blind_spots += usize::from(finding.kind.is_blind_spot());
             }
             if let Some(fix) =
                 subject.instruction(row).filter(|_| subject.is_fix(row) && !subject.is_removed(row))
@@ -55,6 +58,7 @@ impl Tally {
             errors: self.errors + other.errors,
             warnings: self.warnings + other.warnings,
             notes: self.notes + other.notes,
+            blind_spots: self.blind_spots + other.blind_spots,
             waits: self.waits + other.waits,
             nops: self.nops + other.nops,
             inserted: self.inserted + other.inserted,

@@ -5,6 +5,7 @@ use crate::emit::report::is_invisible;
 use crate::lesson;
 use crate::tui::lessons;
 
+const GFX900: &str = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n";
 const RACE: &str = "samples/lds_dma_race.s";
 
 fn race(size: (u16, u16)) -> Driver {
@@ -13,7 +14,7 @@ fn race(size: (u16, u16)) -> Driver {
 
 fn opened(name: &str, code: &str) -> Driver {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), code).unwrap();
+    std::fs::write(folder.path().join(name), format!("{GFX900}{code}")).unwrap();
     Driver::open_function(folder.path().join(name), None, LARGE)
 }
 
@@ -42,7 +43,7 @@ fn an_edit_starts_from_the_files_text_and_the_cure_mends_it() {
 
 #[test]
 fn the_counters_say_what_only_the_cure_retires() {
-    let code = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\nglobal_load_dword v1, v0, s[0:1]\n\
+    let code = "global_load_dword v1, v0, s[0:1]\n\
                 global_load_dword v2, v0, s[0:1]\ns_nop 0\ns_waitcnt vmcnt(1)\nv_mov_b32 v3, v2\ns_endpgm\n";
     let mut driver = opened("k.s", code);
     driver.press(":4<Enter>").shows("all paths cured").shows("2      5◄").shows("3     ✗5◄");
@@ -53,9 +54,29 @@ fn the_counters_say_what_only_the_cure_retires() {
 
 #[test]
 fn an_instruction_that_the_passes_change_is_marked() {
-    let code = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\ns_load_dword s4, s[0:1], 0\n\
+    let code = "s_load_dword s4, s[0:1], 0\n\
                 ds_read_b32 v1, v0\nds_read_b32 v2, v0\ns_waitcnt lgkmcnt(1)\nv_mov_b32 v3, v1\ns_endpgm\n";
     opened("k.s", code).shows("s_waitcnt lgkmcnt(1) → lgkmcnt(0)").shows("changed ~");
+}
+
+#[test]
+fn included_code_has_the_lines_of_its_own_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let body = "\n".repeat(40) + "ds_read_b32 v1, v0\nv_mov_b32 v2, v1\ns_endpgm\n";
+    std::fs::write(folder.path().join("body.inc"), body).unwrap();
+    std::fs::write(folder.path().join("k.s"), format!("{GFX900}k:\n.include \"body.inc\"\n"))
+        .unwrap();
+    let mut driver = Driver::open(folder.path().join("k.s"), LARGE);
+    driver.press("f").is_at("42").shows("Why · line 42 of body.inc");
+    driver.shows("Line 42 of body.inc reads v1").press(":41<Enter>").is_at("41");
+}
+
+#[test]
+fn what_is_not_followed_is_said_at_once_and_what_is_allowed_is_no_error() {
+    let code = "ds_read_b32 v1, v0\nv_mov_b32 v2, v1 ; waitscope: allow\ns_branch elsewhere\n";
+    let mut driver = opened("k.s", code);
+    driver.shows("Not all of it could be judged").shows("not followed !").shows("safe · 1 warning");
+    driver.press("f").shows("? note:").shows("A comment on");
 }
 
 #[test]
@@ -76,7 +97,7 @@ fn no_wrong_answer_in_a_lesson_is_called_anything_but_too_weak() {
 fn no_invisible_character_reaches_a_pane_a_title_or_the_footer() {
     let hidden = "a\u{202e}b\u{2066}c\u{2028}d\u{200d}e\u{ad}f\u{fe0f}g\u{e0041}h\u{3164}i";
     let code = format!(
-        ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n.file 1 \"{hidden}.cl\"\n\"{hidden}\":\n\
+        ".file 1 \"{hidden}.cl\"\n\"{hidden}\":\n\
          .loc 1 1 1\ns_branch \"x{hidden}\"\n\"x{hidden}\":\ns_endpgm\n"
     );
     let mut driver = opened(&format!("{hidden}.s"), &code);

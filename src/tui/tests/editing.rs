@@ -73,9 +73,9 @@ fn stripping_and_applying_gives_the_file_back() {
     let mut driver = Driver::dot();
     driver
         .press(":strip<Enter>")
-        .shows("3 errors")
+        .shows("2 errors")
         .press(":apply<Enter>")
-        .shows("0 errors (was 3)");
+        .shows("0 errors (was 2)");
     assert_eq!(driver.app.session.subject.function().listing.text, DOT);
 }
 
