@@ -40,6 +40,7 @@ fn evidence_covers_only_the_chips_and_instructions_that_it_names() {
         (grades("gfx803", offset), grades("gfx700", offset)),
         (vec![ERROR[0].into()], vec![WARNING[0].into()])
     );
+    assert!(grades("gfx700", &format!("; -- Begin function k | {offset}")).is_empty());
     let after_m0 = |copy| grades("gfx942", &format!("s_mov_b32 m0, s8 | {copy}"));
     assert_eq!(after_m0("global_load_lds_dword v1, s[0:1]"), ERROR);
     assert_eq!(after_m0("buffer_load_dword v1, s[0:3], 0 offen lds"), WARNING);

@@ -70,7 +70,7 @@ fn a_finding_in_an_included_file_names_that_file() {
         (&path("k.s").into(), &2.into())
     );
     let text = run(&["check", &path("k.s")], "").out;
-    assert!(text.contains("body.inc:5:1"), "{text}");
+    assert!(text.contains("body.inc:5:1") && text.contains("Line 5 of body.inc"), "{text}");
     let sarif = run(&["check", &path("k.s"), "--format", "sarif"], "").out;
     let result =
         &serde_json::from_str::<serde_json::Value>(&sarif).unwrap()["runs"][0]["results"][0];

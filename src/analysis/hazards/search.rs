@@ -9,7 +9,7 @@ use super::rule::{Asker, Rule, Special};
 use super::walk::DeadEnds;
 use crate::analysis::{Change, Draft, Place};
 use crate::isa::{Feature, Generation, Register, Role, Target, Trait, Traits, WaitForm};
-use crate::program::{BlockId, Function, InstrId, Synthetic};
+use crate::program::{BlockId, Compiler, Function, InstrId, Synthetic};
 
 /// What rules ask about the function as a whole.
 pub(super) struct Surroundings {
@@ -107,11 +107,7 @@ impl<'a, 'f> Search<'a, 'f> {
 
     /// The worst breach of `rule` by an instruction that matches its consumer.
     pub fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
-        let llvm_looks = || {
-            rule.llvm.only_on.include(self.draft.target())
-                && (!rule.llvm.needs_both_unbundled || self.surroundings.has_lds_and_vmem_unbundled)
-        };
-        if self.as_llvm() && !llvm_looks() {
+        if !self.looks_for(rule) {
             return None;
         }
         let hazard = match rule.special {
@@ -131,6 +127,23 @@ impl<'a, 'f> Search<'a, 'f> {
             !self.as_model() || self.is_proven(hazard) == (self.asker == Asker::Hardware)
         };
         hazard.filter(is_own).map(|hazard| Hazard { asker: self.asker, ..hazard })
+    }
+
+    fn looks_for(&self, rule: &Rule) -> bool {
+        let listing = &self.draft.function.listing;
+        let llvm_has_it = rule.llvm.only_on.include(self.draft.target());
+        match self.asker {
+            Asker::Llvm => {
+                llvm_has_it
+                    && (!rule.llvm.needs_both_unbundled
+                        || self.surroundings.has_lds_and_vmem_unbundled)
+            }
+            // Without proof, LLVM's own output is not faulted on chips where LLVM does without.
+            Asker::Unproven => {
+                llvm_has_it || listing.compiler != Compiler::Llvm || !listing.is_compiled()
+            }
+            Asker::Hardware | Asker::Aco | Asker::Aco2019 => true,
+        }
     }
 
     fn is_proven(&self, hazard: &Hazard) -> bool {
