@@ -36,7 +36,7 @@ fn nothing_is_removed_or_advised_on_an_assumption() {
         ("gfx900", "k:|.rept 2|IDLE|.endr|s_endpgm"),
         ("gfx900", "k: IDLE|v_future v3, v1|s_endpgm"),
         ("gfx900", "k: s_setvskip s8, 0|IDLE|s_endpgm"),
-        ("gfx900", "k: s_setreg_b32 hwreg(HW_REG_MODE, 28, 1), s8|IDLE|s_endpgm"),
+        ("gfx900", "k: s_setreg_b32 hwreg(HW_REG_MODE, 28, 1), s8|s_nop 1|IDLE|s_endpgm"),
         ("gfx1200", "k: s_setreg_imm32_b32 hwreg(26, 0, 2), 2|s_wait_alu 0xffe3|s_nop 0|s_endpgm"),
     ] {
         let text = text.replace("IDLE", idle);

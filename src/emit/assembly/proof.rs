@@ -57,6 +57,13 @@ pub(in crate::emit) fn proved(
             }
             return Ok(splices);
         }
+        let is_counted = |it: &&Reference| matches!(old.goal(it), Some(Goal::Counted(_)));
+        let mut counted = references.known.iter().filter(is_counted).map(Reference::last_term);
+        if old.is_conditional()
+            && let Some(term) = counted.find(|term| misses.iter().any(|it| it.0 == *term))
+        {
+            return Err(Refusal::Conditional { place: place(old, term.statement) });
+        }
         astray = misses[0].0.statement;
         for (term, bytes) in misses.into_iter().unique_by(|(term, _)| term.statement) {
             corrections.entry(term.statement).or_insert((term, 0)).1 += bytes / term.scale;
@@ -201,11 +208,16 @@ impl Comparison<'_> {
     }
 
     fn require_aligned_kernels(&self) -> Result<(), Refusal> {
-        let is_aligned = |layout: &Layout, at| layout.bytes(at).start % KERNEL_ALIGNMENT == 0;
         let is_upset = |at: &usize| {
-            self.old.is_kernel(*at)
-                && is_aligned(self.old, *at)
-                && self.pairing.partners[*at].is_some_and(|partner| !is_aligned(self.new, partner))
+            let (Some(entries), Some(partner)) =
+                (self.old.entries(*at), self.pairing.partners[*at])
+            else {
+                return false;
+            };
+            let (was, is) = (self.old.bytes(*at).start, self.new.bytes(partner).start);
+            let second = || self.arrival(*at, partner, was + KERNEL_ALIGNMENT);
+            (was % KERNEL_ALIGNMENT == 0 && is % KERNEL_ALIGNMENT != 0)
+                || (entries > 1 && second() != is + KERNEL_ALIGNMENT)
         };
         let upset = (0..self.old.statements().len()).find(is_upset);
         upset.map_or(Ok(()), |at| Err(Refusal::Misaligned { place: place(self.old, at) }))

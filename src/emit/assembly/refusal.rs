@@ -23,13 +23,18 @@ pub(crate) enum Refusal {
     )]
     Uncorrectable { place: String },
     #[error(
+        "the edits change the distance at {place}, which other values of the file's conditions \
+         may need as it is; use a label, or --expand"
+    )]
+    Conditional { place: String },
+    #[error(
         "after the edits, the branch or address at {place} cannot be made to reach what it did: \
          it is out of range, or serves several goals"
     )]
     Astray { place: String },
     #[error(
-        "the edits move the kernel at {place} off its boundary of 256 bytes; \
-         put `.p2align 8` before it"
+        "the edits move an entry of the kernel at {place} off its boundary of 256 bytes; \
+         put `.p2align 8` before each of its entries"
     )]
     Misaligned { place: String },
     #[error(

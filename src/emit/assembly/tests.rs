@@ -127,3 +127,57 @@ fn an_edit_goes_before_a_macro_but_never_into_it() {
     let refusal = with_nops("gfx900", text, &[1]);
     assert!(refusal.starts_with("line 5 needs an edit in macro `two` at k.s:3,"), "{refusal}");
 }
+
+#[test]
+fn a_constant_that_outgrows_its_encoding_is_corrected_again() {
+    let code = |distance: u32, nop: &str| {
+        let filler = "v_nop\n".repeat(13);
+        format!(
+            "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, {distance}\ns_addc_u32 s1, s1, 0\n\
+             s_swappc_b64 s[2:3], s[0:1]\n{nop}{filler}s_endpgm"
+        )
+    };
+    assert_eq!(with_nops("gfx900", &code(64, ""), &[4]), code(72, "s_nop 7\n"));
+}
+
+#[test]
+fn a_listing_is_renumbered_so_that_it_can_be_read_again() {
+    let listing = |lines: &[(&str, u32)]| {
+        let line = |(code, address): &(&str, u32)| match address {
+            0 => format!("\t{code}\n"),
+            _ => format!("\t{code} // {address:012X}: BF800000\n"),
+        };
+        "0000000000000100 <k>:\n".to_owned() + &lines.iter().map(line).collect::<String>()
+    };
+    let before = [("s_cbranch_scc0 1", 0x100), ("v_nop", 0x104), ("s_branch 65533", 0x108)];
+    let after =
+        [("s_cbranch_scc0 2", 0x100), ("s_nop 7", 0), ("v_nop", 0x108), ("s_branch 65532", 0x10c)];
+    assert_eq!(with_nops("gfx900", &listing(&before), &[1]), listing(&after));
+}
+
+#[test]
+fn what_cannot_be_proved_is_refused_with_its_line() {
+    let kernel = |name: &str, settings: &str| {
+        format!("\n.amdhsa_kernel {name}\n{settings}\n.end_amdhsa_kernel")
+    };
+    let long = format!("k: v_nop\n{}s_endpgm\nnext: s_endpgm", "v_nop\n".repeat(62));
+    for (text, expected) in [
+        (
+            "s_getpc_b64 s[0:1]\nv_nop\ns_add_u32 s0, s0, s4\ns_setpc_b64 s[0:1]".into(),
+            "line 2 needs an edit that moves code, but line 3 computes an address",
+        ),
+        (
+            "s_getpc_b64 s[0:1]\nv_nop\ntop: s_add_u32 s0, s0, 8\ns_branch top".into(),
+            "but line 3 computes an address",
+        ),
+        ("s_branch 2\nv_nop\nv_future\ns_endpgm".into(), "but line 3 has a size that is not known"),
+        (long.clone() + &kernel("next", ""), "an entry of the kernel at line 65 off its boundary"),
+        (
+            long + &kernel("k", ".amdhsa_user_sgpr_kernarg_preload_length 2"),
+            "an entry of the kernel at line 1 off its boundary",
+        ),
+    ] {
+        let refusal = with_nops("gfx900", &text, &[1]);
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}

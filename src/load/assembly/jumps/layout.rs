@@ -121,10 +121,18 @@ impl Layout {
         self.addresses.holder(self.section_of(beside), address)
     }
 
-    pub fn is_kernel(&self, statement: usize) -> bool {
+    pub fn is_conditional(&self) -> bool {
+        self.outline.is_conditional
+    }
+
+    /// For a kernel's label: at how many places the hardware may start it. One whose arguments are
+    /// preloaded has a second entry, 256 bytes on.
+    pub fn entries(&self, statement: usize) -> Option<u32> {
         let declared = |name| self.outline.declarations.get(name);
         let declaration = self.jumps(statement).label_name(statement).and_then(declared);
-        declaration.is_some_and(|it| it.convention == Some(Convention::Kernel))
+        let stated = &declaration.filter(|it| it.convention == Some(Convention::Kernel))?.stated;
+        let preloaded = stated.get(".amdhsa_user_sgpr_kernarg_preload_length");
+        Some(1 + u32::from(preloaded.is_some_and(|length| length != "0")))
     }
 
     /// A known instruction that can be read, and the size that its text gives it.
