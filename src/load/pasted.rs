@@ -12,33 +12,44 @@ const ESCAPE: char = '\u{1b}';
 const FENCE: &str = "```";
 /// How many lines at the top must be numbered for all to count as such.
 const NUMBERED_LINES: usize = 4;
+/// How many lines tell what a text is.
+const SAMPLE: usize = 10_000;
 
 /// The first sign that a text is not as its author or its compiler wrote it.
 pub(super) fn fault(text: &str) -> Option<Problem> {
-    bare_return(text).or_else(|| line_numbers(text)).or_else(|| {
-        let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
-        let is_suspect = (!text.is_ascii() && text.contains(|it| oddity(it).is_some()))
-            || ["\u{1b}", FENCE, "\n+", "\n-\t", "\n- ", "\n-s", "\n-v"].into_iter().any(has);
-        is_suspect.then(|| Lines::new(text, 1).find_map(in_line))?
-    })
+    let bytes = text.as_bytes();
+    let starts_line = |at: usize| at == 0 || bytes[at - 1] == b'\n';
+    let is_mark = |at: usize| starts_line(at) && !bytes[at..].starts_with(b"---");
+    let is_suspect = || {
+        memchr::memchr2(ESCAPE as u8, b'`', bytes).is_some()
+            || memchr::memchr3_iter(b'+', b'-', b'>', bytes).any(is_mark)
+            || (!text.is_ascii() && text.contains(|it| oddity(it).is_some()))
+    };
+    bare_return(text)
+        .or_else(|| line_numbers(text))
+        .or_else(|| is_suspect().then(|| Lines::new(text, 1).find_map(in_line))?)
 }
 
-/// Whether most of what a text says is AMD GPU code, however that is dressed up.
+/// Whether much of what a text says is AMD GPU code, however that is dressed up.
 pub(super) fn is_gpu_code(text: &str) -> bool {
     let is_remark = |line: &str| line.is_empty() || line.starts_with(['.', ';', '#', '/', '*']);
-    let lines = text.split(['\n', '\r']).map(undressed);
-    let lines = lines.filter(|line| !is_remark(line) || line.starts_with(".amd"));
+    let lines = text.split(['\n', '\r']).take(SAMPLE).map(undressed);
     let (mut instructions, mut all) = (0, 0);
-    for line in lines {
-        if [".amdgcn_target", ".amdhsa_kernel", ".amd_kernel_code_t"].contains(&leading_word(&line))
-        {
-            return true;
-        }
-        instructions += usize::from(is_instruction(&line));
+    for line in lines.filter(|line| !is_remark(line) || line.starts_with(".amd")) {
+        instructions += usize::from(line.starts_with(".amd") || is_instruction(&line));
         all += 1;
     }
     // Most of a MIR file is YAML or IR.
     instructions * 4 > all || (instructions > 0 && text.contains("body:") && text.contains("bb.0"))
+}
+
+/// For GPU code in which no loader found enough instructions: what stands before the first one.
+pub(super) fn prefix(text: &str) -> Option<Problem> {
+    Lines::new(text, 1).find_map(|Line { number, whole, code }| {
+        let is_dressed = !code.starts_with(char::is_alphabetic) && is_instruction(&undressed(code));
+        let message = "expected the instruction alone, without a line number or a mark before it";
+        is_dressed.then(|| Problem::at(number, whole, code, message))
+    })
 }
 
 /// Without colours, odd characters, and the numbers and marks before it.
@@ -86,26 +97,32 @@ fn in_line(line: Line<'_>) -> Option<Problem> {
         let character = sign.chars().next()?;
         Some((sign, character, if character == ESCAPE { "" } else { oddity(character)? }))
     });
-    let is_marked = whole.starts_with(['+', '-']);
+    let is_marked = whole.starts_with(['+', '-', '>']);
+    if odd.is_none() && !is_marked {
+        return None;
+    }
     // Logs and listings also hold messages and lines of source, which may have anything.
-    let is_code = |plain: &str| {
-        is_instruction(plain)
-            || plain.starts_with('.')
-            || plain.trim_ascii_end().ends_with([':', '|'])
-    };
-    match odd {
-        Some((sign, ESCAPE, _)) if is_code(&undressed(code)) => problem(
+    let plain = undressed(whole);
+    let is_code =
+        is_instruction(&plain) || plain.starts_with('.') || plain.trim_end().ends_with([':', '|']);
+    match odd.filter(|_| is_code) {
+        Some((sign, ESCAPE, _)) => problem(
             sign,
             "this is a terminal's colour code; `sed 's/\\x1b\\[[0-9;]*[mK]//g' FILE` takes them out",
         ),
-        Some((sign, character, what)) if is_code(&undressed(code)) => {
+        Some((sign, character, what)) => {
             problem(sign, &format!("this character, U+{:04X}, is {what}", u32::from(character)))
         }
-        _ if is_marked && is_instruction(&undressed(code)) => problem(
-            whole,
-            &format!("this `{}` is the mark of a diff; open the file itself", &whole[..1]),
-        ),
-        _ => None,
+        None if is_marked && is_instruction(&plain) => {
+            let mark = &whole[..1];
+            problem(
+                mark,
+                &format!(
+                    "this `{mark}` is the mark of a diff or a quotation; open the file itself"
+                ),
+            )
+        }
+        None => None,
     }
 }
 
@@ -120,11 +137,14 @@ fn bare_return(text: &str) -> Option<Problem> {
 }
 
 fn line_numbers(text: &str) -> Option<Problem> {
-    let numbered = text.lines().map(str::trim_start).take(NUMBERED_LINES).map(|line| {
-        let after = line.trim_start_matches(|it: char| it.is_ascii_digit());
-        let is_apart = !after.starts_with(char::is_alphanumeric);
-        line[..line.len() - after.len()].parse::<u64>().ok().filter(|_| is_apart)
-    });
+    let numbered =
+        text.lines().map(str::trim_start).filter(|line| !line.is_empty()).take(NUMBERED_LINES).map(
+            |line| {
+                let after = line.trim_start_matches(|it: char| it.is_ascii_digit());
+                let is_apart = !after.starts_with(char::is_alphanumeric);
+                line[..line.len() - after.len()].parse::<u64>().ok().filter(|_| is_apart)
+            },
+        );
     let numbers: Vec<u64> = numbered.collect::<Option<_>>()?;
     // Two or three may be numbered labels.
     let is_enough = numbers.len() == NUMBERED_LINES || (numbers.len() > 1 && !text.contains(": "));

@@ -156,7 +156,9 @@ impl Reader {
         origin: Origin,
     ) -> Result<(Instruction, u32), Fault<'a>> {
         let (word, processor) = (leading_word(half), self.target.processor.name);
-        if !word.starts_with(|first: char| !first.is_ascii_digit()) {
+        if word.parse::<u32>().is_ok() {
+            return Err((word, format!("expected an instruction; is `{word}` a line number?")));
+        } else if !word.starts_with(|first: char| !first.is_ascii_digit()) {
             let first = half.chars().next().unwrap_or_default().escape_default();
             let message = format!("expected an instruction, a label or a directive, not `{first}`");
             return Err((half, message));

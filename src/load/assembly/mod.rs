@@ -104,14 +104,13 @@ fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, Error> {
             memchr::memmem::find(listing.text.as_bytes(), b"-- Begin function").is_some();
         scan_source(&mut listing, options)?
     };
-    let is_for_gpu = is_for_gpu(&dialect, &listing);
-    match dialect.fatal.take() {
-        Some(problem) if is_for_gpu || pasted::is_gpu_code(&listing.text) => {
-            return Err(problem.into());
-        }
-        _ if !is_for_gpu => return Err(refusal::of_text(&listing.text)),
-        _ => {}
+    let fatal = dialect.fatal.take();
+    if !is_for_gpu(&dialect, &listing) {
+        let text = &listing.text;
+        let problem = pasted::is_gpu_code(text).then(|| fatal.or_else(|| pasted::prefix(text)));
+        return Err(problem.flatten().map_or_else(|| refusal::of_text(text), Error::from));
     }
+    fatal.map_or(Ok(()), Err)?;
 
     let outline = &mut dialect.outline;
     let mut notices = Vec::from_iter(options.contradiction(outline.target.as_deref()));
@@ -150,7 +149,8 @@ fn is_for_gpu(Dialect { outline, expanded, .. }: &Dialect, listing: &Listing) ->
         }
     }
     let has_kernel = outline.declarations.values().any(|each| each.convention.is_some());
-    outline.target.is_some() || has_kernel || known * 3 > unknown
+    // A program in another language may hold a kernel as a string.
+    outline.target.is_some() || known * 3 > unknown || (has_kernel && known * 10 >= unknown)
 }
 
 /// Takes its mnemonic from each instruction that the target lacks, which makes reading it a fault.

@@ -118,8 +118,9 @@ pub(super) fn scan(listing: &Listing, trust: Trust) -> Dialect {
             source.label(label, number, Span::locate(label, text));
             code = after.trim_ascii_start();
         }
-        let is_prose = whole.starts_with(code)
-            && (code.contains(": ") || code.contains(":\t") || code.starts_with("Disassembly of"));
+        let is_prose = code.starts_with("Disassembly of")
+            || code.contains("file format ")
+            || (whole.starts_with(code) && (code.contains(": ") || code.contains(":\t")));
         // Code object version 2 has one before each kernel, printed as bytes without addresses.
         let is_kernel_header = code.starts_with(".byte") && encoded(whole).is_none();
         if code.is_empty()

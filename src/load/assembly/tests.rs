@@ -310,6 +310,10 @@ fn pasted_text_gets_its_cause_named() {
         "gfx90a",
         &[
             ("\u{1b}[1ms_nop\u{1b}[0m 0", "1:1: this is a terminal's colour code"),
+            (" s\u{1b}[01;31m_nop 0\ns_endpgm", "1:3: this is a terminal's colour code"),
+            ("> s_nop 0\n> s_endpgm", "1:1: this `>` is the mark of a diff or a quotation"),
+            ("k.s\n7 s_nop 0\n8 s_endpgm", "2:1: expected the instruction alone, without a line"),
+            ("s_nop 0\n8 s_endpgm", "2:1: expected an instruction; is `8` a line number?"),
             ("s_nop 0\n.ifdef\u{a0}A\n.endif", "2:7: this character, U+00A0, is a no-break space"),
             (mir, "2:6: this character, U+00A0, is a no-break space"),
             ("s_mov_b32 s0, \u{2013}1", "1:15: this character, U+2013, is a typographic dash"),

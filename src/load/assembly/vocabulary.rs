@@ -1,6 +1,6 @@
 //! The words that the assembler knows, from `assets/isa/assembler.ron`.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -77,20 +77,25 @@ static MATRIX_NAMES: LazyLock<FxHashMap<String, &str>> = LazyLock::new(|| {
     matrix.map(|name| (name.replace('_', ""), name)).collect()
 });
 
-/// Tells whether a target has an instruction. A generic one may have whatever its generation has.
-pub(super) fn repertoire_of(target: &Target) -> impl Fn(Mnemonic) -> bool + use<> {
-    let is_listed = |name| Repertoire::all().iter().any(|each| each.is_on(name));
+/// The mnemonics of a processor. A generic one may have whatever its generation has.
+fn stems_of(target: &Target) -> FxHashSet<&'static str> {
     let name = target.processor.name;
-    let processors = match is_listed(name) {
-        true => vec![name],
-        false => Target::all()
-            .filter(|other| other.generation() == target.generation())
-            .map(|other| other.processor.name)
-            .collect(),
+    let is_listed = Repertoire::all().iter().any(|each| each.is_on(name));
+    let is_alike = |other: &Target| match is_listed {
+        true => other.processor.name == name,
+        false => other.generation() == target.generation(),
     };
-    let present =
-        Repertoire::all().iter().filter(|each| processors.iter().any(|name| each.is_on(name)));
-    let stems: FxHashSet<&str> = present.flat_map(Repertoire::mnemonics).collect();
+    let alike: Vec<Target> = Target::all().filter(is_alike).collect();
+    let is_present = |each: &&Repertoire| alike.iter().any(|it| each.is_on(it.processor.name));
+    Repertoire::all().iter().filter(is_present).flat_map(Repertoire::mnemonics).collect()
+}
+
+/// Tells whether a target has an instruction.
+pub(super) fn repertoire_of(target: &Target) -> impl Fn(Mnemonic) -> bool + use<> {
+    // Each function of a binary asks anew.
+    static STEMS: LazyLock<FxHashMap<&str, OnceLock<FxHashSet<&str>>>> =
+        LazyLock::new(|| Target::all().map(|it| (it.processor.name, OnceLock::new())).collect());
+    let stems = STEMS[target.processor.name].get_or_init(|| stems_of(target));
     let generation = target.generation();
     move |mnemonic| {
         // What works only on halves of registers takes a feature that the list was made without.
