@@ -127,6 +127,11 @@ fn operand_doubt(form: Form, operands: &Operands<'_>) -> Option<u32> {
             // The `null` of `exp null` is no register.
             (Slot::Constant, Item::Register(Register::NULL)) => false,
             (Slot::List | Slot::Off | Slot::Constant, _) => return None,
+            (Slot::Vector, Item::Register(Register::LDS_DIRECT))
+                if is(Trait::ReadLane | Trait::ReadFirstLane) =>
+            {
+                false
+            }
             (Slot::Scalar, _) if is_vector => return None,
             (Slot::Vector, Item::Register(_) | Item::List(..)) if !is_vector => return None,
             (_, Item::Register(_)) => true,

@@ -1,5 +1,4 @@
-//! What the assembler would make of a text, held against what is loaded. llvm-mc-22 takes each
-//! source that loads here, and assembles the same instructions.
+//! Text in, and either its functions with their instructions or its first fault out.
 
 use itertools::Itertools;
 
@@ -156,6 +155,7 @@ fn what_the_target_lacks_is_a_fault() {
         "gfx1200",
         &[("ds_store_b8 v0, v1", "main: ds_store_b8"), ("v_mov_b16 v0.l, v1.h", "main: v_mov_b16")],
     );
+    check("gfx900", &[("v_readfirstlane_b32 s0, lds_direct", "main: v_readfirstlane_b32")]);
     check("gfx9-4-generic", &[("v_mfma_i32_16x16x32i8 a[0:3], v[2:3], v[4:5], 0", "main: v_mfma")]);
 }
 
@@ -166,6 +166,7 @@ fn operands_must_be_all_there_and_all_defined() {
         &[
             ("s_waitcnt", "1:1: `s_waitcnt` lacks its operands"),
             ("s_nop", "1:1: `s_nop` lacks its operands"),
+            ("s_mov_b32 s0, SCRATCH_RSRC_DWORD0\nv_readfirstlane_b32 s0, s1", "2:1: no form of"),
             ("s_barrier 0", "1:1: no form of `s_barrier`"),
             ("ds_read_b64 v0, v1", "1:13: `ds_read_b64` takes 2 registers here"),
             ("global_store_dwordx2 v0, v2, s[0:1]", "1:26: `global_store_dwordx2` takes 2 reg"),

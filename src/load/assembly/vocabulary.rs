@@ -38,6 +38,7 @@ pub(super) struct Vocabulary {
     pub other_modifiers: Words,
     aliases: FxHashMap<&'static str, &'static str>,
     pub constants: FxHashMap<&'static str, i64>,
+    pub driver_symbols: Vec<&'static str>,
     pub generic_versions: FxHashMap<&'static str, &'static str>,
 }
 

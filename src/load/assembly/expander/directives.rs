@@ -188,6 +188,8 @@ impl Expander<'_> {
             return Ok(());
         }
         let (_, bytes) = self.read_named(site, &mut rest)?;
+        let left = self.bytes_left.checked_sub(bytes.len() as u64);
+        self.bytes_left = left.ok_or_else(|| self.too_large(site))?;
         let mut bounds = [0, i64::MAX];
         for bound in &mut bounds {
             if rest.eat(b',') && rest.peek() != Some(b',') {

@@ -8,7 +8,7 @@ mod sections;
 use rustc_hash::FxHashMap;
 
 use self::data::{Data, Piece};
-use self::predefined::Predefined;
+use self::predefined::{Predefined, choose_system};
 pub(super) use self::predefined::{is_version, mentions_counts};
 use self::regions::Region;
 use self::sections::Sections;
@@ -181,7 +181,7 @@ impl Source {
             }
             ".amdgcn_target" | ".amd_amdgpu_isa" => {
                 let text = rest.quoted().ok_or_else(|| rest.expected("a target in quotes"))?;
-                self.predefined.choose_system(text.contains("-amdhsa-"), &mut self.outline);
+                choose_system(text.contains("-amdhsa-"), &mut self.outline);
                 match target_id(text) {
                     Some(id) => self.set_target(modern_target_id(id), text)?,
                     // The listing of a binary may have a processor that LLVM 22 lacks.
@@ -190,14 +190,14 @@ impl Source {
                 }
             }
             ".hsa_code_object_version" | ".hsa_code_object_isa" => {
-                self.predefined.choose_system(false, &mut self.outline);
+                choose_system(false, &mut self.outline);
                 if name == ".hsa_code_object_isa" && !rest.is_at_end() {
                     self.isa_version(rest)?;
                 }
             }
             ".amdgpu_hsa_kernel" => {
                 self.outline.declare(rest.name()).convention = Some(Convention::Kernel);
-                self.predefined.choose_system(false, &mut self.outline);
+                choose_system(false, &mut self.outline);
                 self.predefined.begin_kernel(&self.outline);
             }
             ".amdhsa_kernel" => {

@@ -31,8 +31,15 @@ pub(in crate::load::assembly) fn is_version(symbol: &str) -> bool {
     HSA_VERSION.contains(&symbol) || OTHER_VERSION.contains(&symbol)
 }
 
-/// Most sources do not say which system they are for. Both sets of names then have values, but
-/// `.ifdef` sees only HSA's.
+/// Most sources do not say which system they are for, so both sets of names have values. This
+/// chooses the set that `.ifdef` sees.
+pub(super) fn choose_system(is_hsa: bool, outline: &mut Outline) {
+    outline.symbols.hide(match is_hsa {
+        true => OTHER_VERSION.iter().chain(&KERNEL_COUNTS).copied().collect(),
+        false => HSA_VERSION.iter().chain(&NEXT_FREE).copied().collect(),
+    });
+}
+
 #[derive(Default)]
 pub(super) struct Predefined {
     target: Option<Target>,
@@ -50,17 +57,9 @@ impl Predefined {
         for name in NEXT_FREE.iter().chain(&KERNEL_COUNTS) {
             outline.symbols.predefine(name, 0, 0);
         }
-        let predefined = Self::default();
-        predefined.choose_system(true, outline);
-        predefined
-    }
-
-    /// Sets which names `.ifdef` sees.
-    pub fn choose_system(&self, is_hsa: bool, outline: &mut Outline) {
-        outline.symbols.hide(match is_hsa {
-            true => OTHER_VERSION.iter().chain(&KERNEL_COUNTS).copied().collect(),
-            false => HSA_VERSION.iter().chain(&NEXT_FREE).copied().collect(),
-        });
+        VOCABULARY.driver_symbols.iter().for_each(|name| outline.symbols.declare(name));
+        choose_system(true, outline);
+        Self::default()
     }
 
     /// The first target holds: that of `--target`, or else the file's.
