@@ -9,7 +9,7 @@ use super::{Listing, Origin, Span};
 #[derive(Debug)]
 pub(crate) enum Lies {
     /// Right there, as a repeat's do.
-    InPlace,
+    Here,
     /// In a macro's definition.
     InMacro,
     /// In this included file.
@@ -66,7 +66,7 @@ impl Expanded {
             Some((caller, line)) => (caller.file.clone(), caller.root, *line),
             None => (listing.name.as_str().into(), written.span, written.line),
         };
-        let expansion = Expansion { cause: cause.into(), lies: Lies::InPlace, file, caller, root };
+        let expansion = Expansion { cause: cause.into(), lies: Lies::Here, file, caller, root };
         Origin { span: self.push(code, &Arc::new(expansion), line), ..written }
     }
 

@@ -101,7 +101,7 @@ impl Listing {
         let mut place = (self, origin.line);
         for (expansion, line) in innermost.chain(line).collect_vec().into_iter().rev() {
             match &expansion.lies {
-                Lies::InPlace => place.1 = line,
+                Lies::Here => place.1 = line,
                 Lies::InFile(file) => place = (file, line),
                 Lies::InMacro => break,
             }

@@ -147,7 +147,7 @@ impl Expander<'_> {
         if rounds.saturating_mul(line_count(&body.body)) > self.lines_left {
             return Err(self.too_large(site));
         }
-        let frame = self.enter(site, &body.cause, Lies::InPlace, &body.file, Some(end))?;
+        let frame = self.enter(site, &body.cause, Lies::Here, &body.file, Some(end))?;
         for round in 0..rounds {
             let value = values.get(round as usize).map_or(&[][..], std::slice::from_ref);
             let text = body.expand(value, Context { round, ..self.context }, self.bytes_left);
