@@ -7,11 +7,14 @@ use super::words::{counted, is_source, listed};
 use crate::analysis::Analysis;
 use crate::analysis::waits::Scoreboard;
 use crate::isa::{Counter, Register, Role, Target, Trait};
-use crate::program::{InstrId, Instruction, Operand};
+use crate::program::{InstrId, Instruction, Operand, Way};
 
 pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
     let (instruction, target) = (Explainer::new(analysis).as_written(id), analysis.draft.target());
-    let deed = (waiting(instruction, target))
+    let mut unfollowed = analysis.draft.function.attributes.unfollowed.iter();
+    let departure = unfollowed.find(|each| each.at == id).and_then(|each| departure(each.way));
+    let deed = (departure.map(String::from))
+        .or_else(|| waiting(instruction, target))
         .or_else(|| memory(instruction))
         .or_else(|| control(instruction))
         .unwrap_or_else(|| arithmetic(instruction));
@@ -21,6 +24,16 @@ pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
     match raised.map(|counter| counter.name(target)).collect_vec()[..] {
         [] => format!("{deed}."),
         ref names => format!("{deed}; adds 1 to {} until it is done.", listed(names)),
+    }
+}
+
+/// The analysis takes these for calls and returns, which the user has not written.
+fn departure(way: Way) -> Option<&'static str> {
+    match way {
+        Way::UnknownPlace => Some("Jumps to an address held in registers"),
+        Way::MissingGoal | Way::OtherFunction => Some("Branches out of this function"),
+        Way::Subroutine => Some("Calls a subroutine, and keeps the way back in registers"),
+        Way::FallThrough => None,
     }
 }
 

@@ -126,6 +126,16 @@ fn what_is_too_weak_is_not_also_called_needless() {
 }
 
 #[test]
+fn the_only_wait_for_a_load_is_not_idle_because_the_passes_would_add_another() {
+    let code =
+        "global_load_dword v1, v0, s[0:1] | s_barrier | s_waitcnt vmcnt(0) | v_mov_b32 v3, v1";
+    let analysis = analysed("gfx900", "safe", &code.split(" | ").collect_vec());
+    let waits = analysis.explanations().into_iter().map(|it| (it.line, it.inserted, it.verdict));
+    assert!(waits.into_iter().contains(&(3, false, Verdict::Required)));
+    assert!(analysis.findings().iter().all(|finding| finding.line != 3));
+}
+
+#[test]
 fn a_write_is_never_called_a_read() {
     let load = "global_load_dword v1, v0, s[0:1]";
     let cases = [
@@ -146,6 +156,7 @@ fn a_write_is_never_called_a_read() {
         ("gfx900", load, "global_store_dword v0, v1, s[0:1]", "reads v1"),
         ("gfx803", "ds_read_b32 v1, v0", "v_movreld_b32 v1, v0", "overwrites v1"),
         ("gfx900", "s_load_dword s4, s[0:1], 0", "s_bitset1_b32 s4, 3", "overwrites s4"),
+        ("gfx900", "s_load_dword s4, s[0:1], 0", "s_movreld_b32 s4, s5", "overwrites s4"),
         ("gfx900", "exp mrt0 v1, v1, v1, v1", "v_add_f32 v1, v1, v0", "overwrites v1"),
         ("gfx900", "exp mrt0 v1, v1, v1, v1", "s_not_b64 exec, exec", "overwrites exec"),
         (

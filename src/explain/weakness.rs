@@ -63,6 +63,7 @@ impl Explainer<'_, '_> {
                 let is_erratum = self.dependency_reason(dependency).rule == erratum.name;
                 sentences.extend(is_erratum.then(|| erratum.why.clone()));
                 sentences.extend(self.remarks_on(dependency));
+                sentences.extend(Known::of_dependency(dependency, self.unedited()).sentences);
             }
             Lapse::Need(_) => sentences.push(
                 "LLVM's rule asks for more than the file has; the hardware model does not, or \

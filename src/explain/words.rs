@@ -41,6 +41,7 @@ pub(super) fn is_source(instruction: &Instruction, operand: &Operand) -> bool {
         _ if operand.is_write() => false,
         (Presence::Tied, Role::Other) => instruction.is(accumulates),
         (_, Role::Dst) => instruction.is(Trait::LdsDma),
+        (_, Role::ScalarDst) => !instruction.is(Trait::ScalarMovrel),
         _ => true,
     }
 }

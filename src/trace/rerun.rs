@@ -79,7 +79,11 @@ impl Function {
             decisions.retain(|decision| !is_newly_weak(decision.row));
             for decision in &mut decisions {
                 decision.why.clear();
-                decision.reasons.iter_mut().for_each(|reason| reason.message.clear());
+                for reason in &mut decision.reasons {
+                    reason.message.clear();
+                    // With no register between them, the consumer is one example among several.
+                    reason.consumer.take_if(|_| reason.register.is_none());
+                }
             }
             findings.retain(|finding| !is_newly_weak(finding.row));
             findings.iter_mut().for_each(|finding| finding.message.clear());

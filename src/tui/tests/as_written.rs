@@ -77,6 +77,7 @@ fn what_is_not_followed_is_said_at_once_and_what_is_allowed_is_no_error() {
     let mut driver = opened("k.s", code);
     driver.shows("Not all of it could be judged").shows("not followed !").shows("safe · 1 warning");
     driver.press("f").shows("? note:").shows("A comment on");
+    driver.press("f").shows("Branches out of this function.");
 }
 
 #[test]
