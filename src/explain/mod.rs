@@ -5,6 +5,7 @@
 mod catalogue;
 pub(crate) mod comparison;
 pub(crate) mod cost;
+mod edit;
 mod finding;
 mod flush;
 mod hazard;

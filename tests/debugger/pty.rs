@@ -2,25 +2,13 @@
 
 use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 /// Far more than anything takes; it only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// Asks until there is an answer.
-pub fn eventually<T>(mut ask: impl FnMut() -> std::io::Result<Option<T>>) -> Result<T> {
-    let start = Instant::now();
-    loop {
-        if let Some(answer) = ask()? {
-            return Ok(answer);
-        }
-        ensure!(start.elapsed() < PATIENCE, "it never happened");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Pty {
     pub parser: vt100::Parser,

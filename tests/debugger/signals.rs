@@ -1,13 +1,28 @@
 //! However the debugger is stopped or ended, the shell gets its terminal back.
 
+use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use portable_pty::CommandBuilder;
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::pty::Pty;
+use crate::pty::{PATIENCE, Pty};
 use crate::{DOT, restored, shell};
+
+/// Asks until there is an answer.
+fn eventually<T>(mut ask: impl FnMut() -> std::io::Result<Option<T>>) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = ask()? {
+            return Ok(answer);
+        }
+        ensure!(start.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
 
 fn foreground_job(pty: &Pty) -> Result<Pid> {
     pty.master.process_group_leader().and_then(Pid::from_raw).context("there is no job")
@@ -104,9 +119,6 @@ fn the_list_of_targets_can_be_suspended() -> Result<()> {
 /// The terminal is not this process's own, so its loss sends no signal, as under `nohup`.
 #[test]
 fn it_ends_when_its_terminal_vanishes_without_a_signal() -> Result<()> {
-    use std::io::Read;
-    use std::os::unix::process::ExitStatusExt;
-
     let fragment = tempfile::NamedTempFile::new()?;
     std::fs::write(&fragment, "s_endpgm\n")?;
     let no_target = fragment.path().to_str().context("the path is no text")?;
@@ -129,7 +141,7 @@ fn it_ends_when_its_terminal_vanishes_without_a_signal() -> Result<()> {
             output.extend(&buffer[..length]);
         }
         drop((reader, pair));
-        let status = crate::pty::eventually(|| child.try_wait());
+        let status = eventually(|| child.try_wait());
         child.kill()?;
         ensure!(status?.signal() == Some(Signal::HUP.as_raw()), "{arguments:?}");
     }
