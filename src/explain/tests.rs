@@ -46,6 +46,7 @@ fn a_count_that_lets_its_load_through_is_too_weak() {
         after_loads("s_waitcnt vmcnt(1) | s_waitcnt lgkmcnt(0) | v_mov_b32 v8, v2"),
         "3: s_waitcnt vmcnt(0)"
     );
+    assert_eq!(after_loads("s_waitcnt vmcnt(1) | v_mov_b32 v8, v2 ; waitscope: allow"), "");
     let split = "global_load_b32 v1, v0, s[0:1] | ds_load_b32 v2, v0 | s_wait_loadcnt 1 \
                  | s_wait_dscnt 0 | v_add_f32 v3, v1, v2";
     assert_eq!(cures("gfx1200", split), "3: s_wait_loadcnt 0x0");
