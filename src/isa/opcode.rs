@@ -155,7 +155,8 @@ pub(crate) enum Trait {
     // Facts about one instruction rather than its opcode; loaders set them.
     /// Inside a bundle, after its header.
     Bundled,
-    /// Written by the user as inline assembly, and so unseen by the compiler's passes.
+    /// Written by the user as inline assembly, and so unseen by the compiler's passes. In MIR, inline
+    /// assembly that has any code.
     FromInlineAsm,
     /// Uses GDS, whether always or through its `gds` flag.
     Gds,

@@ -37,6 +37,16 @@ fn code_that_was_not_judged_shows_in_the_status() {
 }
 
 #[test]
+fn inline_assembly_in_mir_is_not_judged() {
+    let status = |code: &str| {
+        let head = "name: f\nmachineFunctionInfo: { isEntryFunction: true }\nbody: |\n  bb.0:";
+        let text = format!("---\n{head}\n    INLINEASM &\"{code}\", 1\n    S_ENDPGM 0\n...\n");
+        run(&["check", "-", "--target", "gfx900"], &text).status
+    };
+    assert_eq!([status("; a comment"), status("v_mov_b32 v0, v1")], [0, 1]);
+}
+
+#[test]
 fn a_folder_run_names_what_it_passed_over() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).display().to_string();

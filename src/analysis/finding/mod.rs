@@ -130,10 +130,9 @@ pub(super) fn remarks(
     draft: &Draft<'_>,
     judgements: &BTreeMap<InstrId, Judgement>,
 ) -> Vec<Finding> {
-    let unknown = (0..)
-        .map(InstrId)
-        .zip(&draft.function.instructions)
-        .filter(|(_, each)| each.is(Trait::Unknown));
+    let unknown = (0..).map(InstrId).zip(&draft.function.instructions).filter(|(_, each)| {
+        each.is(Trait::Unknown) || each.traits.is_superset(Trait::InlineAsm | Trait::FromInlineAsm)
+    });
     let unknown =
         unknown.map(|(at, _)| Finding::new(at, Severity::Warning, Cause::Unknown, Vec::new()));
     let unfollowed = draft.function.attributes.unfollowed.iter().map(|each| {

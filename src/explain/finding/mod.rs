@@ -13,6 +13,7 @@ use super::{Explainer, Reason};
 use crate::analysis::hazards::evidence::Witness;
 use crate::analysis::{Cause, Draft, Finding, Severity, WaitRule};
 use crate::emit;
+use crate::isa::Trait;
 use crate::program::{BlockId, InstrId, Way};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -121,6 +122,11 @@ impl Explainer<'_, '_> {
                     (Kind::NeedlessNop, REMARK_RULES[1])
                 };
                 (kind, remark(rule, self.excess_sentences(at).join(" ")))
+            }
+            Cause::Unknown if as_written[at].is(Trait::InlineAsm) => {
+                let message = "The text of inline assembly is not read in MIR, so only its operands \
+                               are checked. Check the compiler's assembly to see the rest.";
+                (Kind::UnknownInstruction, remark(REMARK_RULES[2], message.into()))
             }
             Cause::Unknown => {
                 let text = emit::text_of(as_written, at);

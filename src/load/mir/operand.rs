@@ -195,6 +195,7 @@ impl<'a> Reader<'a> {
             !line.trim().is_empty() && !line.trim().starts_with([';', '#', '/'])
         };
         if text.split("\\0A").any(has_code) {
+            instruction.traits |= Trait::FromInlineAsm;
             self.note(Caveat::InlineAssembly, instruction);
         }
         // A dump has words here in place of the next operand's bits.
