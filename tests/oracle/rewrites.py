@@ -17,7 +17,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -85,7 +85,9 @@ class Setup:
     @lru_cache(maxsize=8)  # noqa: B019
     def insert(self, text: bytes, *flags: str) -> subprocess.CompletedProcess[bytes]:
         flags += ("--wave", str(self.wave)) if self.wave else ()
-        return run([self.program, "insert", "-", "--target", self.target, *self.options(), *flags], text)
+        return run(
+            [self.program, "insert", "-", "--target", self.target, *self.options(), *flags], text
+        )
 
 
 def run(command: list[str], text: bytes = b"") -> subprocess.CompletedProcess[bytes]:
@@ -143,19 +145,24 @@ def meaning(code: list[Instruction]) -> list[str]:
             addresses[f"s{low}"], distances[f"s{high}"] = each.end, each.end
         elif each.relocation and (start := base or distances.get(result)):
             kind, symbol, addend = each.relocation
-            line += f" {kind} {place(start + addend) if symbol == '.text' else (symbol, start + addend)}"
+            goal = place(start + addend) if symbol == ".text" else (symbol, start + addend)
+            line += f" {kind} {goal}"
         elif each.mnemonic[:5] in ("s_add", "s_sub") and base and constant is not None:
             sign = -1 if each.mnemonic.startswith("s_sub") else 1
             addresses[result] = base + sign * signed(constant, 32)
             line = f"{each.mnemonic} {result} {place(addresses[result])}"
-        elif each.mnemonic[:5] == "s_add" and len(words) == 2 and sources[1:] == ["4"] and addresses:
+        elif (
+            each.mnemonic[:5] == "s_add" and len(words) == 2 and sources[1:] == ["4"] and addresses
+        ):
             # Tensile's long branches put a label's distance in a register first.
             line = f"{each.mnemonic} {result} {place(each.address + 4 + signed(words[1], 32))}"
         lines.append(line)
     return lines
 
 
-def difference(before: list[list[Instruction]], after: list[list[Instruction]] | None) -> str | None:
+def difference(
+    before: list[list[Instruction]], after: list[list[Instruction]] | None
+) -> str | None:
     if after is None:
         return "llvm-mc refuses the result"
     was, now = ([line for code in side for line in meaning(code)] for side in (before, after))
@@ -238,7 +245,10 @@ def random_program(rng: random.Random, setup: Setup) -> bytes:
         ends = [[], [f"s_cbranch_scc0 {anywhere}"], [f"s_cbranch_scc1 {anywhere}"]]
         ends += [[f"s_branch {later}"], [*address_of(later), "s_setpc_b64 s[8:9]"]]
         if has_calls:
-            ends += [["s_call_b64 s[10:11], sub"], [*address_of("sub"), "s_swappc_b64 s[10:11], s[8:9]"]]
+            ends += [
+                ["s_call_b64 s[10:11], sub"],
+                [*address_of("sub"), "s_swappc_b64 s[10:11], s[8:9]"],
+            ]
         lines += rng.choice(ends)
     lines += [f"L{blocks}:", *work(), "s_endpgm"]
     lines += ["sub:", *work(), "s_setpc_b64 s[10:11]"] if has_calls else []
@@ -252,7 +262,8 @@ def random_program(rng: random.Random, setup: Setup) -> bytes:
             lines[index] = f"{line.rpartition(' ')[0]} {signed(each.words[0], 16)}"
         elif each and line.startswith("s_add_u32") and rng.random() < 0.7:
             # `lit` keeps the sum its size, whatever number comes to stand in it.
-            lines[index] = f"s_add_u32 s8, s8, {each.words[1] if each.words[1] > 64 else f'lit({each.words[1]})'}"
+            distance = each.words[1] if each.words[1] > 64 else f"lit({each.words[1]})"
+            lines[index] = f"s_add_u32 s8, s8, {distance}"
     used = set(re.findall(r"\w+", " ".join(line for line in lines if not line.endswith(":"))))
     kept = [line for line in lines if line[-1] != ":" or line[:-1] in used or rng.random() < 0.5]
     return re.sub(r"\b([Lp]\d+)\b", r".L\1", "\n".join(kept) + "\n").encode()
@@ -267,19 +278,23 @@ CASES = [
     (f"s_call_b64 s[10:11], 4|{LOAD}|{USE}|s_endpgm|v_mov_b32 v7, 7|s_setpc_b64 s[10:11]", None),
     (f"{LOAD}|s_cbranch_scc1 5|{USE}|.p2align 5|{END}", None),
     (f"{LOAD}|s_cbranch_scc1 1|{USE}|.p2align 4|{END}", None),
-    (f"{SUM.format(64)}|s_cbranch_scc0 1|s_setpc_b64 s[8:9]|{LOAD}|{USE}|{'v_not_b32 v3, v3|' * 9}{END}", None),
+    (f"{SUM.format(64)}|s_cbranch_scc0 1|s_setpc_b64 s[8:9]|{LOAD}|{USE}"
+     f"|{'v_not_b32 v3, v3|' * 9}{END}", None),
     (f"{SUM.format('f@rel32@lo+4')}|s_swappc_b64 s[30:31], s[8:9]|{LOAD}|{USE}|s_endpgm"
      "|f: s_waitcnt 0|v_mov_b32 v7, 7|s_setpc_b64 s[30:31]", None),
     (f"n = 3|s_cbranch_scc0 n|{LOAD}|{USE}|{END}", None),
     (f"{LOAD}|{USE}|s_cbranch_scc0 0xfffc|{END}", None),
     (f"{LOAD}|s_getpc_b64 s[8:9]|s_lshl_b32 s6, s6, 3|s_add_u32 s6, s6, 20|s_add_u32 s8, s8, s6"
-     f"|s_addc_u32 s9, s9, 0|s_setpc_b64 s[8:9]|v_nop|s_endpgm|{LOAD}|{USE}|s_endpgm", "computes an address"),
+     f"|s_addc_u32 s9, s9, 0|s_setpc_b64 s[8:9]|v_nop|s_endpgm|{LOAD}|{USE}|s_endpgm",
+     "computes an address"),
     (f"{SUM.format(12)}|s_branch .Lon|v_nop|{LOAD}|{USE}|s_endpgm|.Lon: s_add_u32 s8, s8, s6"
      "|s_setpc_b64 s[8:9]", "computes an address"),
     (f".long 0xbf840003|{LOAD}|{USE}|{END}", "cannot be corrected"),
     (f".macro skip|s_cbranch_scc0 3|.endm|skip|{LOAD}|{USE}|{END}", "cannot be corrected"),
-    (f"s_cbranch_scc0 .Lfar|{LOAD}|{USE}|s_endpgm|.fill 32763, 4, 0xbf800000|.Lfar: {END}", "out of range"),
-    (f"s_cbranch_scc0 32767|{LOAD}|{USE}|s_endpgm|.fill 32763, 4, 0xbf800000|{END}", "out of range"),
+    (f"s_cbranch_scc0 .Lfar|{LOAD}|{USE}|s_endpgm|.fill 32763, 4, 0xbf800000|.Lfar: {END}",
+     "out of range"),
+    (f"s_cbranch_scc0 32767|{LOAD}|{USE}|s_endpgm|.fill 32763, 4, 0xbf800000|{END}",
+     "out of range"),
     (f"s_cbranch_scc0 3|{LOAD}|.if 1|{USE}|.else|v_nop|.endif|{END}", "conditions"),
     (f".macro s_waitcnt count|v_nop|.endm|{LOAD}|{USE}|{END}", "another program"),
 ]  # fmt: skip
@@ -291,11 +306,17 @@ def judge(setup: Setup, text: bytes, *flags: str) -> tuple[str, str | None]:
     if done.returncode:
         said = done.stderr.decode().partition("error: ")[2].split("\n")[0]
         is_clean = done.returncode == 2 and said and not done.stdout
-        return f"refused: {said}", None if is_clean else f"status {done.returncode}: {done.stderr!r}"
+        return (
+            f"refused: {said}",
+            None if is_clean else f"status {done.returncode}: {done.stderr!r}",
+        )
     if done.stdout == text:
         return "unchanged", None
-    before, after = setup.assemble(text), setup.assemble(done.stdout)
+    before = setup.assemble(text)
     assert before is not None
+    # An expanded text defines its symbols itself.
+    setup = replace(setup, symbols=()) if "--expand" in flags else setup
+    after = setup.assemble(done.stdout)
     fault = difference(before, after)
     if not fault and "--relax" in flags and setup.insert(done.stdout, *flags).stdout != done.stdout:
         fault = "relaxing it again changes it"
@@ -320,7 +341,9 @@ def judge_runs(setup: Setup, text: bytes) -> Iterator[tuple[str, str | None]]:
             elif still_early > (early if b"not followed" in done.stderr else 0):
                 fault = f"run {seed} reads a load early"
         if flags and after and cured and b".p2align" not in text:
-            is_more = any(now > was for now, was in zip(padding(after), padding(cured), strict=True))
+            is_more = any(
+                now > was for now, was in zip(padding(after), padding(cured), strict=True)
+            )
             fault = fault or ("relaxing adds NOPs" if is_more else None)
         cured = after
         yield outcome, fault and f"{' '.join(flags)} {fault}\n{text.decode()}"
@@ -343,7 +366,9 @@ def own_cases(program: str, count: int, seed: int) -> Iterator[tuple[str, str, s
 def weakened(text: bytes) -> bytes:
     """Every third wait becomes a NOP of the same size, so that `insert` has work to do."""
     turns = iter(range(len(text)))
-    return re.sub(rb"(?m)^\s*s_waitcnt .*", lambda wait: wait[0] if next(turns) % 3 else b"s_nop 0", text)
+    return re.sub(
+        rb"(?m)^\s*s_waitcnt .*", lambda wait: wait[0] if next(turns) % 3 else b"s_nop 0", text
+    )
 
 
 def real_file(args: argparse.Namespace, path: Path) -> list[tuple[str, str, str | None]]:
@@ -353,18 +378,26 @@ def real_file(args: argparse.Namespace, path: Path) -> list[tuple[str, str, str 
     text = path.read_bytes()
     named = re.findall(r"gfx\w{3}\d?", str(path).replace("gfx940", "gfx942"))
     stated = re.findall(r'amdgcn_target +"[^"]*?(gfx[^"]*)', text.decode(errors="replace"))
-    targets = args.target or stated + sorted(TARGETS, key=lambda target: target.split(":")[0] not in named)
-    setups = (Setup(args.program, target, folders, symbols, wave) for wave in (None, 64) for target in targets)
+    targets = args.target or stated + sorted(
+        TARGETS, key=lambda target: target.split(":")[0] not in named
+    )
+    setups = (
+        Setup(args.program, target, folders, symbols, wave)
+        for wave in (None, 64)
+        for target in targets
+    )
     setup = next((setup for setup in setups if setup.assemble(text) is not None), None)
     if not setup:
         return [(str(path), "llvm-mc refuses it", None)]
-    trials = [(" ".join(flags) or "plain", text, flags) for flags in
-              ((), ("--relax",), ("--expand",), ("--expand", "--relax"))]  # fmt: skip
-    expanded = setup.insert(text, "--expand")
-    if not expanded.returncode and setup.assemble(weak := weakened(expanded.stdout)) is not None:
-        trials.append(("weakened", weak, ()))
-    results = [(name, *judge(setup, trial, *flags)) for name, trial, flags in trials]
-    return [(f"{path} on {setup.target}", f"{name}: {outcome}", fault) for name, outcome, fault in results]
+    choices = ((), ("--relax",), ("--expand",), ("--expand", "--relax"))
+    results = [(" ".join(flags) or "plain", *judge(setup, text, *flags)) for flags in choices]
+    weak, bare = weakened(setup.insert(text, "--expand").stdout), replace(setup, symbols=())
+    if weak and bare.assemble(weak) is not None:
+        results.append(("weakened", *judge(bare, weak)))
+    return [
+        (f"{path} on {setup.target}", f"{name}: {outcome}", fault)
+        for name, outcome, fault in results
+    ]
 
 
 def real_files(args: argparse.Namespace) -> Iterator[tuple[str, str, str | None]]:

@@ -51,7 +51,7 @@ pub(in crate::emit) fn proved(
         if misses.is_empty() {
             references.known.iter().try_for_each(|it| comparison.require_reach(it))?;
             comparison.require_aligned_kernels()?;
-            if !references.known.is_empty() {
+            if old.states_addresses() && !references.known.is_empty() {
                 splices.extend(comparison.restated_addresses());
                 splices.sort_by_key(Splice::place);
             }
@@ -76,6 +76,11 @@ fn place(layout: &Layout, statement: usize) -> String {
     let origin = layout.statements()[statement].origin;
     let expansions = layout.listing.expansions_of(origin).into_iter();
     [format!("line {}", origin.line)].into_iter().chain(expansions).join(", ")
+}
+
+/// Where the section ends that this statement is in.
+fn end(layout: &Layout, statement: usize) -> i64 {
+    layout.bytes(layout.section_of(statement).end - 1).end
 }
 
 fn correction(old: &Layout, term: Term, more: i64) -> Result<Splice, Refusal> {
@@ -151,6 +156,12 @@ impl Comparison<'_> {
                 if is_right { 0 } else { self.arrival(reference.base, base, was) - is }
             }
             (Some(Goal::Counted(was)), Goal::Counted(is)) => {
+                let (old_end, new_end) = (end(self.old, reference.base), end(self.new, base));
+                let is_listed = self.old.statements()[reference.base].address.is_some();
+                // What lies beyond a listing may have to make room, or may stay where it is.
+                if is_listed && was >= old_end && new_end != old_end {
+                    return Err(Refusal::Unlisted { place: place(self.old, reference.base) });
+                }
                 self.arrival(reference.base, base, was) - is
             }
             _ => return Err(Refusal::Astray { place: place(self.old, reference.base) }),
@@ -169,16 +180,14 @@ impl Comparison<'_> {
 
     /// What has become of an address in the section of the statement `old`, which is now `new`.
     fn arrival(&self, old: usize, new: usize, address: i64) -> i64 {
-        let end = |layout: &Layout, at| layout.bytes(layout.section_of(at).end - 1).end;
         let start_of = |at: usize| match self.new.section_of(new).contains(&at) {
             true => self.new.bytes(at).start,
             false => end(self.new, new),
         };
         let Some(holder) = self.old.holder(old, address) else {
-            // Whatever follows a source moves with its end. A listing's surroundings stay.
-            let moves =
-                address >= end(self.old, old) && self.old.statements()[old].address.is_none();
-            return if moves { address - end(self.old, old) + end(self.new, new) } else { address };
+            // Whatever follows the text moves with its end.
+            let growth = end(self.new, new) - end(self.old, old);
+            return if address >= end(self.old, old) { address + growth } else { address };
         };
         match (address - self.old.bytes(holder).start, self.pairing.partners[holder]) {
             (0, _) | (_, None) => start_of(self.pairing.arrivals[holder]),
@@ -225,15 +234,19 @@ impl Comparison<'_> {
 
     /// The addresses in the comments of a listing, by which its branches are read.
     fn restated_addresses(&self) -> impl Iterator<Item = Splice> {
-        const DIGITS: usize = 8;
         let text = &self.old.listing.text;
-        self.old.statements().iter().enumerate().filter_map(move |(at, statement)| {
-            let (was, is) = (statement.address?, self.new.bytes(self.pairing.partners[at]?).start);
-            let line = line_around(text, self.old.written(at));
-            let digits =
-                line.rfind(&format!("{was:0DIGITS$X}:")).filter(|_| is != i64::from(was))?;
-            let range = Span::locate(&line[digits..][..DIGITS], text).range();
-            Some(Splice { range, text: format!("{is:0DIGITS$X}") })
+        (0..self.old.statements().len()).filter_map(move |at| {
+            let (was, is) =
+                (self.old.bytes(at).start, self.new.bytes(self.pairing.partners[at]?).start);
+            let is_label = matches!(self.old.statements()[at].kind, Kind::Label);
+            let spell = |address: i64| match is_label {
+                true => format!("{address:08x} <"),
+                false => format!("{address:08X}:"),
+            };
+            let (line, stated) = (line_around(text, self.old.written(at)), spell(was));
+            let start = line.rfind(&stated).filter(|_| is != was)?;
+            let range = Span::locate(&line[start..][..stated.len()], text).range();
+            Some(Splice { range, text: spell(is) })
         })
     }
 }

@@ -33,6 +33,11 @@ pub(crate) enum Refusal {
     )]
     Astray { place: String },
     #[error(
+        "the edits move the end of the listed code, and {place} leads to something beyond it; \
+         edit the source, or a listing that shows both"
+    )]
+    Unlisted { place: String },
+    #[error(
         "the edits move an entry of the kernel at {place} off its boundary of 256 bytes; \
          put `.p2align 8` before each of its entries"
     )]

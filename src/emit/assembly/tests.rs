@@ -153,6 +153,8 @@ fn a_listing_is_renumbered_so_that_it_can_be_read_again() {
     let after =
         [("s_cbranch_scc0 2", 0x100), ("s_nop 7", 0), ("v_nop", 0x108), ("s_branch 65532", 0x10c)];
     assert_eq!(with_nops("gfx900", &listing(&before), &[1]), listing(&after));
+    let leaving = listing(&[("s_cbranch_scc0 9", 0x100), ("s_endpgm", 0x104)]);
+    assert!(with_nops("gfx900", &leaving, &[1]).contains("line 2 leads to something beyond it"));
 }
 
 #[test]
