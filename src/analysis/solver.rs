@@ -10,6 +10,10 @@ use crate::program::{BlockId, Cfg};
 /// The solver ends because `join` only ever adds to a state, and reports a change only for
 /// additions of which there can be finitely many.
 pub(crate) trait State: Clone + Default {
+    /// Whether every second round goes through the blocks backwards. Otherwise news travels along a
+    /// chain of back edges by one block a round, but the rounds are those of a compiler.
+    const ALTERNATES: bool = false;
+
     /// Makes this state cover `other` too; true if the blocks that follow must be visited again.
     fn join(&mut self, other: &Self) -> bool;
 
@@ -55,8 +59,13 @@ pub(crate) fn solve<S: State>(
     let mut solution = Solution(vec![None; cfg.len()]);
     solution.0[BlockId::ENTRY.index()] = (!initial.is_empty()).then(|| Box::new(initial));
     let (mut first_round, mut due) = ((0..order.len()).map(|index| (1, index)), BTreeSet::new());
-    while let Some((round, index)) = first_round.next().or_else(|| due.pop_first()) {
+    // A block's turn in a round from its index, and its index from its turn.
+    let turn = |round: u32, index: usize| {
+        if S::ALTERNATES && round.is_multiple_of(2) { order.len() - 1 - index } else { index }
+    };
+    while let Some((round, now)) = first_round.next().or_else(|| due.pop_first()) {
         cancel::checkpoint();
+        let index = turn(round, now);
         let mut state = solution.at_entry(order[index]);
         transfer(order[index], round, &mut state);
         if state.is_empty() {
@@ -71,9 +80,9 @@ pub(crate) fn solve<S: State>(
                 }
             };
             let next = position[successor.index()];
-            let round = round + u32::from(next <= index);
+            let round = round + u32::from(turn(round, next) <= now);
             if changed && round > 1 {
-                due.insert((round, next));
+                due.insert((round, turn(round, next)));
             }
         }
     }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::hazards::evidence::Evidence;
-use crate::isa::{Trait, embedded};
+use super::hazards::evidence::{Evidence, Source};
+use crate::isa::{Target, Trait, embedded};
 use crate::program::{Access, Instruction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, enum_map::Enum, Deserialize)]
@@ -111,6 +111,14 @@ impl WaitRule {
                 | Self::SmemRead
                 | Self::SmemOverwrite
         )
+    }
+
+    /// Whether a manual states the rule for this target just as the wait pass applies it, so that it
+    /// takes no model to confirm a breach.
+    pub fn is_literal(self, target: &Target) -> bool {
+        let is_proof = |source: &Source| source.by.is_proof() && source.on.include(target);
+        matches!(self, Self::GdsOrder | Self::GdsComplete)
+            && self.text().evidence.0.iter().any(is_proof)
     }
 
     /// Whether the rule asks for its wait even when nothing is known to be pending.

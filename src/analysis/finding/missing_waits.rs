@@ -86,14 +86,17 @@ pub(crate) fn missing_waits(
         let record = waits::insert(&mut scratch, settings, Mode::Amend(None), None);
         let missing = record.missing.into_iter().filter(|need| !is_met_by_full_counter(need));
         for (at, mut needs) in missing.into_group_map_by(|need| need.consumer) {
-            needs.sort_by_key(|need| need.count);
+            let is_proven = |need: &Need| need.rule.is_literal(&function.target);
+            needs.sort_by_key(|need| (!is_proven(need), need.count));
             let wanted = waits::wait_for(&needs);
             if let Some(cure) = faults.get(&at) {
                 // The fix for a fault should not leave a warning in its place.
                 found.entry(at).and_modify(|it| it.fix = inserting(cure.and(wanted), function));
             } else {
+                let severity =
+                    if is_proven(&needs[0]) { Severity::Error } else { Severity::Warning };
                 let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
-                found.insert(at, Finding::new(at, Severity::Warning, cause, fix));
+                found.insert(at, Finding::new(at, severity, cause, fix));
             }
         }
         additions.extend(record.additions.into_iter().filter_map(|(id, addition)| {

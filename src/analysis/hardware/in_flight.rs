@@ -154,9 +154,14 @@ impl InFlight {
             // Whoever needs the register now has to wait for the newer load, and so for this one.
             let is_superseded = matches!(operation.hold, Hold::Result(held) if overwrites(held))
                 && operation.certainty == Certainty::Certain
+                && (operation.shares_vskip || !issue.may_be_skipped)
                 && operation.lands_before(&draft[operation.producer], instruction, target);
             !is_superseded && !operation.is_outrun_by(draft, issue)
         });
+        if issue.sets_vskip {
+            // What may be skipped fills no counter, so nothing else would keep the list short.
+            self.operations = oldest_first(summarised(self.operations.iter().copied().sorted()));
+        }
         let is_marked = instruction
             .is(Trait::Coherent | Trait::AtomicReturn | Trait::AtomicNoReturn)
             || instruction.is(Trait::Barrier | Trait::BarrierSignal | Trait::CacheControl);
@@ -200,7 +205,14 @@ fn summarised(sorted: impl Iterator<Item = Operation>) -> Vec<Operation> {
     kept
 }
 
+fn oldest_first(mut operations: Vec<Operation>) -> Vec<Operation> {
+    operations.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
+    operations
+}
+
 impl State for InFlight {
+    const ALTERNATES: bool = true;
+
     fn join(&mut self, other: &Self) -> bool {
         let mut changed = false;
         for (counter, gauge) in &mut self.gauges {
@@ -217,15 +229,14 @@ impl State for InFlight {
         if !other.operations.is_empty() && self.operations != other.operations {
             self.operations.sort_unstable();
             let (own, theirs) = (self.operations.iter().copied(), other.operations.iter().copied());
-            let mut merged = summarised(own.clone().merge(theirs.sorted_unstable()));
+            let merged = summarised(own.clone().merge(theirs.sorted_unstable()));
             // Another name for an operation that is just as urgent is not worth another round.
             let nameless = |&(mut operation): &Operation| {
                 operation.producer = InstrId(0);
                 operation
             };
             changed |= !merged.iter().map(nameless).eq(summarised(own).iter().map(nameless));
-            merged.sort_by_key(|operation| std::cmp::Reverse(operation.younger));
-            self.operations = merged;
+            self.operations = oldest_first(merged);
         }
         changed
     }

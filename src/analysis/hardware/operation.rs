@@ -57,7 +57,7 @@ pub(crate) struct Operation {
     pub was_miscounted: bool,
     /// Whether `MODE.vskip` may be set but has not been written since, so that if this operation
     /// was issued, so is the next.
-    shares_vskip: bool,
+    pub(super) shares_vskip: bool,
     pub(super) has_mask_changed: bool,
     pub producer: InstrId,
 }

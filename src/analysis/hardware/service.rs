@@ -55,9 +55,10 @@ impl Duty {
 }
 
 impl Credit {
-    /// Whether a register depends on this wait and no other.
+    /// Whether a register, or the wave's scratch memory, depends on this wait and no other.
     pub fn is_binding(&self) -> bool {
-        self.backup.is_none() && self.dependency.register.is_some()
+        let Dependency { operation, register, .. } = self.dependency;
+        self.backup.is_none() && (register.is_some() || operation.hold == Hold::Scratch)
     }
 }
 

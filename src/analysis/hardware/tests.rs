@@ -110,6 +110,19 @@ fn accesses_that_are_skipped_together_count_for_each_other() {
         &format!("{on} | {LOAD_1} | s_setvskip s8, 1 | {LOAD_2} | {end}"),
         "5 warning vmem.read-after-load",
     );
+    // The first load into v1 is still out if the second never was.
+    check(
+        "gfx900:xnack-",
+        &format!("{LOAD_1} | {on} | {LOAD_1} | {LOAD_2} | s_setvskip 0, 0 | {end}"),
+        "6 warning vmem.read-after-load",
+    );
+}
+
+#[test]
+fn the_global_wave_barrier_must_stand_alone_where_a_manual_says_so() {
+    let code = "ds_gws_barrier v0 gds | v_mov_b32 v1, 0";
+    check("gfx1100", code, "0 error gds.finish-at-once");
+    check("gfx1030", code, "0 warning gds.finish-at-once");
 }
 
 #[test]
@@ -147,6 +160,7 @@ fn scratch_memory_is_not_given_away_under_a_store() {
     let rule = "exit.dealloc-before-scratch-store";
     check("gfx1200", &format!("{store} | {message}"), &format!("1 warning {rule}"));
     check("gfx1200", &format!("{store} | s_wait_storecnt 0 | {message}"), "");
+    first_wait("gfx1200", &format!("{store} | s_wait_storecnt 0 | {message}"), Verdict::Required);
     check("gfx1100", &format!("flat_store_b32 v[0:1], v2 | {message}"), &format!("1 note {rule}"));
     check(
         "gfx1100",

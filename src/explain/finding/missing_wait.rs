@@ -53,6 +53,7 @@ impl Explainer<'_, '_> {
 
     pub(super) fn need_details(&self, needs: &[Need]) -> Vec<String> {
         let llvm = match needs[0].rule {
+            rule if rule.is_literal(self.draft().target()) => return Vec::new(),
             WaitRule::WritebackUncounted => "LLVM with that corrected",
             _ => "LLVM 22",
         };
