@@ -159,6 +159,7 @@ fn scratch_memory_is_not_given_away_under_a_store() {
         ("scratch_store_b32 off, v0, s2", "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)");
     let rule = "exit.dealloc-before-scratch-store";
     check("gfx1200", &format!("{store} | {message}"), &format!("1 warning {rule}"));
+    check("gfx1250", &format!("{store} | {message}"), &format!("1 error {rule}"));
     check("gfx1200", &format!("{store} | s_wait_storecnt 0 | {message}"), "");
     first_wait("gfx1200", &format!("{store} | s_wait_storecnt 0 | {message}"), Verdict::Required);
     check("gfx1100", &format!("flat_store_b32 v[0:1], v2 | {message}"), &format!("1 note {rule}"));
@@ -242,7 +243,8 @@ fn a_lone_drain_between_plain_loads_is_no_fence() {
 #[test]
 fn a_use_counts_at_any_distance() {
     let far = |end: &str| {
-        let way = (0..250).map(|at| format!("{}.L{at}: | ", "s_nop 0 | ".repeat(100))).join("");
+        let way =
+            (0..250).map(|at| format!("{}.L{at}: | ", "s_mov_b32 s9, 0 | ".repeat(100))).join("");
         format!("{LOAD_1} | s_waitcnt vmcnt(0) | {way}{end}")
     };
     first_wait("gfx900:xnack-", &far(USE_1), Verdict::Required);
