@@ -49,28 +49,47 @@ impl Doubt {
 }
 
 /// In a function without a [`Doubt`]: whether all that can come before and after this wait or NOP
-/// is in view. What nothing reaches is padding that aligns something, or is reached unseen; and a
-/// NOP may keep a caller's instruction apart from its callee's.
+/// is in view. What nothing reaches is padding that aligns something, or is reached unseen.
 pub(in crate::analysis) fn is_in_view(draft: &Draft<'_>, id: InstrId) -> bool {
-    let function = draft.function;
-    if !function.is_assembly() {
-        return true;
-    }
-    let block = draft.block_of(id);
+    let is_for_another_function = || match is_fix(&draft[id]) {
+        true => is_near_boundary(draft, id),
+        false => draft.function.attributes.has_calls && is_first_after_call(draft, id),
+    };
+    !draft.function.is_assembly()
+        || (draft.function.cfg.rank(draft.block_of(id)).is_some() && !is_for_another_function())
+}
+
+/// From before `id` back to the start of the function, in layout order.
+fn earlier(draft: &Draft<'_>, id: InstrId) -> impl Iterator<Item = InstrId> + Clone {
+    let blocks = (0..draft.block_of(id).0).rev().map(|block| Place::End(BlockId(block)));
+    [Place::Before(id)].into_iter().chain(blocks).flat_map(|place| draft.preceding(place))
+}
+
+/// A NOP there may keep a caller's instruction apart from its callee's.
+fn is_near_boundary(draft: &Draft<'_>, id: InstrId) -> bool {
     let leaves =
         |id: InstrId| draft[id].is(Trait::Call | Trait::Return) && !draft[id].is(Trait::EndProgram);
     // Other NOPs are not counted, since they may go.
     let is_work = |id: &InstrId| !is_fix(&draft[*id]) && draft[*id].wait_form().is_none();
-    let is_near_boundary = || {
-        let earlier_blocks = (0..block.0).rev().map(|earlier| Place::End(BlockId(earlier)));
-        let places = [Place::Before(id)].into_iter().chain(earlier_blocks);
-        let earlier = places.flat_map(|place| draft.preceding(place));
-        let earlier = earlier.filter(is_work).take(HAZARD_REACH);
-        let later = draft.onwards(draft.after(id)).filter(is_work).take(HAZARD_REACH);
-        (!function.attributes.is_entry && earlier.clone().count() < HAZARD_REACH)
-            || earlier.chain(later).any(leaves)
-    };
-    function.cfg.rank(block).is_some() && !(is_fix(&draft[id]) && is_near_boundary())
+    let before = earlier(draft, id).filter(is_work).take(HAZARD_REACH);
+    let after = draft.onwards(draft.after(id)).filter(is_work).take(HAZARD_REACH);
+    (!draft.function.attributes.is_entry && before.clone().count() < HAZARD_REACH)
+        || before.chain(after).any(leaves)
+}
+
+/// Such a wait may be for a load that the callee left in flight, against the convention.
+fn is_first_after_call(draft: &Draft<'_>, id: InstrId) -> bool {
+    let target = draft.target();
+    let mut undrained = draft[id].built_in_wait(target).effective(target);
+    for each in earlier(draft, id).map(|each| &draft[each]) {
+        if undrained.is_empty() || each.is(Trait::Call) {
+            return !undrained.is_empty();
+        }
+        for (counter, _) in each.built_in_wait(target).iter().filter(|(_, count)| *count == 0) {
+            undrained.take(counter);
+        }
+    }
+    false
 }
 
 fn is_open_ended(draft: &Draft<'_>) -> bool {

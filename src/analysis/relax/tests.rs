@@ -28,6 +28,7 @@ fn nothing_is_removed_or_advised_on_an_assumption() {
         ("gfx900", "k: IDLE|s_cbranch_scc0 .Lgone|s_endpgm"),
         ("gfx900", ".type g,@function|k: IDLE|g: IDLE|s_endpgm"),
         ("gfx900", "k: IDLE"),
+        ("gfx900", "k: s_swappc_b64 s[30:31], s[4:5]|IDLE|s_endpgm"),
         ("gfx900", "k: s_endpgm|.Lunreached: IDLE|s_endpgm"),
         ("gfx900", ".type f,@function|f: s_waitcnt 0|s_endpgm"),
         ("gfx900", "f: s_waitcnt 0|v_readfirstlane_b32 s0, v0|s_nop 4|s_setpc_b64 s[30:31]"),

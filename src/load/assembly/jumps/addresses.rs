@@ -7,6 +7,9 @@ use crate::load::assembly::instruction::Reader;
 use crate::load::assembly::outline::{Kind, Outline};
 use crate::program::Listing;
 
+/// The bytes of `s_add_pc_i64` with a literal of 64 bits.
+const LONGEST_JUMP: u32 = 12;
+
 pub(super) struct Addresses {
     /// By statement, counted from the start of its section unless a listing states it.
     pub bytes: Vec<Range<u32>>,
@@ -33,7 +36,12 @@ impl Addresses {
             address = statement.address.unwrap_or(address);
             let next = statements.get(at + 1).and_then(|next| next.address);
             let shown = next.zip(statement.address).and_then(|(next, own)| next.checked_sub(own));
-            let shown = shown.filter(|_| !statement.is(Trait::NoFallthrough));
+            // After a jump, a listing may leave out zeros.
+            let is_exact = |size: &u32| {
+                !statement.is(Trait::NoFallthrough)
+                    || (statement.is(Trait::SetPc) && *size <= LONGEST_JUMP)
+            };
+            let shown = shown.filter(is_exact);
             let shown = statement.bytes.map(u32::from).or(shown);
             let size = match (statement.kind, shown) {
                 (Kind::Label, _) => 0,

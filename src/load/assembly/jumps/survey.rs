@@ -48,6 +48,8 @@ pub(in crate::load::assembly) struct Survey<'a> {
     target: Target,
     /// Only a jump by a number needs them.
     addresses: OnceLock<Addresses>,
+    /// By function: whether it keeps the convention as a callee. Only those that are called are asked.
+    keepers: Vec<OnceLock<bool>>,
     /// By function, each with its statement.
     pub exits: Vec<Vec<(usize, Exit)>>,
     /// By function.
@@ -76,7 +78,9 @@ impl<'a> Survey<'a> {
     ) -> Self {
         let (addresses, exits) = (OnceLock::new(), Vec::new());
         let entries = vec![Entry::Never; extents.len()];
-        let mut survey = Self { outline, listing, extents, target, addresses, exits, entries };
+        let keepers = vec![OnceLock::new(); extents.len()];
+        let mut survey =
+            Self { outline, listing, extents, target, addresses, keepers, exits, entries };
         let functions = (0..extents.len()).into_par_iter();
         let departures: Vec<_> = functions.map(|function| survey.departures(function)).collect();
         let links = survey.subroutine_links(&departures);
@@ -168,8 +172,13 @@ impl<'a> Survey<'a> {
             Some(next) => {
                 statements[next.statements.start].section == statements[jumps.within.start].section
             }
-            // The listing of a binary's function stops where its symbol does.
-            None => self.outline.is_disassembly && self.is_declared(function),
+            // The listing of a binary's function stops where its symbol does. A compiled callee that
+            // is left open has no such label there to tell it by.
+            None => {
+                self.outline.is_disassembly
+                    && self.is_declared(function)
+                    && !self.waits_on_entry(function)
+            }
         };
         has_next && self.listing.compiler == Compiler::Llvm && !jumps.within.clone().any(is_end)
     }
@@ -210,7 +219,7 @@ impl<'a> Survey<'a> {
         let callee = goal.and_then(|to| self.function_starting_at(to));
         match destination {
             _ if is_call && register != return_address() => Exit::Unfollowed(Way::Subroutine),
-            _ if callee.is_some_and(|callee| self.waits_on_entry(callee)) => Exit::Conventional,
+            _ if callee.is_some_and(|callee| self.keeps_convention(callee)) => Exit::Conventional,
             _ if goal.is_some() && is_call => Exit::Unfollowed(Way::Subroutine),
             _ if goal.is_some() => Exit::Unfollowed(Way::OtherFunction),
             Destination::Unknown if is_call => Exit::Presumed(Way::Subroutine),
@@ -250,6 +259,9 @@ impl<'a> Survey<'a> {
                 let later = (function + 1..self.extents.len()).take_while(is_open).count();
                 self.entries[function + 1..][..later].fill(Entry::Unfollowed);
             }
+            (None, Exit::SubroutineReturn) if !self.calls(function) => {
+                self.entries[function] = Entry::Unfollowed;
+            }
             (None, _) => {}
         }
     }
@@ -266,6 +278,30 @@ impl<'a> Survey<'a> {
         self.exits[function].iter().any(returns)
             || self.entries[function] == Entry::Called
             || (is_declared && self.waits_on_entry(function))
+    }
+
+    /// A load that is followed straight by a return, with no wait, is left to the caller.
+    fn keeps_convention(&self, function: usize) -> bool {
+        let (jumps, ends) = (self.jumps(function), Trait::Terminator | Trait::Call);
+        let leaves_a_load = || {
+            let mut is_loading = false;
+            self.code_of(function).any(|at| {
+                let Some(mnemonic) = self.outline.statements[at].mnemonic() else { return false };
+                let facts = mnemonic.opcode().facts;
+                let returns_early = is_loading
+                    && mnemonic.is(Trait::SetPc)
+                    && jumps.first_register(at) == return_address();
+                is_loading |=
+                    facts.results > 0 && mnemonic.is(Trait::Vmem | Trait::Ds | Trait::Smem);
+                is_loading &= facts.wait.is_none() && !mnemonic.is(ends);
+                returns_early
+            })
+        };
+        *self.keepers[function].get_or_init(|| self.waits_on_entry(function) && !leaves_a_load())
+    }
+
+    fn calls(&self, function: usize) -> bool {
+        self.code_of(function).any(|at| self.is(at, Trait::Call))
     }
 
     /// Whether a function begins as the convention says, by waiting for its caller's loads.

@@ -74,6 +74,14 @@ fn every_other_way_out_is_recorded() {
             "k: s_call_b64 s[30:31], f|s_endpgm|f: s_setpc_b64 s[30:31]",
             "k 1:Subroutine; f callable",
         ),
+        (
+            "k: s_call_b64 s[30:31], f|s_endpgm|f: s_waitcnt 0|ds_read_b32 v0, v1|s_setpc_b64 s[30:31]",
+            "k 1:Subroutine; f callable",
+        ),
+        (
+            "f: s_setpc_b64 s[8:9]|k: s_swappc_b64 s[8:9], s[4:5]|s_endpgm",
+            "f entered; k 2:Subroutine",
+        ),
         (".type g,@function|k: v_nop|g: s_endpgm", "k 2:FallThrough; g entered"),
         (
             ".type g,@function|k: s_branch .Lx|g: v_nop|.Lx: s_endpgm",
