@@ -95,12 +95,13 @@ fn analyse_draft(draft: Draft<'_>, settings: Settings) -> Analysis<'_> {
     let weaknesses = weakness::find(&draft, &judgements, &findings, settings);
     verdict::judge_as_written(&draft, &waits, &mut judgements);
     let doubt = LazyCell::new(|| Doubt::of(&draft));
+    let unseen = LazyCell::new(|| relax::out_of_view(&draft));
     // What does too little does not also do too much.
     let is_sure = |remark: &Finding| {
         !matches!(remark.cause, Cause::Excess)
             || (!weaknesses.contains_key(&remark.at)
                 && doubt.is_none()
-                && relax::is_in_view(&draft, remark.at))
+                && !unseen.contains(&remark.at))
     };
     findings.extend(finding::remarks(&draft, &judgements).into_iter().filter(is_sure));
     findings.sort_by_key(|finding| {

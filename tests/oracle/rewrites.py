@@ -282,6 +282,7 @@ CASES = [
      f"|{'v_not_b32 v3, v3|' * 9}{END}", None),
     (f"{SUM.format('f@rel32@lo+4')}|s_swappc_b64 s[30:31], s[8:9]|{LOAD}|{USE}|s_endpgm"
      "|f: s_waitcnt 0|v_mov_b32 v7, 7|s_setpc_b64 s[30:31]", None),
+    (f"s_cbranch_scc0 .|{LOAD}|{USE}|s_cbranch_scc1 .|{END}", None),
     (f"n = 3|s_cbranch_scc0 n|{LOAD}|{USE}|{END}", None),
     (f"{LOAD}|{USE}|s_cbranch_scc0 0xfffc|{END}", None),
     (f"{LOAD}|s_getpc_b64 s[8:9]|s_lshl_b32 s6, s6, 3|s_add_u32 s6, s6, 20|s_add_u32 s8, s8, s6"

@@ -1,9 +1,12 @@
 //! Where a verdict of "more than enough" rests on an assumption, so that nothing may be removed on
 //! the strength of it, and no removal advised.
 
-use crate::analysis::hazards::is_fix;
-use crate::analysis::{Draft, Place};
-use crate::isa::{Generation, Target, Trait};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Draft;
+use crate::analysis::hazards::{is_fix, is_wait_or_fix};
+use crate::isa::{Counter, Generation, Target, Trait, Wait};
 use crate::program::{BlockId, InstrId, Instruction, Synthetic};
 
 /// No hazard lasts longer than this many instructions without a wait to end it.
@@ -48,48 +51,56 @@ impl Doubt {
     }
 }
 
-/// In a function without a [`Doubt`]: whether all that can come before and after this wait or NOP
-/// is in view. What nothing reaches is padding that aligns something, or is reached unseen.
-pub(in crate::analysis) fn is_in_view(draft: &Draft<'_>, id: InstrId) -> bool {
-    let is_for_another_function = || match is_fix(&draft[id]) {
-        true => is_near_boundary(draft, id),
-        false => draft.function.attributes.has_calls && is_first_after_call(draft, id),
-    };
-    !draft.function.is_assembly()
-        || (draft.function.cfg.rank(draft.block_of(id)).is_some() && !is_for_another_function())
-}
-
-/// From before `id` back to the start of the function, in layout order.
-fn earlier(draft: &Draft<'_>, id: InstrId) -> impl Iterator<Item = InstrId> + Clone {
-    let blocks = (0..draft.block_of(id).0).rev().map(|block| Place::End(BlockId(block)));
-    [Place::Before(id)].into_iter().chain(blocks).flat_map(|place| draft.preceding(place))
-}
-
-/// A NOP there may keep a caller's instruction apart from its callee's.
-fn is_near_boundary(draft: &Draft<'_>, id: InstrId) -> bool {
-    let leaves =
-        |id: InstrId| draft[id].is(Trait::Call | Trait::Return) && !draft[id].is(Trait::EndProgram);
-    // Other NOPs are not counted, since they may go.
-    let is_work = |id: &InstrId| !is_fix(&draft[*id]) && draft[*id].wait_form().is_none();
-    let before = earlier(draft, id).filter(is_work).take(HAZARD_REACH);
-    let after = draft.onwards(draft.after(id)).filter(is_work).take(HAZARD_REACH);
-    (!draft.function.attributes.is_entry && before.clone().count() < HAZARD_REACH)
-        || before.chain(after).any(leaves)
-}
-
-/// Such a wait may be for a load that the callee left in flight, against the convention.
-fn is_first_after_call(draft: &Draft<'_>, id: InstrId) -> bool {
-    let target = draft.target();
-    let mut undrained = draft[id].built_in_wait(target).effective(target);
-    for each in earlier(draft, id).map(|each| &draft[each]) {
-        if undrained.is_empty() || each.is(Trait::Call) {
-            return !undrained.is_empty();
-        }
-        for (counter, _) in each.built_in_wait(target).iter().filter(|(_, count)| *count == 0) {
-            undrained.take(counter);
-        }
+/// The waits and NOPs that may serve code out of view, even in a function without a [`Doubt`].
+pub(in crate::analysis) fn out_of_view(draft: &Draft<'_>) -> FxHashSet<InstrId> {
+    let function = draft.function;
+    if !function.is_assembly() {
+        return FxHashSet::default();
     }
-    false
+    let ids = draft.ids().collect_vec();
+    // What nothing reaches is padding that aligns something, or is reached unseen.
+    let unreached = ids.iter().filter(|id| function.cfg.rank(draft.block_of(**id)).is_none());
+    (unreached.copied())
+        .chain(fixes_near_boundaries(draft, ids.iter().copied(), !function.attributes.is_entry))
+        .chain(fixes_near_boundaries(draft, ids.iter().copied().rev(), false))
+        .chain(first_waits_after_calls(draft))
+        .collect()
+}
+
+/// Those that come soon after a call or a return in this order. They may keep a caller's instruction
+/// apart from its callee's.
+fn fixes_near_boundaries(
+    draft: &Draft<'_>,
+    ids: impl Iterator<Item = InstrId>,
+    starts_at_one: bool,
+) -> impl Iterator<Item = InstrId> {
+    let mut reach = if starts_at_one { HAZARD_REACH } else { 0 };
+    ids.filter(move |id| {
+        let each = &draft[*id];
+        if each.is(Trait::Call | Trait::Return) && !each.is(Trait::EndProgram) {
+            reach = HAZARD_REACH;
+        } else if !is_wait_or_fix(each) {
+            // Other waits and NOPs are not counted, since they may go.
+            reach = reach.saturating_sub(1);
+        }
+        reach > 0 && is_fix(each)
+    })
+}
+
+/// They may be for a load that the callee left in flight, against the convention.
+fn first_waits_after_calls(draft: &Draft<'_>) -> impl Iterator<Item = InstrId> {
+    let (target, mut undrained) = (draft.target(), Wait::default());
+    draft.ids().filter(move |id| {
+        if draft[*id].is(Trait::Call) {
+            undrained = Counter::all().map(|counter| (counter, 0)).collect();
+        }
+        let wait = draft[*id].built_in_wait(target).effective(target);
+        let is_first = wait.iter().any(|(counter, _)| undrained.get(counter).is_some());
+        wait.iter()
+            .filter(|(_, count)| *count == 0)
+            .for_each(|(counter, _)| _ = undrained.take(counter));
+        is_first
+    })
 }
 
 fn is_open_ended(draft: &Draft<'_>) -> bool {

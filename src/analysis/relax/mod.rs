@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 pub(crate) use self::doubt::Doubt;
-pub(super) use self::doubt::is_in_view;
+pub(super) use self::doubt::out_of_view;
 use super::hardware::Hardware;
 use super::hazards::{self, Hazard, HazardRecord};
 use super::verdict::{self, Judgement, Verdict};
@@ -44,7 +44,8 @@ fn excess(draft: &mut Draft<'_>, settings: Settings) -> Changes {
     let waits = observe_waits(draft, settings);
     let judgements =
         verdict::judge(draft, &Hardware::solve(draft), &waits, &HazardRecord::default());
-    let may_change = |id: InstrId| !draft[id].is(Trait::FromInlineAsm) && is_in_view(draft, id);
+    let unseen = out_of_view(draft);
+    let may_change = |id: InstrId| !draft[id].is(Trait::FromInlineAsm) && !unseen.contains(&id);
     let excess =
         judgements.iter().filter(|(id, each)| each.verdict.is_excess() && may_change(**id));
     excess.map(|(id, judgement)| (*id, weaker(draft, *id, judgement))).collect()

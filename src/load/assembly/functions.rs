@@ -13,7 +13,7 @@ use crate::isa::{Generation, Register, Target, Trait, WaveSize};
 use crate::load::{Error, Keep, Loaded, Options, one_by_one};
 use crate::program::{
     Attributes, Block, BlockId, Cfg, Compiler, Convention, Function, InstrId, Instruction, Listing,
-    Unfollowed,
+    Unfollowed, Way,
 };
 
 /// What code with no label before it is called.
@@ -132,17 +132,20 @@ fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {
 
 /// Such a jump is no return, and so is treated as a tail call is: nothing has to be waited for.
 fn unfollowed(exits: &[(usize, Exit)], body: &mut Body, cfg: &Cfg) -> Vec<Unfollowed> {
-    let is_unreached = |(id, block): (u32, &Block)| {
-        let code = block.instructions.clone().map(|at| &body.instructions[at as usize]);
-        cfg.rank(BlockId(id)).is_none() && code.into_iter().any(|each| !each.is(Trait::Nop))
-    };
-    let has_unreached_code = (0..).zip(&body.blocks).any(is_unreached);
+    let unreached = (0..).zip(&body.blocks).filter(|(id, _)| cfg.rank(BlockId(*id)).is_none());
+    let unreached = unreached.flat_map(|(_, block)| block.instructions.clone());
+    let mut unreached = unreached.map(|at| &body.instructions[at as usize]);
+    // Unoptimised code has branches that nothing reaches, but a subroutine would have a return.
+    let has_subroutine =
+        unreached.clone().any(|each| each.is(Trait::SetPc) && each.is(Trait::Return));
+    let has_unreached_code = unreached.any(|each| !each.is(Trait::Nop));
     let mut found = Vec::new();
     for &(statement, exit) in exits {
         let Ok(at) = body.statements.binary_search(&(statement as u32)) else { continue };
         let way = match exit {
             Exit::Unfollowed(way) => Some(way),
-            Exit::Presumed(way) if has_unreached_code => Some(way),
+            Exit::Presumed(Way::Subroutine) if has_subroutine => Some(Way::Subroutine),
+            Exit::Presumed(Way::UnknownPlace) if has_unreached_code => Some(Way::UnknownPlace),
             Exit::SubroutineReturn => None,
             Exit::Conventional | Exit::Presumed(_) => continue,
         };

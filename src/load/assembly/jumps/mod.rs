@@ -60,11 +60,16 @@ impl<'a> Jumps<'a> {
             _ => {
                 let mut cursor = Cursor::new(last.text.trim_matches(['(', ')']));
                 let name = cursor.name();
-                if !cursor.is_at_end() || name == "." {
+                if !cursor.is_at_end() {
                     let advice = "a branch needs a label or a number; put a label where this leads";
                     return Err((last.text, advice.into()));
                 }
-                self.label(name, branch).map_or(Destination::Undefined, Destination::Label)
+                match name {
+                    "." => offset(branch, -4),
+                    _ => {
+                        self.label(name, branch).map_or(Destination::Undefined, Destination::Label)
+                    }
+                }
             }
         })
     }

@@ -49,6 +49,7 @@ fn long_branches_stay_in_their_function() {
         "k: s_getpc_b64 s[4:5]|s_add_u32 s6, far, 4|s_cmp_ge_i32 s6, 0|s_cbranch_scc1 on|\
          s_abs_i32 s6, s6|s_sub_u32 s4, s4, s6|s_subb_u32 s5, s5, 0|s_setpc_b64 s[4:5]|\
          on: s_add_u32 s4, s4, s6|s_addc_u32 s5, s5, 0|s_setpc_b64 s[4:5]|far: s_endpgm",
+        "k: s_cbranch_scc0 .|s_endpgm",
         "k: s_cbranch_scc0 1|.p2align 3|v_nop|s_endpgm",
     ] {
         assert_eq!(survey(text), "k", "{text}");
