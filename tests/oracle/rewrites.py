@@ -427,7 +427,9 @@ def main() -> int:
     outcomes, faults = Counter[str](), 0
     for name, outcome, fault in results:
         # Refusals of one kind differ in their places and names.
-        outcomes[re.sub(r"(, )?in (macro |`|an included).*?:\d+|`.*?`|\d+", "_", outcome)[:150]] += 1
+        outcomes[
+            re.sub(r"(, )?in (macro |`|an included).*?:\d+|`.*?`|\d+", "_", outcome)[:150]
+        ] += 1
         faults += fault is not None
         if fault or args.verbose:
             print(f"{name}: {outcome}" + (f"\nFAULT {fault}" if fault else ""), flush=True)

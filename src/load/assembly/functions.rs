@@ -12,7 +12,7 @@ use super::partition;
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
 use crate::load::{Error, Keep, Loaded, Options, one_by_one};
 use crate::program::{
-    Attributes, Block, BlockId, Cfg, Compiler, Convention, Function, InstrId, Instruction, Listing,
+    Attributes, BlockId, Cfg, Compiler, Convention, Function, InstrId, Instruction, Listing,
     Unfollowed, Way,
 };
 
