@@ -163,9 +163,7 @@ impl<'f> Draft<'f> {
     }
 
     pub fn is_edited(&self) -> bool {
-        let (own, inserted) = self.links.split_at(self.function.instructions.len());
-        inserted.iter().any(|link| !link.removed)
-            || own.iter().any(|link| link.removed || link.change.is_some())
+        !self.changed.is_empty() || self.links.iter().any(|link| link.removed)
     }
 
     /// The new instruction joins the bundle that it lands in, and shares the origin of the
@@ -221,15 +219,6 @@ impl<'f> Draft<'f> {
         *self.forward_link(block, previous) = next;
         *self.backward_link(block, next) = previous;
         self.links[id.index()].removed = true;
-    }
-
-    /// Undoes the edit of one instruction: an inserted one goes, and a changed one is the file's again.
-    pub fn revert(&mut self, id: InstrId) {
-        if !self.is_inserted(id) {
-            self.links[id.index()].change = None;
-        } else if !self.is_removed(id) {
-            self.remove(id);
-        }
     }
 
     /// `place`, moved before any clause or delay hint that belongs to the instruction after it.

@@ -4,10 +4,12 @@
 pub(crate) mod advice;
 pub(crate) mod compare;
 mod draft;
+pub(crate) mod evidence;
 mod finding;
 pub(crate) mod hardware;
 pub(crate) mod hazards;
 pub(crate) mod occupancy;
+mod pattern;
 mod register_map;
 mod relax;
 mod settings;

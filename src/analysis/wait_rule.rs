@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::hazards::evidence::{Evidence, Source};
+use super::evidence::{Evidence, Source};
 use crate::isa::{Target, Trait, embedded};
 use crate::program::{Access, Instruction};
 

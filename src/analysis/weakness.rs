@@ -59,13 +59,9 @@ pub(super) fn find(
     findings: &[Finding],
     settings: Settings,
 ) -> BTreeMap<InstrId, Weakness> {
-    let is_allowed =
-        |at, rule: WaitRule| Finding::is_allowed(draft.function, at, &rule.text().name);
     let is_fault = |finding: &&Finding| match &finding.cause {
         // A lesson, which alone runs no pass, holds its learner to doubts and habits as well.
         _ if settings.passes.is_empty() => true,
-        Cause::InFlight(unmet, _) if is_allowed(finding.at, unmet[0].rule) => false,
-        Cause::Need(needs) if is_allowed(finding.at, needs[0].rule) => false,
         Cause::Need(needs) => !needs.iter().all(is_habit),
         _ => finding.severity < Severity::Note,
     };

@@ -21,7 +21,7 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
-    use crate::analysis::hazards::evidence::{Evidence, Witness};
+    use crate::analysis::evidence::{Evidence, Witness};
     use crate::analysis::hazards::{Asker, Cure, Distance, Measure};
     use crate::isa::Target;
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::words::{capitalised, counted, listed, noun, number};
 use super::{Explainer, Reason};
-use crate::analysis::hardware::{Certainty, Credit, Dependency, Hold, Observer, Queue};
+use crate::analysis::hardware::{Credit, Dependency, Hold, Observer, Queue};
 use crate::analysis::waits::{Basis, Need};
 use crate::analysis::{CounterVerdict, Verdict, WaitRule};
 use crate::isa::{Counter, Feature, Role, Trait, WaitForm};
@@ -336,12 +336,8 @@ impl Explainer<'_, '_> {
     }
 
     pub(super) fn dependency_reason(&self, dependency: &Dependency) -> Reason {
-        let is_erratum = dependency.operation.was_miscounted
-            && dependency.operation.certainty != Certainty::Unshown;
         Reason {
-            rule: &if is_erratum { WaitRule::LdsDmaNotOnLgkmcnt } else { dependency.rule }
-                .text()
-                .name,
+            rule: &dependency.named_rule().text().name,
             producer: Some(dependency.operation.producer),
             consumer: Some(dependency.consumer),
             register: dependency.register,

@@ -1,6 +1,7 @@
 //! Code as every loader delivers it: functions, blocks and instructions, with their places in
 //! the user's text. Nothing here knows about waits beyond how they are encoded.
 
+mod allowance;
 mod cfg;
 mod dominators;
 mod encoding;

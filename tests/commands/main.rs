@@ -236,6 +236,30 @@ fn a_comment_allows_one_finding() {
 }
 
 #[test]
+fn what_is_allowed_is_not_cured_and_hides_nothing_else() {
+    let inserted = |target, code: &str, more: &[&str]| {
+        run(&[&["insert", "-"], more].concat(), &kernel(target, code)).out
+    };
+    let stale = format!("{RACE} ; waitscope: allow");
+    assert_eq!(inserted("gfx900", &stale, &[]), kernel("gfx900", &stale));
+
+    let again = |wait| format!("{stale} | {wait}v_mov_b32 v3, v1");
+    let (bare, cured) = (again(""), again("s_waitcnt vmcnt(0) | "));
+    assert_eq!(findings("gfx900", &bare), ["4 error vmem.read-after-load"]);
+    assert!(findings("gfx900", &cured).is_empty());
+    assert_eq!(inserted("gfx900", &bare, &[]), kernel("gfx900", &cured));
+    assert_eq!(inserted("gfx900", &cured, &["--relax"]), kernel("gfx900", &cured));
+
+    let early = |nop| {
+        format!(
+            "v_readfirstlane_b32 s4, v0 | v_mov_b32 v1, s4 ; waitscope: allow | {nop}v_mov_b32 v2, s4"
+        )
+    };
+    assert_eq!(findings("gfx942", &early("")), ["4 error valu.sgpr-after-valu"]);
+    assert_eq!(inserted("gfx942", &early(""), &[]), kernel("gfx942", &early("s_nop 0 | ")));
+}
+
+#[test]
 fn a_bad_file_does_not_hide_the_others() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();

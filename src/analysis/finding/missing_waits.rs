@@ -40,9 +40,7 @@ fn hardware_findings(
     let mut firsts = FxHashMap::default();
     for (index, Unmet { dependencies, repeats, cure }) in all.iter().enumerate() {
         let Dependency { operation, consumer: at, rule, register } = dependencies[0];
-        // What the user allows of one instruction must not hide another.
-        let is_allowed = Finding::is_allowed(function, at, &rule.text().name);
-        let group = |rule| (repeats.unwrap_or(index), is_allowed, rule);
+        let group = |rule| (repeats.unwrap_or(index), rule);
         let as_read = WaitRule::for_result(&draft[operation.producer], Access::Read);
         if let Some(first) = firsts.get(&group(rule)).or(firsts.get(&group(as_read))) {
             found.entry(*first).and_modify(|finding| finding.repeats.push(at));
@@ -54,7 +52,14 @@ fn hardware_findings(
         let is_routine = !function.target.has(Feature::FlatGlobalInsts)
             && operation.certainty == Certainty::Unshown
             && register.is_some();
-        if severity < Severity::Note || (!is_routine && noted.insert((operation.producer, rule))) {
+        if severity < Severity::Note
+            || (!is_routine
+                && noted.insert((
+                    operation.producer,
+                    rule,
+                    operation.certainty == Certainty::Allowed,
+                )))
+        {
             let route = hardware.route(draft, &dependencies[0], all.len());
             let (cause, fix) =
                 (Cause::InFlight(dependencies.clone(), route), inserting(*cure, function));

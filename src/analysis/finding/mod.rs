@@ -1,6 +1,5 @@
 //! What `check` reports about a function as it stands in the file.
 
-pub(crate) mod allowance;
 mod missing_waits;
 
 use std::collections::BTreeMap;
@@ -74,10 +73,6 @@ impl Finding {
         Self { at, severity, cause, fix, repeats: Vec::new() }
     }
 
-    pub fn is_allowed(function: &Function, at: InstrId, rule: &str) -> bool {
-        allowance::is_allowed(function, at, rule)
-    }
-
     /// How far the producer is from the consumer. The nearer, the likelier that it goes wrong.
     pub fn distance(&self) -> Option<u32> {
         match &self.cause {
@@ -105,10 +100,7 @@ pub(super) fn missing_fixes(function: &Function) -> Vec<Finding> {
             hazard.producer.iter().chain([&hazard.consumer]).all(|id| !scratch.is_inserted(*id))
         };
         let is_clean = record.found.is_empty();
-        // What is allowed must not hide another hazard of the same instruction.
-        let is_allowed =
-            |hazard: &Hazard| allowance::is_allowed(function, hazard.consumer, &hazard.rule.name);
-        let hazards = record.found.into_iter().filter(|each| is_in_file(each) && !is_allowed(each));
+        let hazards = record.found.into_iter().filter(is_in_file);
         for hazard in hazards.unique_by(|hazard| hazard.consumer) {
             let severity = match hazard.asker {
                 _ if askers == Asker::Hardware => Severity::Error,

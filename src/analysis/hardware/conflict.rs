@@ -1,7 +1,7 @@
 //! Who may not pass an operation in flight.
 
 use super::{Certainty, Hold, Operation, Queue};
-use crate::analysis::hazards::evidence::{Breach, Witness};
+use crate::analysis::evidence::{Breach, Witness};
 use crate::analysis::waits::LoadClass;
 use crate::analysis::{Draft, WaitRule};
 use crate::isa::{Counter, Feature, Generation, Register, Target, Trait};
@@ -20,6 +20,13 @@ pub(crate) struct Dependency {
 }
 
 impl Dependency {
+    /// The rule that a finding names: a compiler's known miscount, if that is the cause.
+    pub fn named_rule(&self) -> WaitRule {
+        let is_erratum =
+            self.operation.was_miscounted && self.operation.certainty != Certainty::Unshown;
+        if is_erratum { WaitRule::LdsDmaNotOnLgkmcnt } else { self.rule }
+    }
+
     pub fn breach<'a>(&self, draft: &'a Draft<'_>) -> Breach<'a> {
         let (producer, consumer) = (&draft[self.operation.producer], &draft[self.consumer]);
         Breach { target: draft.target(), producer: Some(producer), consumer }

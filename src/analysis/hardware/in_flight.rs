@@ -70,7 +70,15 @@ impl InFlight {
         if instruction.may_wait() {
             self.apply(draft, instruction.built_in_wait(draft.target()));
         }
-        self.operations.iter().filter_map(|each| each.conflict(draft, id, instruction)).collect()
+        let conflicts =
+            self.operations.iter().filter_map(|each| each.conflict(draft, id, instruction));
+        let mut unmet: Vec<Dependency> = conflicts.collect();
+        for each in &mut unmet {
+            if draft.function.allows(id, &each.named_rule().text().name) {
+                each.operation.certainty = Certainty::Allowed;
+            }
+        }
+        unmet
     }
 
     /// The second half. After a fault the state goes on as if the instruction had waited.

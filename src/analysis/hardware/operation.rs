@@ -36,6 +36,8 @@ pub(crate) enum Certainty {
     OtherLanes,
     /// It depends on an address, or on something else that the text does not show.
     Unshown,
+    /// A comment on the line of the instruction that touches it says that this is meant.
+    Allowed,
 }
 
 /// Of two that hold the same, the lesser in order is the more urgent.

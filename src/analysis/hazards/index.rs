@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::credit::may_be_fix;
-use super::pattern::{Operands, Pattern};
 use super::rule::{Asker, Rule, Special};
 use super::walk::glance_back;
 use crate::analysis::Draft;
+use crate::analysis::pattern::{Operands, Pattern};
 use crate::isa::{Footprint, Target, Traits};
 use crate::program::{BlockId, Footprints, Function, Instruction};
 

@@ -5,11 +5,11 @@ use std::ptr::from_ref;
 use smallvec::SmallVec;
 
 use super::clock::Clock;
-use super::pattern::{Operands, Pattern};
 use super::rule::{Asker, Between, Blame, Distance, Measure, Rule};
 use super::walk::{Paths, Step, Trail, glance_back, walk_back};
 use super::{Hazard, Search};
 use crate::analysis::Place;
+use crate::analysis::pattern::{Operands, Pattern};
 use crate::isa::{Footprint, Register, Role, Trait};
 use crate::program::{InstrId, Instruction};
 

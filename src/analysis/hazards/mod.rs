@@ -6,11 +6,9 @@
 
 mod clock;
 mod credit;
-pub(crate) mod evidence;
 mod index;
 mod lane_mask;
 mod matcher;
-mod pattern;
 mod rewrites;
 mod rule;
 mod search;
@@ -25,7 +23,6 @@ use enumset::EnumSet;
 use itertools::Itertools;
 
 pub(crate) use self::credit::{is_fix, is_wait_or_fix, services};
-use self::evidence::Breach;
 use self::index::Index;
 #[cfg(test)]
 pub(crate) use self::rule::Distance;
@@ -34,6 +31,7 @@ pub(crate) use self::rule::{Asker, Cure, Measure, Rule};
 use self::search::{Search, Surroundings};
 pub(crate) use self::windows::Windows;
 use super::{Draft, Patch, Place, Policy};
+use crate::analysis::evidence::Breach;
 use crate::isa::{Counter, Depctr, DepctrField, Register, Role, Trait, WaitForm};
 use crate::program::{BlockId, Compiler, Function, InstrId, Synthetic};
 
@@ -168,6 +166,11 @@ impl<'f> HazardPass<'_, 'f> {
             .iter()
             .filter_map(|asker| self.search(asker).check(rule, id))
             .reduce(Hazard::worse)
+            .filter(|hazard| !self.is_allowed(hazard))
+    }
+
+    fn is_allowed(&self, hazard: &Hazard) -> bool {
+        self.draft.function.allows(hazard.consumer, &hazard.rule.name)
     }
 
     /// Gives one instruction everything that it needs.

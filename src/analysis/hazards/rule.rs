@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};
 
-use super::evidence::Evidence;
-use super::pattern::{Operands, Pattern, Targets};
+use crate::analysis::evidence::Evidence;
+use crate::analysis::pattern::{Operands, Pattern, Targets};
 use crate::isa::{DepctrField, Register, Role, Target, Trait, embedded};
 use crate::program::Instruction;
 

@@ -159,7 +159,9 @@ impl WaitPass<'_, '_> {
         let open = board.simplify_beside(wait_for(needs), present);
         let is_missing = |need: &&Need| {
             let is_open = open.get(need.counter).is_some() || need.rule.holds_regardless();
-            is_open && !present.satisfies(need.counter, need.count) && self.mode.may_add_for(need)
+            is_open
+                && !present.satisfies(need.counter, need.count)
+                && self.may_add(need.rule, need.consumer)
         };
         let missing: Vec<Need> = needs.iter().filter(is_missing).copied().collect();
         let unmet = self.draft.tighten_waits(run, wait_for(&missing));

@@ -44,16 +44,6 @@ pub(crate) enum Mode<'a> {
     Amend(Option<&'a FxHashSet<InstrId>>),
 }
 
-impl Mode<'_> {
-    fn may_add_at(self, consumer: InstrId) -> bool {
-        !matches!(self, Self::Amend(Some(allowed)) if !allowed.contains(&consumer))
-    }
-
-    fn may_add_for(self, need: &Need) -> bool {
-        need.rule == WaitRule::ForceZero || self.may_add_at(need.consumer)
-    }
-}
-
 /// The rules of the pass as they apply to one function.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Model<'f> {
@@ -334,10 +324,17 @@ impl WaitPass<'_, '_> {
             && (llvm_reads || !matches!(self.mode, Mode::Compile))
     }
 
+    fn may_add(&self, rule: WaitRule, consumer: InstrId) -> bool {
+        let Mode::Amend(chosen) = self.mode else { return true };
+        rule == WaitRule::ForceZero
+            || (chosen.is_none_or(|chosen| chosen.contains(&consumer))
+                && !self.model.function.allows(consumer, &rule.text().name))
+    }
+
     fn refresh_vccz(&mut self, vccz: &mut Vccz, board: &Scoreboard, id: InstrId) {
         if let Vccz::Doubtful(cause) = *vccz
             && self.draft[id].is(Trait::VcczBranch)
-            && self.mode.may_add_at(id)
+            && self.may_add(WaitRule::VcczRefresh, id)
         {
             self.add_other(Place::Before(id), Synthetic::RefreshVccz, WaitRule::VcczRefresh, cause);
             *vccz = Vccz::Sound;

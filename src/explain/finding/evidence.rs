@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::analysis::evidence::{Breach, Evidence, Source, Witness};
 use crate::analysis::hardware::Dependency;
-use crate::analysis::hazards::evidence::{Breach, Evidence, Source, Witness};
 use crate::analysis::hazards::{Asker, Hazard};
 use crate::analysis::{Draft, WaitRule};
+use crate::isa::Target;
 
 /// The weightiest kind of source that a finding rests on, and the sentences that cite them.
 #[derive(Default)]
@@ -46,10 +47,12 @@ impl Known {
         Self::new(evidence, dependency.breach(draft), dependency.is_proven(draft))
     }
 
-    /// For what the wait pass asks for although the hardware model does not.
-    pub fn of_habit(rule: WaitRule) -> Self {
-        let sources = rule.text().evidence.0.iter();
-        Self::citing(sources.filter(|source| source.by == Witness::Compiler).collect())
+    /// For what the wait pass asks for. That rests on a manual only where one states the rule as
+    /// the pass has it.
+    pub fn of_habit(rule: WaitRule, target: &Target) -> Self {
+        let is_literal = rule.is_literal(target);
+        let sources = rule.text().evidence.0.iter().filter(|source| source.on.include(target));
+        Self::citing(sources.filter(|source| source.by.is_proof() == is_literal).collect())
     }
 
     pub fn of_hazard(hazard: &Hazard, draft: &Draft<'_>) -> Self {

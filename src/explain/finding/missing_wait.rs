@@ -16,14 +16,15 @@ impl Explainer<'_, '_> {
     ) -> Vec<String> {
         let mut details = Vec::new();
         let (first, operation) = (&unmet[0], unmet[0].operation);
-        let reason = self.dependency_reason(first);
-        if reason.rule == WaitRule::LdsDmaNotOnLgkmcnt.text().name {
-            details.push(WaitRule::LdsDmaNotOnLgkmcnt.text().why.clone());
+        if first.named_rule() != first.rule {
+            let erratum = first.named_rule().text();
+            let fixes = erratum.evidence.0.iter().map(|source| &source.cite);
+            details.push(format!("{} See {}.", erratum.why, fixes.format(" and ")));
         }
         details.extend(first.register.map(|_| self.count_for(first, operation.younger.into())));
         details.extend(self.remarks_on(first));
         details.extend(match operation.certainty {
-            Certainty::Certain => None,
+            Certainty::Certain | Certainty::Allowed => None,
             Certainty::Skipped => Some(
                 "The count is enough only if later accesses were issued, and under `MODE.vskip` \
                  they may not be."

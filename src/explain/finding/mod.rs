@@ -10,8 +10,8 @@ use serde::Serialize;
 pub(super) use self::evidence::Known;
 use super::words::capitalised;
 use super::{Explainer, Reason};
-use crate::analysis::hazards::evidence::Witness;
-use crate::analysis::{Cause, Draft, Finding, Severity, WaitRule};
+use crate::analysis::evidence::Witness;
+use crate::analysis::{Cause, Draft, Finding, Severity};
 use crate::emit;
 use crate::isa::Trait;
 use crate::program::{BlockId, InstrId, Way};
@@ -90,21 +90,15 @@ impl Explainer<'_, '_> {
                 path.extend(route.iter().flat_map(|route| &route.blocks));
                 details = self.in_flight_details(unmet, route.as_ref());
                 known = Known::of_dependency(&unmet[0], as_written);
-                let (reason, erratum) =
-                    (self.dependency_reason(&unmet[0]), WaitRule::LdsDmaNotOnLgkmcnt);
-                if reason.rule == erratum.text().name {
-                    let fix = erratum.text().evidence.0.iter();
-                    known.sentences.extend(fix.map(|source| format!("See {}.", source.cite)));
-                }
-                (Kind::MissingWait, reason)
+                (Kind::MissingWait, self.dependency_reason(&unmet[0]))
             }
             Cause::Need(needs) => {
                 details = self.need_details(needs);
-                known = Known::of_habit(needs[0].rule);
+                known = Known::of_habit(needs[0].rule, self.draft().target());
                 (Kind::MissingWait, self.need_reason(&needs[0]))
             }
             Cause::Addition(addition) => {
-                known = Known::of_habit(addition.rule);
+                known = Known::of_habit(addition.rule, self.draft().target());
                 (Kind::MissingNop, self.addition_reason(addition.rule, addition.cause, Some(at)))
             }
             Cause::Hazard(hazard) => {

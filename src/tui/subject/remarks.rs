@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Subject;
-use crate::analysis::{Finding, Severity, Verdict, Weakness};
+use crate::analysis::{Severity, Verdict, Weakness};
 use crate::explain::{Diagnosis, Explainer, Explanation, Kind};
 use crate::isa::Register;
 use crate::program::BlockId;
@@ -66,7 +66,7 @@ impl Remarks {
             remarks.explanations.insert(row, explanation);
         }
         for mut finding in explainer.findings() {
-            if Finding::is_allowed(timeline.function(), finding.at, finding.reason.rule) {
+            if timeline.function().allows(finding.at, finding.reason.rule) {
                 finding.severity = Severity::Note;
                 finding.details.insert(0, "A comment on its line allows that.".into());
             }

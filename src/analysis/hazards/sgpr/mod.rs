@@ -216,7 +216,7 @@ impl HazardPass<'_, '_> {
                 let hazards =
                     demand.waits.iter().map(|wait| (wait.0, hazard(read, self.draft, id, *wait)));
                 let asked = hazards.filter(|(_, hazard)| {
-                    self.askers.contains(Asker::Llvm) || self.askers.contains(hazard.asker)
+                    !self.askers.is_disjoint(Asker::Llvm | hazard.asker) && !self.is_allowed(hazard)
                 });
                 self.add_alu_wait(id, asked.collect());
             }

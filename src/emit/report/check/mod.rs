@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Report;
-use crate::analysis::hazards::evidence::Witness;
-use crate::analysis::{Analysis, Finding, Severity};
+use crate::analysis::evidence::Witness;
+use crate::analysis::{Analysis, Severity};
 use crate::explain::{Diagnosis, Explainer, Kind};
 use crate::isa::Trait;
 use crate::program::{Function, InstrId, demangled};
@@ -63,7 +63,7 @@ impl CheckReport {
         let line = |at: InstrId| function.instructions.get(at.index()).map(|each| each.origin.line);
         let mut seen = FxHashMap::default();
         let findings = (Explainer::new(analysis).findings().into_iter())
-            .filter(|each| !Finding::is_allowed(function, each.at, each.reason.rule))
+            .filter(|each| !function.allows(each.at, each.reason.rule))
             // A repeat has the same to say of each of its instructions.
             .unique_by(|each| (line(each.at), each.reason.message.clone()))
             .map(|diagnosis| {

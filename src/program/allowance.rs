@@ -9,16 +9,18 @@
 //! Prose must not be taken for one, so it begins a comment, and a remark needs punctuation or a
 //! rule before it.
 
-use crate::program::{Function, InstrId};
+use super::{Function, InstrId};
 
 const MARKER: &str = "waitscope: allow";
 
-/// Whether a comment on the line of `at` accepts a finding of `rule`.
-pub(crate) fn is_allowed(function: &Function, at: InstrId, rule: &str) -> bool {
-    function.instructions.get(at.index()).is_some_and(|instruction| {
-        let (file, line) = function.listing.place_of(instruction.origin);
-        allows(file.line(line), rule)
-    })
+impl Function {
+    /// Whether a comment on the line of `at` accepts a finding of `rule`.
+    pub fn allows(&self, at: InstrId, rule: &str) -> bool {
+        self.instructions.get(at.index()).is_some_and(|instruction| {
+            let (file, line) = self.listing.place_of(instruction.origin);
+            allows(file.line(line), rule)
+        })
+    }
 }
 
 fn allows(line: &str, rule: &str) -> bool {
