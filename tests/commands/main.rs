@@ -260,6 +260,13 @@ fn what_is_allowed_is_not_cured_and_hides_nothing_else() {
 }
 
 #[test]
+fn a_numeric_branch_steps_over_a_literal_of_64_bits() {
+    let code =
+        "global_load_b32 v1, v0, s[0:1] | s_branch 4 | s_mov_b64 s[4:5], -100 | v_mov_b32 v2, v1";
+    assert!(findings("gfx1250", code).is_empty());
+}
+
+#[test]
 fn a_bad_file_does_not_hide_the_others() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();

@@ -106,7 +106,10 @@ impl Reader {
                     bytes = image_bytes(listed.len(), &self.target);
                 }
                 (Slot::Off, _) => {}
-                (_, []) => bytes = bytes.max(form.shape.bytes + literal_bytes(form, argument)),
+                (_, []) => {
+                    bytes =
+                        bytes.max(form.shape.bytes + literal_bytes(form, argument, &self.target))
+                }
                 (_, parts) => {
                     let register = forms::tuple(parts).into_iter();
                     registers

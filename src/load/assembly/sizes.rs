@@ -2,7 +2,7 @@
 //! finds its goal by these.
 
 use super::operands::{Argument, Item};
-use crate::isa::{Form, Generation, Mnemonic, Slot, Target, Trait};
+use crate::isa::{Feature, Form, Generation, Mnemonic, Slot, Target, Trait};
 
 /// Of gfx125x's second encoding for dual instructions, which has fewer restrictions.
 pub(super) const LONG_DUAL_BYTES: u32 = 12;
@@ -24,7 +24,7 @@ pub(super) fn image_bytes(addresses: usize, target: &Target) -> u32 {
 }
 
 /// The bytes that a constant source adds: none if it is one that the encoding has a code for.
-pub(super) fn literal_bytes(form: Form, argument: &Argument<'_>) -> u32 {
+pub(super) fn literal_bytes(form: Form, argument: &Argument<'_>, target: &Target) -> u32 {
     const REALS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 0.15915494];
     const HALVES: [i64; 5] = [0x3800, 0x3c00, 0x4000, 0x4400, 0x3118];
     let facts = form.opcode.facts;
@@ -44,6 +44,8 @@ pub(super) fn literal_bytes(form: Form, argument: &Argument<'_>) -> u32 {
             || REALS.iter().any(is_real)
             || (name.contains("F16") && HALVES.contains(&(value & !0x8000)))
     };
+    let stem = form.opcode.name.trim_end_matches("_e32");
+    let is_wide = ["_B64", "_I64", "_U64"].iter().any(|ending| stem.ends_with(ending));
     match argument.item {
         Item::Off => 0,
         Item::Number(Ok(value)) if is_inline(value) => 0,
@@ -52,6 +54,12 @@ pub(super) fn literal_bytes(form: Form, argument: &Argument<'_>) -> u32 {
         // Only gfx125x has literals of 64 bits. A real number takes its upper half.
         Item::Number(Ok(value))
             if argument.text.starts_with("0x") && !matches!(value >> 32, 0 | -1) =>
+        {
+            8
+        }
+        // There an integer of 64 bits takes one unless it has only 31.
+        Item::Number(Ok(value))
+            if value >> 31 != 0 && is_wide && target.has(Feature::Gfx1250Insts) =>
         {
             8
         }
