@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Context, anyhow, bail};
 use clap::ValueEnum;
 
-use crate::analysis::{Policy, Settings, Severity, Verdict};
+use crate::engine::{Policy, Settings, Severity, Verdict};
 use crate::explain::{self, Explainer, Status};
 use crate::isa::Counter;
 use crate::load::{self, Input};
 use crate::timeline::{Row, RowId, Timeline, Walk};
-use crate::{analysis, emit};
+use crate::{engine, rewrite};
 
 /// Why code could not be loaded or analysed, in a message for a person.
 #[derive(Debug)]
@@ -193,7 +193,7 @@ pub struct Pending {
 }
 
 impl Analysis {
-    fn engine(&self) -> &analysis::Analysis<'_> {
+    fn engine(&self) -> &engine::Analysis<'_> {
         self.timeline.analysis()
     }
 
@@ -266,7 +266,7 @@ impl Analysis {
             Row::Label(block) => {
                 (draft.function[block].origin.line, draft.function.block_name(block) + ":")
             }
-            Row::Instruction(id) => (explainer.line_number(id), emit::text_of(draft, id)),
+            Row::Instruction(id) => (explainer.line_number(id), rewrite::text_of(draft, id)),
         }
     }
 }

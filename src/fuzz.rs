@@ -5,14 +5,14 @@ use std::fmt::Display;
 
 use clap::ValueEnum;
 
-use crate::analysis::occupancy::{Occupancy, Overrides};
-use crate::analysis::{Policy, Settings};
-use crate::emit::report::{CheckReport, ExplainReport};
+use crate::engine::{Policy, Settings};
 use crate::lesson::{Handout, Lesson};
 use crate::load::{self, Input, Loaded, Options};
+use crate::model::occupancy::{Occupancy, Overrides};
+use crate::report::{CheckReport, ExplainReport};
 use crate::timeline::Timeline;
 use crate::trace::{self, Rerun, Trace};
-use crate::{emit, program};
+use crate::{ir, rewrite};
 
 const TARGETS: [&str; 8] =
     ["gfx600", "gfx803", "gfx90a", "gfx950", "gfx1010", "gfx1100", "gfx1200", "gfx1250"];
@@ -45,7 +45,7 @@ fn analyse(loaded: &Loaded, settings: Settings) {
         ExplainReport::of(timeline.analysis()).to_string();
         Occupancy::of(function, Overrides::default()).waves_per_eu();
         trace::Function::of(&timeline);
-        accepted(emit::rewrite(timeline.draft()));
+        accepted(rewrite::rewrite(timeline.draft()));
     }
 }
 
@@ -62,7 +62,7 @@ pub fn trace(bytes: &[u8]) {
 
 /// A teacher's own lesson.
 pub fn lesson(bytes: &[u8]) {
-    let (text, _) = program::TextEncoding::decode(bytes.into());
+    let (text, _) = ir::TextEncoding::decode(bytes.into());
     let Some(lesson) = accepted(Lesson::parse("own", &text)) else { return };
     accepted(lesson.exercises()).map(|exercises| Handout::of(&lesson, &exercises).to_string());
 }

@@ -10,10 +10,10 @@ use walkdir::WalkDir;
 use super::listings::each_function;
 use super::options::Shared;
 use super::{Status, output};
-use crate::analysis::{Severity, analyse};
-use crate::emit::report::{self, CheckReport, Report};
+use crate::engine::{Severity, analyse};
 use crate::explain::rule_description;
-use crate::load;
+use crate::report::{CheckReport, Report};
+use crate::{load, report};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::listings::report_on;
 use super::options::{Format, Shared};
 use super::{Status, output};
-use crate::analysis::compare::compare;
-use crate::emit::report::CompareReport;
+use crate::engine::compare::compare;
+use crate::report::CompareReport;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

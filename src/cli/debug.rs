@@ -7,7 +7,8 @@ use clap::CommandFactory;
 
 use super::options::{Format, Shared, located};
 use super::{Cli, Status, explain, output};
-use crate::tui::{self, Launch, Look, Start, Theme};
+use crate::ui;
+use crate::ui::{Launch, Look, Start, Theme};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -58,7 +59,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let Args { file, line, source, format, screen, shared } = args;
     let Some(file) = file else {
         match screen.look() {
-            Some(look) => tui::start(look)?,
+            Some(look) => ui::start(look)?,
             None => Cli::command().print_help()?,
         }
         return Ok(Status::Done);
@@ -72,7 +73,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
     let start = source.or(line.map(Start::Line)).unwrap_or_default();
     let (options, settings) = (shared.load_options(), shared.settings());
     let launch = Launch { path: file.clone(), options, settings, start, look };
-    tui::run(launch).map_err(|error| match error.downcast() {
+    ui::run(launch).map_err(|error| match error.downcast() {
         Ok(error) => located(&file, error),
         Err(error) => error.context(file.display().to_string()),
     })?;

@@ -8,9 +8,10 @@ use super::debug::Screen;
 use super::listings::each_listing;
 use super::options::{Format, Shared};
 use super::{Status, output, record};
-use crate::analysis::{Pass, Settings};
 use crate::diff::{Diff, Side};
-use crate::tui::{self, Launch};
+use crate::engine::{Pass, Settings};
+use crate::ui;
+use crate::ui::Launch;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,7 +39,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let diff = Diff::between(a, b);
     match (args.format, args.screen.look().filter(|_| diff.has_changes())) {
         (None, Some(look)) => {
-            tui::compare(diff, &[first, second].map(|each| Launch { look, ..each }))?
+            ui::compare(diff, &[first, second].map(|each| Launch { look, ..each }))?
         }
         (format, _) => format.unwrap_or(Format::Text).print(&diff)?,
     }

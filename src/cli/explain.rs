@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::listings::report_on;
 use super::options::{Format, Shared};
 use super::{Status, output};
-use crate::analysis::analyse;
-use crate::emit::report::{CostReport, ExplainReport};
+use crate::engine::analyse;
+use crate::report::{CostReport, ExplainReport};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -8,10 +8,11 @@ use itertools::Itertools;
 use super::listings::{functions_of, unknown_instructions, with_notices};
 use super::options::Shared;
 use super::{Status, output};
-use crate::analysis::{self, Doubt, Draft, Pass, Settings};
-use crate::emit::{Edited, Edits};
+use crate::engine;
+use crate::engine::{Doubt, Pass, Settings};
+use crate::flow::{Draft, Function, InstrId};
 use crate::load::thread_trace;
-use crate::program::{Function, InstrId};
+use crate::rewrite::{Edited, Edits};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -34,7 +35,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let passes = args.passes.iter().copied().collect();
     let settings = Settings { passes, relax: args.relax, ..args.shared.settings() };
     let edit = |function| {
-        let draft = analysis::insert(&function, settings).draft;
+        let draft = engine::insert(&function, settings).draft;
         let doubt = args.relax.then(|| Doubt::of(&draft)).flatten();
         let mut notices = unknown_instructions(&function);
         notices.extend(unfollowed(&function));

@@ -5,7 +5,7 @@ use super::options::Format;
 use super::{Status, output};
 use crate::explain::words::counted;
 use crate::lesson::{self, Contents, Handout};
-use crate::tui;
+use crate::ui;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,7 +26,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let format = args.format.unwrap_or(Format::Text);
     let Some(wanted) = &args.lesson else {
         match look {
-            Some(look) => tui::start(look)?,
+            Some(look) => ui::start(look)?,
             None => format.print(&Contents::built_in())?,
         }
         return Ok(Status::Done);
@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
             let (pages, tasks) = (counted(exercises.len(), "page"), counted(tasks, "task"));
             output::text(&format_args!("{pages} and {tasks}, with no fault\n"))?;
         }
-        Some(look) => tui::learn(lesson, look)?,
+        Some(look) => ui::learn(lesson, look)?,
         None => format.print(&Handout::of(&lesson, &exercises))?,
     }
     Ok(Status::Done)

@@ -6,11 +6,11 @@ use anyhow::Context;
 
 use super::options::Shared;
 use super::output;
-use crate::analysis::Settings;
-use crate::emit::report::Report;
+use crate::engine::Settings;
+use crate::flow::Function;
 use crate::isa::Trait;
 use crate::load::{Input, Keep, Loaded};
-use crate::program::Function;
+use crate::report::Report;
 
 /// Results in the order of the file, and a message for each function that could not be loaded.
 pub(super) type Visited<T> = anyhow::Result<(Vec<T>, Vec<String>)>;

@@ -19,8 +19,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::analysis::hazards::Rule;
 use crate::isa::Opcode;
+use crate::model::hazards::Rule;
 
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::listings::each_function;
 use super::options::{Format, Shared};
 use super::{Status, output};
-use crate::analysis::occupancy::{Bounds, Occupancy, Overrides};
-use crate::emit::report::{OccupancyReport, Report};
+use crate::flow::Function;
 use crate::load::triton;
-use crate::program::Function;
+use crate::model::occupancy::{Bounds, Occupancy, Overrides};
+use crate::report::{OccupancyReport, Report};
 
 const OVERRIDES: &str = "In place of what the file says";
 

@@ -9,10 +9,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::output;
-use crate::analysis::{Policy, Settings};
+use crate::engine::{Policy, Settings};
+use crate::flow::{TripCount, TripCounts};
 use crate::isa::{Target, WaveSize};
 use crate::load::{self, Input, Keep};
-use crate::program::{TripCount, TripCounts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {

@@ -11,9 +11,9 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
 use super::Status;
-use crate::emit::report::{is_invisible, printable};
-use crate::emit::{save, write_pieces};
-use crate::program::TextEncoding;
+use crate::ir::TextEncoding;
+use crate::report::{is_invisible, printable};
+use crate::system::{save, write_pieces};
 
 const BUFFER: usize = 1 << 16;
 

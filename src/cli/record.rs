@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::listings::{each_listing, unknown_instructions};
 use super::options::{Shared, located};
 use super::{Status, output};
-use crate::analysis::Settings;
+use crate::engine::Settings;
 use crate::load::{self, Input, Loaded};
 use crate::timeline::Timeline;
 use crate::trace::{self, Trace};

@@ -10,7 +10,7 @@ use super::options::Format;
 use super::{Status, output};
 use crate::trace::report::Report;
 use crate::trace::{Rerun, Trace};
-use crate::{load, tui};
+use crate::{load, ui};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,7 +18,7 @@ pub(super) struct Args {
     #[arg(value_name = "TRACE.ron")]
     trace: PathBuf,
     /// Play the walk at once, at this many steps a second
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(tui::FASTEST)))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(ui::FASTEST)))]
     speed: Option<u32>,
     /// Only the function of this name
     #[arg(long, value_name = "NAME")]
@@ -33,7 +33,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let trace = read(args).with_context(|| args.trace.display().to_string())?;
     if let Some(look) = args.screen.look().filter(|_| args.format.is_none()) {
-        tui::replay(&trace, args.speed, look)?;
+        ui::replay(&trace, args.speed, look)?;
         return Ok(Status::Done);
     }
     let rerun = Rerun::of(&trace);

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::{Change, Diff, Kind, NAMES, Pair, Place};
-use crate::emit::report::{paragraph, printable};
 use crate::explain::words::counted;
-use crate::program::demangled;
+use crate::flow::demangled;
+use crate::report::{paragraph, printable};
 use crate::trace::Function;
 
 impl fmt::Display for Kind {

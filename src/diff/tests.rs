@@ -1,5 +1,5 @@
 use super::*;
-use crate::analysis::Settings;
+use crate::engine::Settings;
 use crate::load::{self, Options};
 use crate::timeline::Timeline;
 

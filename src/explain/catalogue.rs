@@ -1,8 +1,8 @@
 //! Every rule by name, and the page that documents them.
 
 use super::REMARK_RULES;
-use crate::analysis::WaitRule;
-use crate::analysis::hazards::Rule;
+use crate::model::WaitRule;
+use crate::model::hazards::Rule;
 
 /// The name and the description of every rule.
 pub(crate) fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -21,9 +21,9 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
-    use crate::analysis::evidence::{Evidence, Witness};
-    use crate::analysis::hazards::{Asker, Cure, Distance, Measure};
     use crate::isa::Target;
+    use crate::model::evidence::{Evidence, Witness};
+    use crate::model::hazards::{Asker, Cure, Distance, Measure};
 
     const INTRODUCTION: &str = "# Rules
 

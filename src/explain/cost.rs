@@ -2,9 +2,9 @@
 
 use super::Explainer;
 use super::words::{capitalised, counted};
-use crate::analysis::advice::{Advice, Remedy};
-use crate::analysis::stalls::{Estimate, LoopCost, Time, TripSource};
-use crate::program::InstrId;
+use crate::engine::advice::{Advice, Remedy};
+use crate::flow::InstrId;
+use crate::model::stalls::{Estimate, LoopCost, Time, TripSource};
 
 /// To the nearest cycle.
 pub(crate) fn whole(cycles: f64) -> u64 {

@@ -1,9 +1,9 @@
 //! Sentences about what the passes do to the file's own instructions, and what follows from that.
 
 use super::Explainer;
-use crate::analysis::{Cause, Judgement, Place, Verdict};
+use crate::engine::{Cause, Judgement, Verdict};
+use crate::flow::{InstrId, Place};
 use crate::isa::{Trait, WaitForm};
-use crate::program::InstrId;
 
 impl Explainer<'_, '_> {
     /// Why a wait or a NOP that seems to do too much may yet be needed in the file as it stands.

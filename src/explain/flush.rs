@@ -1,8 +1,8 @@
 //! Why the counters are, or are not, drained before a loop.
 
 use super::Explainer;
-use crate::analysis::waits::{FlushDecision, LoadedRead, Refusal};
-use crate::program::BlockId;
+use crate::compilers::waits::{FlushDecision, LoadedRead, Refusal};
+use crate::flow::BlockId;
 
 #[derive(Clone, Debug)]
 pub(crate) struct LoopNote {

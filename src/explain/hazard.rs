@@ -3,10 +3,10 @@
 use super::finding::Known;
 use super::words::{capitalised, counted, is_source, listed};
 use super::{Explainer, Reason};
-use crate::analysis::hazards::{Cure, Hazard, Measure};
-use crate::analysis::{Draft, Judgement, Verdict};
+use crate::engine::{Judgement, Verdict};
+use crate::flow::{Draft, InstrId};
 use crate::isa::Trait;
-use crate::program::InstrId;
+use crate::model::hazards::{Cure, Hazard, Measure};
 
 impl Explainer<'_, '_> {
     /// Who follows whom too closely, and over which register.

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::Explainer;
 use super::words::{counted, is_source, listed};
-use crate::analysis::Analysis;
-use crate::analysis::waits::Scoreboard;
+use crate::compilers::waits::Scoreboard;
+use crate::engine::Analysis;
+use crate::flow::{InstrId, Way};
+use crate::ir::{Instruction, Operand};
 use crate::isa::{Counter, Register, Role, Target, Trait};
-use crate::program::{InstrId, Instruction, Operand, Way};
 
 pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
     let (instruction, target) = (Explainer::new(analysis).as_written(id), analysis.draft.target());

@@ -24,15 +24,14 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::catalogue::{rule_description, rules};
 pub(crate) use self::finding::{Diagnosis, Kind, REMARK_RULES};
-use crate::analysis::hardware::Duty;
-use crate::analysis::hazards::{Asker, Hazard};
-use crate::analysis::{
-    self, Analysis, Change, CounterVerdict, Draft, Judgement, Place, Policy, Settings, Verdict,
-    WaitRule, Weakness,
-};
-use crate::emit;
+use crate::engine::{Analysis, CounterVerdict, Judgement, Policy, Settings, Verdict, Weakness};
+use crate::flow::{Change, Draft, InstrId, Place};
+use crate::ir::{Instruction, Origin};
 use crate::isa::{Counter, Register};
-use crate::program::{InstrId, Instruction, Origin};
+use crate::model::WaitRule;
+use crate::model::hardware::Duty;
+use crate::model::hazards::{Asker, Hazard};
+use crate::{engine, rewrite};
 
 /// One dependency or hazard.
 #[derive(Clone, Debug)]
@@ -72,7 +71,7 @@ pub(crate) fn written_text<'f>(draft: &Draft<'f>, id: InstrId) -> Option<&'f str
 
 /// What a person is shown of an instruction: their own text, whatever the passes make of it.
 pub(crate) fn shown_text(draft: &Draft<'_>, id: InstrId) -> String {
-    written_text(draft, id).map_or_else(|| emit::text_of(draft, id), Into::into)
+    written_text(draft, id).map_or_else(|| rewrite::text_of(draft, id), Into::into)
 }
 
 /// One count of a wait.
@@ -211,7 +210,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
             text: if draft.is_removed(id) {
                 shown_text(draft, id)
             } else {
-                emit::text_of(draft, id)
+                rewrite::text_of(draft, id)
             },
             written: written_text(draft, id).map(Into::into),
             cure: Vec::new(),
@@ -287,7 +286,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         let id = explanation.id;
         explanation.verdict = Verdict::TooWeak;
         explanation.cure =
-            weakness.cure.iter().map(|it| emit::text_of_change(self.draft(), id, it)).collect();
+            weakness.cure.iter().map(|it| rewrite::text_of_change(self.draft(), id, it)).collect();
         explanation.begin_with(self.weakness_sentences(id, weakness, &explanation.cure));
         let lapses = weakness.lapses.iter().map(|lapse| self.lapse_reason(lapse)).collect_vec();
         let ends = |reason: &Reason| (reason.producer, reason.consumer);
@@ -316,7 +315,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         };
         let consumer = draft.following(Place::Before(id)).find(|each| !is_idle(draft, *each))?;
         let theirs = self.llvm22.get_or_init(|| {
-            analysis::insert(draft.function, Settings { policy: Policy::Llvm22, ..settings }).draft
+            engine::insert(draft.function, Settings { policy: Policy::Llvm22, ..settings }).draft
         });
         let before = |draft: &Draft<'_>| {
             let run = draft
@@ -325,7 +324,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
                 .collect_vec();
             run.into_iter()
                 .rev()
-                .map(|each| format!("`{}`", emit::text_of(draft, each)))
+                .map(|each| format!("`{}`", rewrite::text_of(draft, each)))
                 .collect_vec()
         };
         match before(theirs) {

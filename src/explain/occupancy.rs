@@ -5,8 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::words::{counted, listed};
-use crate::analysis::occupancy::{Arguments, Bounds, Limit, Occupancy, waves_by_vgprs};
 use crate::isa::Feature;
+use crate::model::occupancy::{Arguments, Bounds, Limit, Occupancy, waves_by_vgprs};
 
 /// `4`, or `4 to 5`.
 impl fmt::Display for Bounds {

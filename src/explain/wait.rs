@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::words::{capitalised, counted, listed, noun, number};
 use super::{Explainer, Reason};
-use crate::analysis::hardware::{Credit, Dependency, Hold, Observer, Queue};
-use crate::analysis::waits::{Basis, Need};
-use crate::analysis::{CounterVerdict, Verdict, WaitRule};
+use crate::compilers::waits::{Basis, Need};
+use crate::engine::{CounterVerdict, Verdict};
+use crate::flow::InstrId;
 use crate::isa::{Counter, Feature, Role, Trait, WaitForm};
-use crate::program::InstrId;
+use crate::model::WaitRule;
+use crate::model::hardware::{Credit, Dependency, Hold, Observer, Queue};
 
 impl Explainer<'_, '_> {
     /// Who runs into what: the first sentence of most explanations.

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::finding::Known;
 use super::words::listed;
 use super::{Explainer, Reason};
-use crate::analysis::hazards::Cure;
-use crate::analysis::{Lapse, Place, Severity, WaitRule, Weakness};
+use crate::engine::{Lapse, Severity, Weakness};
+use crate::flow::{InstrId, Place};
 use crate::isa::Trait;
-use crate::program::InstrId;
+use crate::model::WaitRule;
+use crate::model::hazards::Cure;
 
 impl Explainer<'_, '_> {
     /// The cure comes first, since a small pane shows little more.

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Explainer;
+use crate::flow::{BlockId, InstrId};
+use crate::ir::{Instruction, Lies, Operand, Presence, file_name};
 use crate::isa::{Counter, Register, Role, Trait};
-use crate::program::{BlockId, InstrId, Instruction, Lies, Operand, Presence, file_name};
 
 /// Small numbers read better as words.
 pub(crate) fn number(count: u32) -> String {

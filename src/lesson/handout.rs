@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Exercise, Lesson};
-use crate::emit::report::printable;
+use crate::report::printable;
 
 const WIDTH: usize = 80;
 

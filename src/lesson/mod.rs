@@ -17,9 +17,10 @@ use serde::Deserialize;
 
 pub(crate) use self::handout::{Contents, Handout};
 pub(crate) use self::task::{Exercise, Outcome};
-use crate::analysis::{Pass, Settings};
+use crate::engine::{Pass, Settings};
+use crate::flow::Function;
+use crate::ir::TextEncoding;
 use crate::load::{self, Options};
-use crate::program::{Function, TextEncoding};
 
 const VERSION: u32 = 1;
 

@@ -4,11 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{Kernel, Task, settings};
-use crate::analysis::{self, Analysis, Draft, Place, Settings, Severity, hazards};
-use crate::emit;
+use crate::engine::{Analysis, Settings, Severity};
 use crate::explain::{Explainer, Kind};
+use crate::flow::{Draft, Function, InstrId, Place};
 use crate::isa::{Counter, Target, Trait};
-use crate::program::{Function, InstrId};
+use crate::model::{hardware, hazards};
+use crate::{engine, rewrite};
 
 const BLANK: char = '?';
 
@@ -82,7 +83,7 @@ impl Exercise {
     }
 
     pub fn judge_kernel(&self, kernel: &Kernel) -> Result<Outcome> {
-        Ok(self.judge(&analysis::analyse(&kernel.load()?, settings())))
+        Ok(self.judge(&engine::analyse(&kernel.load()?, settings())))
     }
 
     pub fn judge(&self, analysis: &Analysis<'_>) -> Outcome {
@@ -162,8 +163,8 @@ impl Blank {
         let (safest, most) = (numbers[0], numbers.iter().copied().max().unwrap_or(0));
         let works = |number: &u32| {
             filled(posed, Some(*number)).load().is_ok_and(|function| {
-                let findings = analysis::analyse(&function, settings()).findings;
-                findings.iter().all(|each| matches!(each.cause, analysis::Cause::Excess))
+                let findings = engine::analyse(&function, settings()).findings;
+                findings.iter().all(|each| matches!(each.cause, engine::Cause::Excess))
             })
         };
         let failing = numbers.split_off(numbers.partition_point(works));
@@ -197,16 +198,16 @@ fn fixes_in_loops(draft: &Draft<'_>) -> Vec<InstrId> {
 }
 
 fn text_of(draft: &Draft<'_>) -> Result<String> {
-    Ok(String::from_utf8(emit::rewrite(draft)?)?)
+    Ok(String::from_utf8(rewrite::rewrite(draft)?)?)
 }
 
 /// As `insert --relax` would, and with the waits that `check` only has a note for.
 fn repaired(function: &Function) -> Result<String> {
-    let analysis = analysis::analyse(function, Settings { relax: true, ..Settings::default() });
+    let analysis = engine::analyse(function, Settings { relax: true, ..Settings::default() });
     let mut draft = analysis.draft.clone();
     for finding in analysis.findings.iter().filter(|it| it.severity == Severity::Note) {
-        if let analysis::Cause::InFlight(unmet, _) = &finding.cause {
-            draft.require_wait(finding.at, analysis::hardware::wait_for(unmet));
+        if let engine::Cause::InFlight(unmet, _) = &finding.cause {
+            draft.require_wait(finding.at, hardware::wait_for(unmet));
         }
     }
     text_of(&draft)

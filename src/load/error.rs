@@ -5,8 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::limits::in_mib;
+use crate::ir::{Expansion, Listing, Origin, Span};
 use crate::isa::TargetError;
-use crate::program::{Expansion, Listing, Origin, Span};
 
 /// A fault at one place in the text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

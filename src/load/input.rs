@@ -10,13 +10,13 @@ use sync_file::RandomAccessFile;
 
 use super::binary::{self, Binary, Blob};
 use super::{Error, Keep, Loaded, Options, Problem, from_text, limits, refusal, thread_trace};
-use crate::program::{Function, Program};
+use crate::flow::{Function, Program};
 use crate::trace::{self, Trace};
 
 /// A function that an input offers.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    /// The symbol; [`crate::program::demangled`] makes it readable.
+    /// The symbol; [`crate::flow::demangled`] makes it readable.
     pub name: String,
     /// A target ID.
     pub target: String,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::assembly::Declaration;
-use crate::program::Convention;
+use crate::flow::Convention;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

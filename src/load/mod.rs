@@ -26,7 +26,8 @@ pub(crate) use input::{Entry, Input, read_all};
 pub(crate) use options::Options;
 use rayon::prelude::*;
 
-use crate::program::{Function, Listing, Program, TextEncoding, TripCount};
+use crate::flow::{Function, Program, TripCount};
+use crate::ir::{Listing, TextEncoding};
 
 /// A program, and what was wrong with the parts of the input that are missing from it.
 #[derive(Debug)]

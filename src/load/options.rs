@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::{Error, Loaded};
+use crate::flow::{TripCounts, demangled};
 use crate::isa::{Feature, Target, WaveSize};
-use crate::program::{TripCounts, demangled};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {

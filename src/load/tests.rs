@@ -5,8 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::*;
+use crate::flow::Function;
+use crate::ir::Instruction;
 use crate::isa::{Role, Trait, WaveSize};
-use crate::program::{Function, Instruction};
 
 const MACROS: &str = include_str!("../../tests/inputs/macros.s");
 

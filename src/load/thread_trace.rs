@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Error;
-use crate::program::{Listing, Measured};
+use crate::flow::Measured;
+use crate::ir::Listing;
 
 const CODE: &str = "code.json";
 const HEADING: &str = "thread trace:\tfile format elf64-amdgpu\n";

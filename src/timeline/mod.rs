@@ -21,8 +21,9 @@ use self::route::Planner;
 pub(crate) use self::rows::{Row, RowId, Rows};
 pub(crate) use self::state::{Pending, State};
 pub(crate) use self::walk::{Direction, Walk};
-use crate::analysis::{self, Analysis, Draft, Settings};
-use crate::program::{BlockId, Function};
+use crate::engine;
+use crate::engine::{Analysis, Settings};
+use crate::flow::{BlockId, Draft, Function};
 
 /// The most steps that are ever replayed to reach a state.
 const CHECKPOINT_SPACING: usize = 64;
@@ -50,7 +51,7 @@ pub(crate) struct Timeline {
 impl Timeline {
     pub fn new(function: Function, settings: Settings) -> Self {
         let planner = Planner::new(&function);
-        let analysed = Analysed::new(function, |function| analysis::analyse(function, settings));
+        let analysed = Analysed::new(function, |function| engine::analyse(function, settings));
         let rows = Rows::new(&analysed.borrow_dependent().draft);
         let mut timeline = Self { analysed, rows, planner, checkpoints: FxHashMap::default() };
         for block in timeline.function().block_ids() {

@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{RowId, State, Timeline};
-use crate::analysis::waits::Visit;
-use crate::analysis::{Draft, Place};
+use crate::compilers::waits::Visit;
+use crate::flow::{BlockId, Draft, Place};
 use crate::isa::{Counter, Register, Wait};
-use crate::program::BlockId;
 
 pub(crate) struct Rounds {
     /// In the solver's order.

@@ -6,8 +6,8 @@
 
 use std::collections::VecDeque;
 
+use crate::flow::{BlockId, Cfg, Function};
 use crate::isa::Trait;
-use crate::program::{BlockId, Cfg, Function};
 
 /// For how many plain instructions one memory access counts.
 const MEMORY_WEIGHT: u64 = 16;

@@ -2,9 +2,9 @@
 
 use std::ops::{Index, Range};
 
-use crate::analysis::{Draft, Place};
+use crate::flow::{BlockId, Draft, InstrId, Place};
+use crate::ir::Origin;
 use crate::isa::Trait;
-use crate::program::{BlockId, InstrId, Origin};
 
 /// A row's number, from the top of the function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use enum_map::EnumMap;
 use itertools::Itertools;
 
-use crate::analysis::Analysis;
-use crate::analysis::waits::{Score, Scoreboard};
+use crate::compilers::waits::{Score, Scoreboard};
+use crate::engine::Analysis;
+use crate::flow::InstrId;
 use crate::isa::{Counter, File, Register};
-use crate::program::InstrId;
 
 /// No counter can tell more operations apart than this.
 const LONGEST_QUEUE: usize = 64;

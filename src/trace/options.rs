@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use enumset::EnumSet;
 
 use super::Options;
-use crate::analysis::{Pass, Policy, Settings};
+use crate::engine::{Pass, Policy, Settings};
 use crate::isa::WaveSize;
 use crate::load;
 

@@ -6,12 +6,13 @@ use super::{
     Counter, Decision, Edit, Effect, Finding, Function, Kind, Options, Pending, Reason, Row, Trace,
     VERSION, Walk,
 };
-use crate::analysis::hazards;
 use crate::explain::{Explainer, Explanation, Status, shown_text};
+use crate::flow::InstrId;
+use crate::ir::{Instruction, Listing, Syntax, Synthetic, file_name};
 use crate::isa::{self, Target, Trait};
-use crate::program::{InstrId, Instruction, Listing, Syntax, Synthetic, file_name};
+use crate::model::hazards;
 use crate::timeline::{self, RowId, State, Timeline};
-use crate::{cancel, emit};
+use crate::{cancel, rewrite, syntax};
 
 /// Such a text has to be expanded before it is recorded, or the trace would need those files.
 pub(crate) fn includes_files(listing: &Listing) -> bool {
@@ -104,7 +105,7 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
                 Some(id) if draft.is_removed(id) => {
                     (kind(timeline, id), tidied(&shown_text(draft, id)))
                 }
-                Some(id) => (kind(timeline, id), tidied(&emit::text_of(draft, id))),
+                Some(id) => (kind(timeline, id), tidied(&rewrite::text_of(draft, id))),
             };
             let changed = id.filter(|id| Status::of(draft, *id) == Status::Changed);
             let written = changed.map(|id| tidied(&shown_text(draft, id)));
@@ -178,7 +179,7 @@ fn decision(timeline: &Timeline, explanation: Explanation) -> Decision {
 fn effect(instruction: &Instruction, text: &str, target: &Target) -> Effect {
     let counts = instruction.built_in_wait(target).effective(target);
     if let Some(depctr) = instruction.depctr() {
-        Effect::Other(emit::spell(Synthetic::depctr(depctr), Syntax::Assembly, target))
+        Effect::Other(syntax::spell(Synthetic::depctr(depctr), Syntax::Assembly, target))
     } else if instruction.is(Trait::Nop) {
         Effect::WaitStates(instruction.wait_states())
     } else if instruction.wait(target).is_some() || !counts.is_empty() {

@@ -6,8 +6,8 @@ use anstyle::Style;
 use serde::Serialize;
 
 use super::{Function, Trace};
-use crate::emit::report::{instead, paragraph, printable};
-use crate::program::demangled;
+use crate::flow::demangled;
+use crate::report::{instead, paragraph, printable};
 
 #[derive(Serialize)]
 pub(crate) struct Report<'t> {

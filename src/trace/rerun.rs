@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::{Function, Trace};
 use crate::diff::{Diff, Side};
+use crate::flow::Program;
 use crate::load;
-use crate::program::Program;
 use crate::timeline::Timeline;
 
 pub(crate) struct Rerun<'t> {

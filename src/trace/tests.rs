@@ -1,12 +1,11 @@
 use std::path::Path;
 
-use proptest::prelude::*;
-
 use itertools::Itertools;
+use proptest::prelude::*;
 
 use super::report::Report;
 use super::*;
-use crate::analysis::Settings;
+use crate::engine::Settings;
 use crate::load::Input;
 use crate::timeline::{RowId, Timeline};
 

@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::record::tidied;
 use super::{Decision, Function, Kind, Trace, VERSION};
-use crate::program::TextEncoding;
+use crate::ir::TextEncoding;
 use crate::timeline::LONGEST_WALK;
 
 const OPENING: &str = "WaitscopeTrace(";

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::analysis::evidence::{Breach, Evidence, Source, Witness};
-use crate::analysis::hardware::Dependency;
-use crate::analysis::hazards::{Asker, Hazard};
-use crate::analysis::{Draft, WaitRule};
+use crate::flow::Draft;
 use crate::isa::Target;
+use crate::model::WaitRule;
+use crate::model::evidence::{Breach, Evidence, Source, Witness};
+use crate::model::hardware::Dependency;
+use crate::model::hazards::{Asker, Hazard};
 
 /// The weightiest kind of source that a finding rests on, and the sentences that cite them.
 #[derive(Default)]

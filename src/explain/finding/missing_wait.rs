@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::analysis::WaitRule;
-use crate::analysis::hardware::{Certainty, Dependency, Route};
-use crate::analysis::waits::Need;
+use crate::compilers::waits::Need;
 use crate::explain::Explainer;
 use crate::explain::words::counted;
+use crate::model::WaitRule;
+use crate::model::hardware::{Certainty, Dependency, Route};
 
 impl Explainer<'_, '_> {
     pub(super) fn in_flight_details(

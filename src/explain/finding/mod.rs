@@ -10,11 +10,11 @@ use serde::Serialize;
 pub(super) use self::evidence::Known;
 use super::words::capitalised;
 use super::{Explainer, Reason};
-use crate::analysis::evidence::Witness;
-use crate::analysis::{Cause, Draft, Finding, Severity};
-use crate::emit;
+use crate::engine::{Cause, Finding, Severity};
+use crate::flow::{BlockId, Draft, InstrId, Way};
 use crate::isa::Trait;
-use crate::program::{BlockId, InstrId, Way};
+use crate::model::evidence::Witness;
+use crate::rewrite;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -109,7 +109,7 @@ impl Explainer<'_, '_> {
                 (Kind::MissingNop, self.hazard_reason(hazard))
             }
             Cause::Excess => {
-                let is_wait = !crate::analysis::hazards::is_fix(&self.draft()[at]);
+                let is_wait = !crate::model::hazards::is_fix(&self.draft()[at]);
                 let (kind, rule) = if is_wait {
                     (Kind::StrictWait, REMARK_RULES[0])
                 } else {
@@ -123,7 +123,7 @@ impl Explainer<'_, '_> {
                 (Kind::UnknownInstruction, remark(REMARK_RULES[2], message.into()))
             }
             Cause::Unknown => {
-                let text = emit::text_of(as_written, at);
+                let text = rewrite::text_of(as_written, at);
                 let message = format!(
                     "`{text}` is not an instruction that waitscope knows, so verdicts after it \
                      may be wrong."
@@ -138,8 +138,11 @@ impl Explainer<'_, '_> {
         details.extend(self.repeats(&finding.repeats));
         details.extend(self.path(&path));
         details.extend(known.sentences);
-        let fix =
-            finding.fix.iter().map(|change| emit::text_of_change(as_written, at, change)).collect();
+        let fix = finding
+            .fix
+            .iter()
+            .map(|change| rewrite::text_of_change(as_written, at, change))
+            .collect();
         Diagnosis {
             at,
             kind,

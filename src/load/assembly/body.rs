@@ -7,9 +7,10 @@ use super::instruction::Reader;
 use super::jumps::{Jumps, Survey};
 use super::outline::{Kind, Statement};
 use super::partition::is_padding;
+use crate::flow::{Block, BlockId};
+use crate::ir::{Instruction, Origin, Span};
 use crate::isa::{Opcode, Register, Role, Target, Trait, WaveSize};
 use crate::load::Problem;
-use crate::program::{Block, BlockId, Instruction, Origin, Span};
 
 pub(super) struct Body {
     pub instructions: Vec<Instruction>,

@@ -9,12 +9,10 @@ use super::body::Body;
 use super::jumps::{Entry, Exit, Survey};
 use super::outline::{Declaration, Outline};
 use super::partition;
+use crate::flow::{Attributes, BlockId, Cfg, Convention, Function, InstrId, Unfollowed, Way};
+use crate::ir::{Compiler, Instruction, Listing};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
 use crate::load::{Error, Keep, Loaded, Options, one_by_one};
-use crate::program::{
-    Attributes, BlockId, Cfg, Compiler, Convention, Function, InstrId, Instruction, Listing,
-    Unfollowed, Way,
-};
 
 /// What code with no label before it is called.
 const UNNAMED: &str = "main";

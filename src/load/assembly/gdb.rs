@@ -5,9 +5,9 @@ use super::cursor::leading_word;
 use super::lines::Lines;
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
+use crate::ir::{Expanded, Listing, Span};
 use crate::isa::Mnemonic;
 use crate::load::{Problem, numbered_lines};
-use crate::program::{Expanded, Listing, Span};
 
 const HEADING: &str = "Dump of assembler code ";
 const LONGEST_INSTRUCTION: u64 = 20;

@@ -8,12 +8,11 @@ use super::expression::Scope;
 use super::fields::Fields;
 use super::operands::{Item, Operands};
 use super::sizes::{LONG_DUAL_BYTES, has_short_half, image_bytes, literal_bytes};
-use super::vocabulary;
-use super::{forms, names, suitability};
+use super::{forms, names, suitability, vocabulary};
+use crate::ir::{Access, Instruction, Operand, Origin};
 use crate::isa::{
     Feature, File, Form, Mnemonic, Opcode, Register, Role, Slot, Target, Trait, WaveSize,
 };
-use crate::program::{Access, Instruction, Operand, Origin};
 
 const CACHE_POLICIES: [&str; 9] = ["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "scope", "th"];
 

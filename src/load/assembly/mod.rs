@@ -41,8 +41,8 @@ use self::outline::{Encoded, Kind, Outline, Statement};
 use self::source::Source;
 use super::metadata::target_id;
 use super::{Candidate, Error, Keep, Loaded, Options, Problem, pasted, refusal};
+use crate::ir::{Compiler, Expanded, Listing, Reading};
 use crate::isa::Target;
-use crate::program::{Compiler, Expanded, Listing, Reading};
 
 /// What the scan of a text gives.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use super::cursor::{Cursor, leading_word};
 use super::lines::{Line, Lines};
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
+use crate::ir::{Expanded, Listing, Span};
 use crate::isa::Mnemonic;
 use crate::load::{Problem, count_newlines, numbered_lines};
-use crate::program::{Expanded, Listing, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
     let code = || Lines::new(text, 1).filter(|line| !line.code.is_empty());

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::cursor::leading_word;
 use super::expression::{Scope, Symbols};
 use super::vocabulary;
+use crate::flow::Convention;
+use crate::ir::Origin;
 use crate::isa::{Generation, Mnemonic, Trait, Traits};
-use crate::program::{Convention, Origin};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {

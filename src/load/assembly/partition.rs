@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use super::jumps::{Destination, Jumps};
 use super::outline::{Kind, Outline, Statement};
+use crate::ir::Listing;
 use crate::isa::Trait;
-use crate::program::Listing;
 
 /// The statements of one function.
 pub(super) struct Extent<'a> {

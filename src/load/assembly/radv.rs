@@ -2,8 +2,9 @@
 
 use super::outline::{Encoded, Kind, Outline, Statement};
 use super::{Dialect, aco};
+use crate::flow::Convention;
+use crate::ir::{Expanded, Listing, Origin, Span};
 use crate::load::{Problem, limits};
-use crate::program::{Convention, Expanded, Listing, Origin, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());

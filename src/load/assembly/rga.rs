@@ -5,9 +5,10 @@ use super::Dialect;
 use super::cursor::{Cursor, leading_word};
 use super::lines::{Line, Lines};
 use super::outline::{Encoded, Kind, Outline, Statement};
+use crate::flow::Convention;
+use crate::ir::{Expanded, Listing, Origin, Span};
 use crate::isa::{Generation, Mnemonic, Target};
 use crate::load::{Problem, numbered_lines};
-use crate::program::{Convention, Expanded, Listing, Origin, Span};
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = Lines::new(text, 1).take(100);

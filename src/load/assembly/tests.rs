@@ -243,7 +243,7 @@ fn an_instruction_of_an_included_file_is_placed_there() {
     let function = load("gfx90a", text).unwrap().program.functions.remove(0);
     let places = function.instructions.iter().map(|instruction| {
         let (file, line) = function.listing.place_of(instruction.origin);
-        format!("{}:{line}:{}", crate::program::file_name(&file.name), file.line(line).trim())
+        format!("{}:{line}:{}", crate::ir::file_name(&file.name), file.line(line).trim())
     });
     assert_eq!(
         places.dedup().collect_vec(),

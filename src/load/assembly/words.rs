@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::Dialect;
 use super::outline::{Kind, Outline, Statement};
+use crate::ir::{Listing, Origin};
 use crate::isa::{Target, Trait};
 use crate::load::binary::Disassembler;
 use crate::load::{Error, Options};
-use crate::program::{Listing, Origin};
 
 /// Stands after each run of words, so that an unfinished instruction cannot swallow the next run.
 const NOP: u32 = 0xbf80_0000;

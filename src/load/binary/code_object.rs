@@ -13,11 +13,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blob::{Blob, number};
 use super::line_table::LineTable;
+use crate::flow::Convention;
 use crate::isa::{Feature, Generation, Target, processor_of_machine};
 use crate::load::Error;
 use crate::load::assembly::Declaration;
 use crate::load::metadata::Metadata;
-use crate::program::Convention;
 
 /// A function, and where its code is.
 pub(super) struct Symbol {

@@ -13,10 +13,10 @@ use itertools::Itertools;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::cancel;
+use crate::ir::TextEncoding;
 use crate::isa::{Generation, Target};
 use crate::load::assembly::objdump::encoded;
 use crate::load::{Error, Options, limits};
-use crate::program::TextEncoding;
 
 const PROGRAM: &str = "llvm-objdump";
 const VARIABLE: &str = "WAITSCOPE_OBJDUMP";

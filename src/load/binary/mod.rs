@@ -22,8 +22,8 @@ pub(super) use self::disassembler::Disassembler;
 use self::disassembler::ObjectFile;
 use super::assembly::objdump::{encoded, header};
 use super::{Entry, Error, Loaded, Options, assembly, refusal, whole_lines};
+use crate::ir::Listing;
 use crate::isa::Target;
-use crate::program::Listing;
 
 /// How much code one run of the disassembler gets: enough that starting it costs little.
 const BATCH_BYTES: u64 = 1 << 20;

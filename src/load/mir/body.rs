@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::instruction::Reader;
 use super::stream::Lines;
 use super::tokens;
+use crate::flow::{Block, BlockId};
+use crate::ir::{Instruction, Origin, Span};
 use crate::isa::Trait;
 use crate::load::{Problem, count_newlines, numbered_lines};
-use crate::program::{Block, BlockId, Instruction, Origin, Span};
 
 #[derive(Default)]
 pub(super) struct Body {

@@ -6,8 +6,8 @@ use super::memory::MemoryReader;
 use super::module::Module;
 use super::tokens::Tokens;
 use super::{Caveat, Fault};
+use crate::ir::{Access, Instruction, Operand, Origin};
 use crate::isa::{Opcode, Role, Trait};
-use crate::program::{Access, Instruction, Operand, Origin};
 
 /// Reads the instructions of one function.
 pub(super) struct Reader<'a> {

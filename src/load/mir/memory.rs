@@ -9,7 +9,7 @@ use super::Fault;
 use super::module::{Definition, Module, leading_number};
 use super::pointers::{PointerSpaces, space_of_type};
 use super::tokens::{find_outside_brackets, length_until, split_list};
-use crate::program::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
+use crate::ir::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
 
 pub(super) const CUT_OFF: &str = "this memory operand is cut off before its `)`";
 

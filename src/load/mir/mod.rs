@@ -26,10 +26,9 @@ use self::instruction::Reader;
 use self::module::Module;
 use self::stream::{DUMP_HEADING, Lines};
 use super::{Candidate, Error, Keep, Loaded, Options, Problem, one_by_one};
+use crate::flow::{Attributes, Cfg, Convention, Function};
+use crate::ir::{Instruction, Listing, Operand, Syntax};
 use crate::isa::{Register, Trait, WaveSize};
-use crate::program::{
-    Attributes, Cfg, Convention, Function, Instruction, Listing, Operand, Syntax,
-};
 
 /// The token at fault, and what is wrong with it.
 type Fault<'a> = (&'a str, String);

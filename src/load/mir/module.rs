@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::stream::Lines;
 use super::tokens::{find_outside_brackets, split_list};
-use crate::program::{AddressSpace, Attributes, Convention, Scope, SourceLine, Span};
+use crate::flow::{Attributes, Convention};
+use crate::ir::{AddressSpace, Scope, SourceLine, Span};
 
 #[derive(Default)]
 pub(super) struct Module<'a> {

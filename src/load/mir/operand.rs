@@ -6,8 +6,8 @@ use super::memory::CUT_OFF;
 use super::register::leading_register;
 use super::tokens::{find_double_colon, find_outside_brackets, length_until};
 use super::{Caveat, Fault};
+use crate::ir::{Access, Instruction, Operand, Presence};
 use crate::isa::{Register, Role, Trait};
-use crate::program::{Access, Instruction, Operand, Presence};
 
 /// The flags of an operand that say nothing about waits.
 const LIVENESS: [&[u8]; 8] = [

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::module::{Definition, number_after};
-use crate::program::AddressSpace;
+use crate::ir::AddressSpace;
 
 /// By the values' names, without `%` and quotes.
 #[derive(Default)]

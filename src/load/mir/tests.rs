@@ -1,8 +1,9 @@
 use itertools::Itertools;
 
+use crate::flow::Function;
+use crate::ir::{AddressSpace, Instruction};
 use crate::isa::Register;
 use crate::load::{Loaded, Options, from_bytes};
-use crate::program::{AddressSpace, Function, Instruction};
 
 fn load(target: &str, text: &str) -> Result<Loaded, String> {
     let options = Options { target: Some(target.into()), ..Options::default() };
@@ -221,7 +222,7 @@ fn an_address_space_comes_from_the_ir_where_none_is_written() {
 fn a_list_of_successors_cannot_hide_a_path() {
     let successors = |code: &str| {
         let function = function("gfx900", &document(&format!("{code}\nbb.1:\nbb.2:")));
-        function.cfg.successors(crate::program::BlockId::ENTRY).map(|block| block.0).collect_vec()
+        function.cfg.successors(crate::flow::BlockId::ENTRY).map(|block| block.0).collect_vec()
     };
     assert_eq!(successors("successors: %bb.1\nS_CBRANCH_SCC1 %bb.2, implicit $scc"), [1, 2]);
     assert_eq!(successors("successors: %bb.2\nS_CBRANCH_SCC1 %bb.2, implicit $scc"), [2, 1]);

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::macros::{self, Context, Macro, Parameter};
 use super::{Expander, Frame, Site, Stop};
+use crate::ir::{Expansion, Lies, Listing, Span, TextEncoding};
 use crate::load::assembly::cursor::{Cursor, leading_word};
 use crate::load::assembly::lines::Lines;
 use crate::load::assembly::source::mentions_counts;
 use crate::load::{count_newlines, limits, pasted, read_included};
-use crate::program::{Expansion, Lies, Listing, Span, TextEncoding};
 
 /// The directives that begin and end a kind of body.
 struct Brackets {

@@ -16,9 +16,9 @@ use self::macros::{Context, Macro};
 use super::cursor::{Cursor, Fault, is_demangled};
 use super::lines::{Line, Lines};
 use super::source::{Source, mentions_counts};
+use crate::ir::{Expanded, Expansion, Listing, Span};
 use crate::isa::Mnemonic;
 use crate::load::{Options, Problem, limits};
-use crate::program::{Expanded, Expansion, Listing, Span};
 
 /// Where the lines that are being read come from.
 #[derive(Clone, Default)]

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use super::addresses::Addresses;
 use super::{Jumps, register_of};
+use crate::flow::Convention;
+use crate::ir::{Instruction, Listing, Reading, Span};
 use crate::isa::{Target, Trait};
 use crate::load::assembly::cursor::Cursor;
 use crate::load::assembly::instruction::Reader;
 use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::load::assembly::{Scanned, scan};
 use crate::load::{Error, Options, Problem};
-use crate::program::{Convention, Instruction, Listing, Reading, Span};
 
 pub(crate) struct Layout {
     pub listing: Listing,

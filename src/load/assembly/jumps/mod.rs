@@ -17,8 +17,8 @@ use super::cursor::{Cursor, Fault};
 use super::operands::{Argument, Item, Operands};
 pub(crate) use super::outline::Kind;
 use super::outline::{Outline, Statement};
+use crate::ir::Listing;
 use crate::isa::{Register, Trait};
-use crate::program::Listing;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Destination {

@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Goal, Layout, Reference, Term};
 use super::{is_fork, register_of};
+use crate::ir::Instruction;
 use crate::isa::{Register, Trait};
 use crate::load::assembly::outline::Kind;
-use crate::program::Instruction;
 
 /// How many statements an address is followed through, for each statement of the text.
 const STEPS_PER_STATEMENT: usize = 64;

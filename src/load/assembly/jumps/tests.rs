@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
+use crate::flow::Function;
 use crate::load::{Options, from_bytes};
-use crate::program::Function;
 
 /// For each function, how it is entered and the lines that are not followed. `|` ends a line.
 fn survey(text: &str) -> String {

@@ -1,11 +1,11 @@
 //! What directives put into a section of code. Any of it may be meant to run, so bytes are
 //! gathered into words, which `words` decodes where control reaches them.
 
+use crate::ir::Origin;
 use crate::load::assembly::cursor::{Cursor, Fault};
 use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::load::assembly::vocabulary::VOCABULARY;
 use crate::load::limits;
-use crate::program::Origin;
 
 /// What alignment pads code with unless it is told otherwise.
 const NOP: i64 = 0xbf80_0000;

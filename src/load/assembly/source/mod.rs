@@ -16,8 +16,9 @@ use super::cursor::{Cursor, Fault};
 use super::lines::Line;
 use super::outline::{Outline, Statement};
 use super::vocabulary::VOCABULARY;
+use crate::flow::Convention;
+use crate::ir::{Origin, SourceLine, Span};
 use crate::load::metadata::target_id;
-use crate::program::{Convention, Origin, SourceLine, Span};
 
 /// A directive of a kernel descriptor that uses symbols which are defined further down.
 struct Setting {

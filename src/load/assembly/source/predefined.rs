@@ -1,12 +1,12 @@
 //! The symbols that the assembler defines by itself: the processor's version, and how many
 //! registers the code has used so far. They have one set of names for HSA and another elsewhere.
 
+use crate::ir::Span;
 use crate::isa::{Feature, File, Register, Target};
 use crate::load::assembly::cursor::Cursor;
 use crate::load::assembly::operands::Operands;
 use crate::load::assembly::outline::Outline;
 use crate::load::assembly::vocabulary::VOCABULARY;
-use crate::program::Span;
 
 const HSA_VERSION: [&str; 3] = [
     ".amdgcn.gfx_generation_number",

@@ -1,0 +1,3 @@
+//! What compilers insert.
+
+pub(crate) mod waits;

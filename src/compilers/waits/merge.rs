@@ -1,0 +1,175 @@
+//! Meets a set of needs with the waits that already stand at the place, and with new ones.
+
+use smallvec::SmallVec;
+
+use super::need::{Need, Needs, wait_for};
+use super::scoreboard::Scoreboard;
+use super::{Mode, WaitPass};
+use crate::flow::{InstrId, Place};
+use crate::ir::Synthetic;
+use crate::isa::{Counter, Depctr, Register, Trait, Wait, WaitForm};
+use crate::model::WaitRule;
+
+/// The waits before one instruction, with nothing of substance between them.
+pub(super) type Run = SmallVec<[InstrId; 4]>;
+
+impl WaitPass<'_, '_> {
+    /// Makes the waits before `place` meet `needs`, and applies them to the scoreboard.
+    pub(super) fn settle(
+        &mut self,
+        board: &mut Scoreboard,
+        run: &Run,
+        place: Place,
+        mut needs: Vec<Need>,
+    ) {
+        if run.is_empty() && needs.is_empty() {
+            return;
+        }
+        let inherited: Vec<Need> =
+            run.iter().filter_map(|id| self.record.needs.remove(id)).flatten().collect();
+        let (mut standing, unmet) = match self.mode {
+            Mode::Compile => self.combine(board, run, &mut needs),
+            Mode::Amend(_) => self.tighten(board, run, &needs),
+        };
+        standing.extend(self.draft.add_wait(place, unmet));
+        board.apply(unmet);
+        if self.model.lenient {
+            board.release_sources_of_finished_stores();
+        }
+        let reasons = inherited.into_iter().chain(needs);
+        reasons.for_each(|need| self.credit(&standing, need));
+    }
+
+    /// Files a need under the wait that meets it, keeping the round that first raised it.
+    fn credit(&mut self, standing: &Run, need: Need) {
+        let meets = |id: &&InstrId| {
+            self.draft[**id].built_in_wait(self.model.target).satisfies(need.counter, need.count)
+        };
+        let Some(wait) = standing.iter().find(meets) else { return };
+        let filed = self.record.needs.entry(*wait).or_default();
+        let same = |other: &&mut Need| {
+            (other.rule, other.counter, other.register) == (need.rule, need.counter, need.register)
+        };
+        match filed.iter_mut().find(same) {
+            Some(earlier) if earlier.count > need.count => *earlier = need,
+            // The bounds move from round to round, and the last ones are those that are shown.
+            Some(earlier) if earlier.count == need.count => earlier.basis = need.basis,
+            Some(_) => {}
+            None => filed.push(need),
+        }
+    }
+
+    /// As a compiler: the run becomes the fewest instructions that keep every hard wait, whatever
+    /// soft waits are still of use, and the needs. Returns what is left of it, and the rest to add.
+    fn combine(&mut self, board: &mut Scoreboard, run: &Run, needs: &mut Vec<Need>) -> (Run, Wait) {
+        let target = self.model.target;
+        let mut soft = wait_for(needs);
+        let is_forced = needs.iter().any(|need| need.rule == WaitRule::ForceZero);
+        let mut hard = if is_forced { soft } else { Wait::default() };
+        let mut keepers: SmallVec<[(WaitForm, InstrId); 4]> = SmallVec::new();
+        for &id in run {
+            let instruction = &self.draft[id];
+            let (Some(form), Some(wait)) = (instruction.wait_form(), instruction.wait(target))
+            else {
+                continue;
+            };
+            if form.is_obsolete(target) {
+                continue;
+            }
+            let is_soft = instruction.is(Trait::Soft) && !self.model.unoptimised;
+            if form == WaitForm::LdsDma && !target.has_split_counters() {
+                let mut fence = Needs::new(target, self.draft.next(id).unwrap_or(id), self.round);
+                fence.register(board, Counter::Load, Register::LDS, |_| WaitRule::LdsDmaFence);
+                hard = hard.and(wait_for(&fence.list));
+                needs.extend(fence.list);
+            } else if is_soft || form == WaitForm::Depctr {
+                // From gfx12 on, LLVM 22 lets a soft wait imply others even as it drops that wait.
+                let is_early =
+                    !target.has_split_counters() || self.model.settings.policy.corrects_errata();
+                soft = soft.and(if is_early { board.simplify(wait) } else { wait });
+            } else {
+                hard = hard.and(wait);
+            }
+            // Before gfx12, a soft wait with nothing to do so far is not the one to be reused.
+            let has_work = soft.and(hard).iter().any(|(counter, _)| form.carries(counter, target));
+            let is_spent = is_soft && !has_work && !target.has_split_counters();
+            if form == WaitForm::LdsDma || is_spent || keepers.iter().any(|(kept, _)| *kept == form)
+            {
+                self.rewrite(id, form, Wait::default());
+            } else {
+                keepers.push((form, id));
+            }
+        }
+        let mut total =
+            if target.has_split_counters() { board.simplify_beside(soft, hard) } else { soft }
+                .and(hard);
+
+        keepers.sort_by_key(|(form, _)| *form);
+        let (mut standing, mut paired) = (Run::new(), None);
+        for (form, id) in keepers {
+            let has = |counter| total.get(counter).is_some();
+            let stays = match form {
+                WaitForm::WithDs(counter) => has(counter) && has(Counter::Ds),
+                // Singles give way where one new instruction can do the work of two.
+                WaitForm::Single(counter) => !paired
+                    .get_or_insert_with(|| WaitForm::covering(total, target).first().copied())
+                    .is_some_and(|first| {
+                        matches!(first, WaitForm::WithDs(_)) && first.carries(counter, target)
+                    }),
+                _ => true,
+            };
+            let carried = Counter::all().filter(|counter| stays && form.carries(*counter, target));
+            let share: Wait =
+                carried.filter_map(|counter| Some((counter, total.take(counter)?))).collect();
+            board.apply(share);
+            standing.extend(self.rewrite(id, form, share));
+        }
+        (standing, total)
+    }
+
+    /// Makes the wait at `id` hold these counts, or removes it if it then has nothing to do.
+    fn rewrite(&mut self, id: InstrId, form: WaitForm, counts: Wait) -> Option<InstrId> {
+        let target = self.model.target;
+        // The other fields of a depctr belong to the hazard rules.
+        let (constant, is_needed) = if form == WaitForm::Depctr {
+            let constant = form.encode_into(self.draft[id].immediate(), counts, target);
+            (constant, constant != Depctr::none(target).bits())
+        } else {
+            (form.encode(counts, target), !counts.is_empty())
+        };
+        if is_needed {
+            self.draft.replace(id, Synthetic::Wait(form, constant));
+        } else {
+            self.draft.remove(id);
+        }
+        is_needed.then_some(id)
+    }
+
+    /// As an editor: every wait stays, and one is tightened only for a need that none of them
+    /// meets. Returns the run, and the rest to add.
+    fn tighten(&mut self, board: &mut Scoreboard, run: &Run, needs: &[Need]) -> (Run, Wait) {
+        let target = self.model.target;
+        let mut standing = run.clone();
+        standing.extend(
+            needs.iter().map(|need| need.consumer).find(|id| self.draft[*id].is(Trait::Vinterp)),
+        );
+        let present = standing
+            .iter()
+            .map(|id| self.draft[*id].built_in_wait(target))
+            .fold(Wait::default(), Wait::and);
+        let open = board.simplify_beside(wait_for(needs), present);
+        let is_missing = |need: &&Need| {
+            let is_open = open.get(need.counter).is_some() || need.rule.holds_regardless();
+            is_open
+                && !present.satisfies(need.counter, need.count)
+                && self.may_add(need.rule, need.consumer)
+        };
+        let missing: Vec<Need> = needs.iter().filter(is_missing).copied().collect();
+        let unmet = self.draft.tighten_waits(run, wait_for(&missing));
+        self.record.missing.extend(missing);
+        for id in run {
+            board.apply(self.draft[*id].built_in_wait(target));
+        }
+        (standing, unmet)
+    }
+}

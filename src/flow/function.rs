@@ -1,0 +1,155 @@
+//! A kernel, a shader or a callable function.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::{Index, Range};
+use std::sync::Arc;
+
+use super::Cfg;
+use crate::ir::{Instruction, Listing, Origin, Syntax};
+use crate::isa::Target;
+
+/// A block's number in layout order. Block 0 is the entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct BlockId(pub u32);
+
+/// An instruction's number in layout order. Inserted instructions are numbered after the file's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct InstrId(pub u32);
+
+impl BlockId {
+    pub const ENTRY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl InstrId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    /// As written, such as `.LBB0_2` or `bb.2`; `None` for a block that only fall-through reaches.
+    pub label: Option<String>,
+    /// The label's line. The span ends where an instruction added to an empty block would go.
+    pub origin: Origin,
+    pub instructions: Range<u32>,
+}
+
+/// The calling conventions, as far as any rule tells them apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Convention {
+    Kernel,
+    ComputeShader,
+    /// A compute shader that another one jumps to.
+    ComputeChain,
+    GraphicsShader,
+    /// A function that graphics shaders call.
+    GraphicsCallable,
+    #[default]
+    Callable,
+}
+
+impl Convention {
+    /// Whether the hardware starts a wave here.
+    pub fn is_entry(self) -> bool {
+        matches!(self, Self::Kernel | Self::ComputeShader | Self::GraphicsShader)
+    }
+}
+
+/// A way by which control leaves the code that the analysis sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    /// A jump to a computed address that is neither a return nor a tail call.
+    UnknownPlace,
+    /// A branch to a label that is not defined, or by a number to no instruction of the text.
+    MissingGoal,
+    /// A call that does not keep the calling convention. Its returns are not listed again.
+    Subroutine,
+    /// A branch into another function, other than a tail call.
+    OtherFunction,
+    /// The function's last instruction runs on into what follows it.
+    FallThrough,
+}
+
+/// A place where control goes somewhere that the analysis does not follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Unfollowed {
+    pub at: InstrId,
+    pub way: Way,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Attributes {
+    pub convention: Convention,
+    /// MIR states this apart from the convention, and the wait pass believes it.
+    pub is_entry: bool,
+    pub has_calls: bool,
+    /// `optnone`, or built with `-O0`.
+    pub unoptimised: bool,
+    pub dynamic_vgprs: bool,
+    /// The IR's string attributes or the kernel descriptor's directives, by their own names.
+    pub stated: BTreeMap<String, String>,
+    /// In layout order. MIR and compilers' output have none.
+    pub unfollowed: Vec<Unfollowed>,
+    /// Whether control may arrive from another function by a way that is not followed.
+    pub has_unfollowed_entry: bool,
+    /// Whether other values of the assembler's symbols could give other code.
+    pub is_conditional: bool,
+}
+
+impl Attributes {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.stated.get(name).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub name: String,
+    pub listing: Arc<Listing>,
+    pub target: Target,
+    pub attributes: Attributes,
+    pub instructions: Vec<Instruction>,
+    /// In layout order, and never empty.
+    pub blocks: Vec<Block>,
+    pub cfg: Cfg,
+}
+
+impl Function {
+    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + Clone + use<> {
+        (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    /// Whether it was read from a text that shows less than MIR does.
+    pub fn is_assembly(&self) -> bool {
+        self.listing.syntax == Syntax::Assembly
+    }
+
+    /// What to call a block in front of the user.
+    pub fn block_name(&self, id: BlockId) -> String {
+        match &self[id].label {
+            Some(label) => label.clone(),
+            None if id == BlockId::ENTRY => "entry".into(),
+            None => format!("line {}", self[id].origin.line),
+        }
+    }
+}
+
+impl Index<BlockId> for Function {
+    type Output = Block;
+
+    fn index(&self, id: BlockId) -> &Block {
+        &self.blocks[id.index()]
+    }
+}
+
+/// A C++ symbol as its source would spell it; any other name as it is.
+pub(crate) fn demangled(name: &str) -> Cow<'_, str> {
+    let readable = || cpp_demangle::Symbol::new(name).ok()?.demangle().ok();
+    name.starts_with("_Z").then(readable).flatten().map_or(name.into(), Cow::Owned)
+}

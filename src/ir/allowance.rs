@@ -1,0 +1,78 @@
+//! The comment by which an author accepts a finding on its line:
+//!
+//! ```text
+//! s_barrier ; waitscope: allow
+//! v_mov_b32 v1, v2 ; waitscope: allow vmem.read-after-load, it is stale on purpose
+//! s_barrier ; waitscope: allow (only this wave reads it)
+//! ```
+//!
+//! Prose must not be taken for one, so it begins a comment, and a remark needs punctuation or a
+//! rule before it.
+
+use crate::flow::{Function, InstrId};
+
+const MARKER: &str = "waitscope: allow";
+
+impl Function {
+    /// Whether a comment on the line of `at` accepts a finding of `rule`.
+    pub fn allows(&self, at: InstrId, rule: &str) -> bool {
+        self.instructions.get(at.index()).is_some_and(|instruction| {
+            let (file, line) = self.listing.place_of(instruction.origin);
+            allows(file.line(line), rule)
+        })
+    }
+}
+
+fn allows(line: &str, rule: &str) -> bool {
+    line.match_indices(MARKER).any(|(start, _)| {
+        let (before, rest) = (line[..start].trim_end(), &line[start + MARKER.len()..]);
+        let begins_comment = [";", "//", "/*", "#"].iter().any(|mark| before.ends_with(mark));
+        let ends_word =
+            !rest.starts_with(|next: char| next.is_alphanumeric() || "-_?'".contains(next));
+
+        // Every rule's name has a dot inside it, so any other word is the author's remark.
+        let words = rest.split([' ', '\t', ',', ';', '(', ')', '*']);
+        let words = words.map(|word| word.trim_end_matches(['.', ':']));
+        let mut named = words.filter(|word| word.contains('.')).peekable();
+        let is_prose = rest.trim_start().starts_with(char::is_alphanumeric);
+        begins_comment
+            && ends_word
+            && if named.peek().is_some() { named.any(|name| name == rule) } else { !is_prose }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::allows;
+
+    const RULE: &str = "vmem.read-after-load";
+
+    #[test]
+    fn a_directive_is_told_from_prose() {
+        for comment in [
+            "; waitscope: allow",
+            "// waitscope: allow.",
+            "/* waitscope: allow */",
+            "; the old value will do ; waitscope: allow",
+            "; waitscope: allow, the old value will do",
+            "; waitscope: allow - the old value will do",
+            "; waitscope: allow (the old value will do)",
+            "; waitscope: allow(vmem.read-after-load)",
+            "; waitscope: allow m0.addressing, vmem.read-after-load since it is stale on purpose",
+        ] {
+            assert!(allows(&format!("v_mov_b32 v1, v2 {comment}"), RULE), "{comment}");
+        }
+        for comment in [
+            "; waitscope: allowed this before, do not",
+            "; waitscope: allow me to explain",
+            "; waitscope: allow? no",
+            "; waitscope: allow-list",
+            "; do not write waitscope: allow",
+            "; TODO: waitscope: allow vmem.read-after-load",
+            "; waitscope: allow m0.addressing",
+            "; waitscope: allow vmem.read",
+        ] {
+            assert!(!allows(&format!("v_mov_b32 v1, v2 {comment}"), RULE), "{comment}");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The text that code was read from, and places in it.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+
+use super::{Expanded, Lies, TextEncoding};
+use crate::flow::TripCounts;
+
+/// What a text can show decides what the passes may conclude from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    /// LLVM's machine IR, with memory operands, implicit operands and soft waits.
+    Mir,
+    /// Assembly or a disassembly, which has none of those.
+    Assembly,
+}
+
+/// Whose habits the code is expected to follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compiler {
+    /// Also assumed where the file does not say.
+    Llvm,
+    /// Mesa's ACO.
+    Aco,
+}
+
+/// What it takes, beside the target, to read a text again after an edit.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reading {
+    pub definitions: Vec<String>,
+    pub include_folders: Vec<PathBuf>,
+    pub disassembler: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Listing {
+    /// The file's name as the user gave it.
+    pub name: String,
+    pub text: String,
+    pub syntax: Syntax,
+    pub compiler: Compiler,
+    /// Whether it is assembly with the comments that LLVM writes.
+    pub has_compiler_marks: bool,
+    /// The source files that [`SourceLine::file`] indexes.
+    pub source_files: Vec<String>,
+    pub encoding: TextEncoding,
+    pub expanded: Expanded,
+    pub trips: TripCounts,
+    pub reading: Reading,
+    /// Most files have no finding to show a line for, so these are found on demand.
+    pub line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Listing {
+    /// Plain assembly, until a loader knows better.
+    pub fn new(name: &str, text: String) -> Self {
+        Self {
+            name: name.into(),
+            syntax: Syntax::Assembly,
+            compiler: Compiler::Llvm,
+            has_compiler_marks: false,
+            source_files: Vec::new(),
+            encoding: TextEncoding::default(),
+            expanded: Expanded::after(&text),
+            trips: TripCounts::default(),
+            reading: Reading::default(),
+            line_starts: OnceLock::new(),
+            text,
+        }
+    }
+
+    /// Whether the text itself shows that a compiler wrote it.
+    pub fn is_compiled(&self) -> bool {
+        self.syntax == Syntax::Mir || self.compiler == Compiler::Aco || self.has_compiler_marks
+    }
+
+    /// The line with this number, from 1, without its ending.
+    pub fn line(&self, number: u32) -> &str {
+        let starts = self.line_starts.get_or_init(|| {
+            let newlines = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            [0].into_iter().chain(newlines.map(|at| at as u32 + 1)).collect()
+        });
+        let start = starts.get((number as usize).wrapping_sub(1));
+        let rest = &self.text[start.map_or(self.text.len(), |start| *start as usize)..];
+        rest.lines().next().unwrap_or(rest)
+    }
+
+    /// The instruction as the analysis read it, without indentation or comment.
+    pub fn text_of(&self, origin: Origin) -> &str {
+        self.expanded.text_of(origin.span).unwrap_or_else(|| &self.text[origin.span.range()])
+    }
+
+    /// The file and the number of the line where the user wrote an instruction: this listing, or a
+    /// file that it includes. For a macro's instruction that is the outermost call.
+    pub fn place_of(&self, origin: Origin) -> (&Self, u32) {
+        let Some((innermost, line)) = self.expanded.innermost(origin.span) else {
+            return (self, origin.line);
+        };
+        let mut place = (self, origin.line);
+        for (expansion, line) in innermost.chain(line).collect_vec().into_iter().rev() {
+            match &expansion.lies {
+                Lies::Here => place.1 = line,
+                Lies::InFile(file) => place = (file, line),
+                Lies::InMacro => break,
+            }
+        }
+        place
+    }
+
+    /// The macros, repeats and includes that gave an instruction, the innermost first, each as
+    /// "in macro `load` at gemm.inc:12". Empty for one that stands in the file as it is.
+    pub fn expansions_of(&self, origin: Origin) -> Vec<String> {
+        let innermost = self.expanded.innermost(origin.span).into_iter();
+        let chain = innermost.flat_map(|(expansion, line)| expansion.chain(line));
+        chain.map(|(expansion, line)| expansion.describe(line)).collect()
+    }
+
+    /// A source position as `gemm.cl:21`.
+    pub fn describe(&self, source: SourceLine) -> String {
+        let path = &self.source_files[source.file as usize];
+        format!("{}:{}", file_name(path), source.line)
+    }
+}
+
+/// A range of bytes in [`Listing::text`], or beyond its end in [`Listing::expanded`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// Where `part`, a slice of `whole`, lies in it.
+    pub fn locate(part: &str, whole: &str) -> Self {
+        let start = part.as_ptr().addr() - whole.as_ptr().addr();
+        Self { start: start as u32, end: (start + part.len()) as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Where an instruction or a label stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    /// Counted from 1, in the file that the user gave.
+    pub line: u32,
+    pub span: Span,
+    pub source: Option<SourceLine>,
+}
+
+/// A line of the program that was compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SourceLine {
+    pub file: u32,
+    pub line: u32,
+}
+
+/// The last part of a path, which may come from another system.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}

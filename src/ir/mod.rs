@@ -1,0 +1,21 @@
+//! Code as every loader delivers it: functions, blocks and instructions, with their places in
+//! the user's text. Nothing here knows about waits beyond how they are encoded.
+
+mod allowance;
+mod encoding;
+mod expansion;
+mod instruction;
+mod listing;
+mod memory;
+mod operand;
+mod synthetic;
+
+pub(crate) use self::encoding::TextEncoding;
+pub(crate) use self::expansion::{Expanded, Expansion, Lies};
+pub(crate) use self::instruction::Instruction;
+pub(crate) use self::listing::{
+    Compiler, Listing, Origin, Reading, SourceLine, Span, Syntax, file_name,
+};
+pub(crate) use self::memory::{AddressSpace, AliasInfo, MemoryAccess, Pointer, Scope};
+pub(crate) use self::operand::{Access, Footprints, Operand, OperandList, Presence};
+pub(crate) use self::synthetic::Synthetic;

@@ -1,0 +1,197 @@
+//! Every wait and fix of a file, with why it is there.
+
+use std::fmt;
+
+use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::costs::MeasuredReport;
+use super::{Report, instead, paragraph, printable};
+use crate::engine::{Analysis, Verdict};
+use crate::explain::{Count, Explainer, Explanation, Status, cost};
+use crate::flow::demangled;
+use crate::model::stalls::Estimate;
+
+#[derive(Debug, Serialize)]
+struct ReasonReport {
+    rule: &'static str,
+    producer_line: Option<u32>,
+    consumer_line: Option<u32>,
+    register: Option<String>,
+    message: String,
+}
+
+#[derive(Debug, Serialize)]
+struct CounterReport {
+    counter: &'static str,
+    count: u32,
+    written: Option<u32>,
+    verdict: Verdict,
+}
+
+#[derive(Debug, Serialize)]
+struct WaitReport {
+    function: String,
+    target: String,
+    line: u32,
+    text: String,
+    written: Option<String>,
+    cure: Vec<String>,
+    inserted: bool,
+    changed: bool,
+    removed: bool,
+    verdict: Verdict,
+    uncertain: bool,
+    counters: Vec<CounterReport>,
+    message: String,
+    reasons: Vec<ReasonReport>,
+    estimated_cycles: u64,
+    measured: Option<MeasuredReport>,
+    #[serde(skip)]
+    cost: String,
+}
+
+#[derive(Debug, Serialize)]
+struct LoopReport {
+    function: String,
+    /// The line of the loop's label.
+    line: u32,
+    flushed: bool,
+    message: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct ExplainReport {
+    waits: Vec<WaitReport>,
+    loops: Vec<LoopReport>,
+}
+
+impl ExplainReport {
+    pub fn of(analysis: &Analysis<'_>) -> Self {
+        let (explainer, function) = (Explainer::new(analysis), analysis.draft.function);
+        let name = demangled(&function.name).to_string();
+        let line_of = |id| explainer.line_number(id);
+        let estimate = Estimate::of(&analysis.draft);
+        let wait = |explanation: Explanation| WaitReport {
+            estimated_cycles: cost::whole(estimate[explanation.id].cycles),
+            measured: MeasuredReport::of(&analysis.draft, explanation.id),
+            cost: explainer.cost_sentences(explanation.id, &estimate).join(" "),
+            function: name.clone(),
+            target: function.target.to_string(),
+            line: explanation.line,
+            text: explanation.text,
+            written: explanation.written,
+            cure: explanation.cure,
+            inserted: explanation.status == Status::Inserted,
+            changed: explanation.status == Status::Changed,
+            removed: explanation.status == Status::Removed,
+            verdict: explanation.verdict,
+            uncertain: explanation.is_uncertain,
+            counters: (explanation.counters.into_iter())
+                .map(|Count { counter, count, written, verdict }| CounterReport {
+                    counter: counter.name(&function.target),
+                    count,
+                    written,
+                    verdict,
+                })
+                .collect(),
+            message: explanation.sentences.join(" "),
+            reasons: (explanation.reasons.into_iter())
+                .map(|reason| ReasonReport {
+                    rule: reason.rule,
+                    producer_line: reason.producer.map(line_of),
+                    consumer_line: reason.consumer.map(line_of),
+                    register: reason.register.map(|register| register.to_string()),
+                    message: reason.message,
+                })
+                .collect(),
+        };
+        let loops = explainer.loops().into_iter().map(|note| LoopReport {
+            function: name.clone(),
+            line: function[note.header].origin.line,
+            flushed: note.is_flushed,
+            message: note.message,
+        });
+        Self {
+            waits: explainer.explanations().into_iter().map(wait).collect(),
+            loops: loops.collect(),
+        }
+    }
+
+    /// Keeps what stands on this line or, if nothing does, what has it as producer or consumer.
+    pub fn narrow_to(&mut self, line: u32) {
+        let involves = |reason: &ReasonReport| {
+            [reason.producer_line, reason.consumer_line].contains(&Some(line))
+        };
+        let is_own = self.waits.iter().any(|wait| wait.line == line);
+        self.waits.retain(|wait| {
+            if is_own { wait.line == line } else { wait.reasons.iter().any(involves) }
+        });
+        self.loops.retain(|each| each.line == line);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waits.is_empty() && self.loops.is_empty()
+    }
+}
+
+impl Report for ExplainReport {
+    fn merged(mut self, other: Self) -> Self {
+        self.waits.extend(other.waits);
+        self.loops.extend(other.loops);
+        self
+    }
+}
+
+/// With colour; the output stream strips that where it is not wanted.
+impl fmt::Display for ExplainReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bold = Style::new().bold();
+        for ((function, target), waits) in
+            &self.waits.iter().chunk_by(|wait| (&wait.function, &wait.target))
+        {
+            writeln!(out, "{bold}{} · {target}{bold:#}\n", printable(function))?;
+            for wait in waits {
+                let marks = [
+                    (wait.inserted, "inserted"),
+                    (wait.changed && wait.cure.is_empty(), "changed"),
+                    (wait.removed, "removed"),
+                    (wait.uncertain, "uncertain"),
+                ];
+                let marks = marks
+                    .iter()
+                    .filter(|(applies, _)| *applies)
+                    .map(|(_, mark)| format!(", {mark}"))
+                    .join("");
+                let colour = match wait.verdict {
+                    Verdict::TooWeak => AnsiColor::Red,
+                    verdict if verdict.is_excess() => AnsiColor::Yellow,
+                    _ => AnsiColor::Green,
+                };
+                let (colour, verdict) = (colour.on_default(), wait.verdict.name());
+                let text = printable(wait.written.as_ref().unwrap_or(&wait.text));
+                let instead = match &wait.cure[..] {
+                    [] if wait.changed => instead(std::slice::from_ref(&wait.text)),
+                    cure => instead(cure),
+                };
+                writeln!(
+                    out,
+                    "{:>7}  {bold}{text}{bold:#}  {colour}[{verdict}{marks}]{colour:#}{instead}",
+                    wait.line
+                )?;
+                paragraph(out, &wait.message)?;
+                if !wait.cost.is_empty() {
+                    paragraph(out, &wait.cost)?;
+                }
+                writeln!(out)?;
+            }
+        }
+        for each in &self.loops {
+            writeln!(out, "{:>7}  {bold}loop in {}{bold:#}", each.line, printable(&each.function))?;
+            paragraph(out, &each.message)?;
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}

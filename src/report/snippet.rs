@@ -1,0 +1,70 @@
+//! A finding as a compiler would print it, with the user's own lines.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::{FindingReport, printable};
+use crate::engine::Severity;
+use crate::explain::{Diagnosis, Kind};
+use crate::flow::{Function, InstrId};
+
+/// With colour; the output stream strips that where it is not wanted.
+pub(super) fn render(
+    finding: &FindingReport,
+    diagnosis: &Diagnosis,
+    function: &Function,
+) -> String {
+    let message = printable(&finding.message);
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    // One line for each instruction, since the two may be very far apart.
+    let excerpt = |id: InstrId, kind: AnnotationKind, label: &'static str| {
+        let origin = function.instructions.get(id.index())?.origin;
+        let (file, number) = function.listing.place_of(origin);
+        let line = file.line(number);
+        let span = span_in(line, function.listing.text_of(origin));
+        let shown = |end: usize| printable(&line[..end]).len();
+        let snippet = Snippet::source(printable(line))
+            .path(printable(&file.name))
+            .line_start(number as usize);
+        Some(snippet.annotation(kind.span(shown(span.start)..shown(span.end)).label(label)))
+    };
+    let is_missing = matches!(finding.kind, Kind::MissingWait | Kind::MissingNop);
+    let consumer = excerpt(
+        diagnosis.at,
+        AnnotationKind::Primary,
+        if is_missing { "comes too early" } else { "" },
+    );
+    let producer = diagnosis
+        .reason
+        .producer
+        .and_then(|id| excerpt(id, AnnotationKind::Context, "still under way"));
+
+    let fix = crate::explain::words::listed(diagnosis.fix.iter().map(|text| format!("`{text}`")));
+    let advice = match finding.kind {
+        kind if kind.is_blind_spot() => None,
+        _ if is_missing => Some(format!("add {fix}")),
+        _ if fix.is_empty() => Some("remove it".into()),
+        _ => Some(format!("write {fix}")),
+    };
+    let place = format!("in {} for {}", finding.function, finding.target);
+    let notes =
+        finding.details.iter().chain([&place]).map(|detail| Level::NOTE.message(printable(detail)));
+    let group = (level.primary_title(message).id(finding.rule))
+        .elements(consumer.into_iter().chain(producer))
+        .elements(notes)
+        .elements(advice.as_deref().map(|advice| Level::HELP.message(printable(advice))));
+    Renderer::styled().render(&[group])
+}
+
+/// Where in its line an instruction stands; all of the line if it came out of a macro.
+fn span_in(line: &str, instruction: &str) -> Range<usize> {
+    match line.find(instruction) {
+        Some(start) => start..start + instruction.len(),
+        None => line.len() - line.trim_start().len()..line.len(),
+    }
+}

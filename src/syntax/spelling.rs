@@ -1,0 +1,114 @@
+//! How an inserted instruction is written, as LLVM 22 would print it.
+
+use itertools::Itertools;
+
+use crate::ir::{Syntax, Synthetic};
+use crate::isa::{Counter, Depctr, File, Generation, Register, Target, WaitForm};
+
+pub(crate) fn spell(synthetic: Synthetic, syntax: Syntax, target: &Target) -> String {
+    match syntax {
+        Syntax::Mir => in_mir(synthetic, target),
+        Syntax::Assembly => in_assembly(synthetic, target),
+    }
+}
+
+fn in_assembly(synthetic: Synthetic, target: &Target) -> String {
+    match synthetic {
+        Synthetic::Wait(form, constant) => wait(form, constant, target),
+        Synthetic::Nop(states) => format!("s_nop {}", states - 1),
+        Synthetic::VNop => "v_nop".into(),
+        Synthetic::DsNop => "ds_nop".into(),
+        Synthetic::ScalarNop => "s_mov_b32 null, 0".into(),
+        Synthetic::RefreshVccz => {
+            format!("s_mov_b{} {vcc}, {vcc}", target.wave.lanes(), vcc = target.vcc())
+        }
+        Synthetic::Move { to, from } => format!("v_mov_b32_e32 {to}, {from}"),
+        Synthetic::Swap(first, second) => format!("v_swap_b32 {first}, {second}"),
+        Synthetic::SetPriority(priority) => format!("s_setprio {priority}"),
+        Synthetic::SetExpertMode(on) => {
+            format!("s_setreg_imm32_b32 hwreg(26, 0, 2), {}", 2 * u32::from(on))
+        }
+        Synthetic::DcacheWriteback => "s_dcache_wb".into(),
+        Synthetic::DeallocMessage => "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)".into(),
+        Synthetic::ReleaseVgprs => "s_alloc_vgpr 0".into(),
+    }
+}
+
+fn wait(form: WaitForm, constant: u32, target: &Target) -> String {
+    match form {
+        WaitForm::Packed => {
+            let counts = form.decode(constant, target).effective(target);
+            let fields =
+                [(Counter::Load, "vmcnt"), (Counter::Export, "expcnt"), (Counter::Ds, "lgkmcnt")];
+            let named = fields
+                .iter()
+                .filter_map(|(counter, name)| Some(format!("{name}({})", counts.get(*counter)?)));
+            with_fields("s_waitcnt", named, constant)
+        }
+        WaitForm::Depctr => {
+            let mnemonic = if target.generation() >= Generation::Gfx12 {
+                "s_wait_alu"
+            } else {
+                "s_waitcnt_depctr"
+            };
+            let fields = Depctr::from_bits(constant).waits(target);
+            with_fields(
+                mnemonic,
+                fields.map(|(field, count)| format!("depctr_{}({count})", field.name())),
+                constant,
+            )
+        }
+        WaitForm::WithRegister(counter) => {
+            format!("s_waitcnt_{} null, {constant:#x}", counter.name(target))
+        }
+        WaitForm::Single(counter) => format!("s_wait_{} {constant:#x}", counter.name(target)),
+        WaitForm::WithDs(counter) => format!("s_wait_{}_dscnt {constant:#x}", counter.name(target)),
+        WaitForm::Idle | WaitForm::LdsDma | WaitForm::Transfers => "s_wait_idle".into(),
+    }
+}
+
+fn with_fields(mnemonic: &str, mut fields: impl Iterator<Item = String>, constant: u32) -> String {
+    match fields.join(" ") {
+        none if none.is_empty() => format!("{mnemonic} {constant:#x}"),
+        fields => format!("{mnemonic} {fields}"),
+    }
+}
+
+fn in_mir(synthetic: Synthetic, target: &Target) -> String {
+    let opcode = synthetic.opcode(target);
+    let facts = opcode.facts;
+    let registers = synthetic.registers(target).into_iter().map(mir_register).collect_vec();
+    let (results, sources) = registers.split_at(facts.results);
+    // The fix-ups pass a register through whether or not it holds anything.
+    let sources = sources.iter().map(|source| format!("undef {source}"));
+    let implicit = |prefix, registers: &'static [Register]| {
+        registers.iter().map(move |register| format!("{prefix} {}", mir_register(*register)))
+    };
+    // Our tables leave MODE out, but llc does not read the instruction back without it.
+    let mode = matches!(synthetic, Synthetic::SetExpertMode(_))
+        .then(|| "implicit-def $mode, implicit $mode".into());
+    let operands = sources
+        .chain(synthetic.constants().map(|constant| constant.to_string()))
+        .chain(implicit("implicit-def", &facts.writes))
+        .chain(implicit("implicit", &facts.reads))
+        .chain(mode);
+    // Room for a wait, which most are.
+    let mut text = String::with_capacity(32);
+    text.extend([&*results.join(", "), if results.is_empty() { "" } else { " = " }, opcode.name]);
+    for (index, operand) in operands.enumerate() {
+        text.extend([if index == 0 { " " } else { ", " }, &operand]);
+    }
+    text
+}
+
+pub(crate) fn mir_register(register: Register) -> String {
+    let dword = |each: Register| match each.file() {
+        File::Vgpr => format!("vgpr{}", each.number()),
+        _ => format!("agpr{}", each.number()),
+    };
+    match register {
+        Register::NULL => "$sgpr_null".into(),
+        _ if register.is_vector() => format!("${}", register.dwords().map(dword).join("_")),
+        _ => format!("${register}"),
+    }
+}

@@ -1,0 +1,5 @@
+//! The operating system, as the command line and the terminal both use it.
+
+mod save;
+
+pub(crate) use self::save::{save, write_pieces};

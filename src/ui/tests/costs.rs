@@ -1,0 +1,45 @@
+//! Heat, trips, recorded waves, and the panes about costs.
+
+use super::{Driver, SMALL};
+use crate::load::{Input, Options};
+use crate::ui::Launch;
+
+fn open(path: &str, target: &str) -> Driver {
+    let options = Options { target: Some(target.into()), ..Options::default() };
+    let launch = Launch { path: path.into(), options, ..Launch::default() };
+    Driver::new(launch.app(Input::open(&launch.path, &launch.options).unwrap()).unwrap(), SMALL)
+}
+
+#[test]
+fn the_worst_stall_comes_first_and_follows_the_trip_count() {
+    let mut driver = open("tests/costs/estimate.s", "gfx900");
+    driver.press(">").is_at("23").shows("stall 1 of 2").shows("█");
+    driver.press(">").is_at("19").press(">").shows("this is the cheapest stall");
+    driver.press("<").is_at("23");
+    driver.press(":trips 100<Enter>9").shows("100 trips (as given)").shows("49600");
+    driver.press(":trips nowhere=2<Enter>").shows("no loop starts at nowhere");
+}
+
+#[test]
+fn a_recorded_wave_leads_the_walk_and_has_its_own_stalls() {
+    let mut driver = open("tests/costs/trace", "gfx942");
+    driver.press(">").shows("of all measured waiting").shows("a mean stall of 700 cycles");
+    driver.press(":wave<Enter>").shows("follows wave se0_sm0_sl0_wv0: 18 instructions");
+    assert_eq!(driver.app.session.walk.route().map(|it| it.0).collect::<Vec<_>>(), [0, 1, 1, 1, 2]);
+    driver.press("ww5z").shows("for 400 cycles").press("r").shows("for 500 cycles");
+    driver.press("r").shows("for 600 cycles").press("r");
+    assert!(!driver.screen().contains("Wave se0"), "the wave made no fourth trip");
+    Driver::dot().press(":wave<Enter>").shows("no recorded waves");
+}
+
+#[test]
+fn advice_and_the_comparison_lead_to_the_code() {
+    let mut driver = open("tests/costs/tight-flush.s", "gfx900");
+    driver.press("a").shows("first-trip").press("a<Enter>").is_at("13");
+    driver.press("PPz").shows("against safe").shows("in place of nothing");
+}
+
+#[test]
+fn occupancy_has_a_bar_for_each_resource() {
+    Driver::dot().press("O").shows("16 waves per SIMD").shows("6 VGPRs").shows("▪▪ 16");
+}

@@ -1,0 +1,114 @@
+//! Every lesson, played from the keyboard as a learner would, mistakes included.
+
+use similar::{ChangeTag, TextDiff};
+
+use super::{Driver, LARGE, SMALL, snapshot, view_screen};
+use crate::lesson::Exercise;
+use crate::ui::lessons;
+use crate::ui::views::View;
+use crate::ui::views::start::{Offer, StartScreen};
+use crate::{lesson, samples};
+
+fn learning(name: &str, size: (u16, u16)) -> Driver {
+    Driver::new(lessons::app(lesson::find(name).unwrap(), <_>::default()).unwrap(), size)
+}
+
+/// Types the edits from the posed code to the solved one, the last line first.
+fn repair(driver: &mut Driver, exercise: &Exercise) {
+    let (mut line, mut edits) = (1, Vec::new());
+    for change in
+        TextDiff::from_lines(&exercise.posed.code, &exercise.solved.code).iter_all_changes()
+    {
+        let text = change.value().trim();
+        // A line that goes before a label goes after the line above it.
+        let is_label =
+            exercise.posed.code.lines().nth(line - 1).is_some_and(|it| it.ends_with(':'));
+        match change.tag() {
+            ChangeTag::Insert if is_label => {
+                edits.push(format!(":{}<Enter>i{text}<Enter>:{}<Enter>J", line - 1, line - 1))
+            }
+            ChangeTag::Insert => edits.push(format!(":{line}<Enter>i{text}<Enter>")),
+            ChangeTag::Delete => edits.push(format!(":{line}<Enter>d")),
+            ChangeTag::Equal => {}
+        }
+        line += usize::from(change.tag() != ChangeTag::Insert);
+    }
+    driver.press(&edits.into_iter().rev().collect::<String>());
+}
+
+#[test]
+fn the_whole_course_is_played_through() {
+    let mut driver = learning("1", SMALL);
+    for lesson in lesson::all() {
+        for (at, exercise) in lesson.exercises().unwrap().iter().enumerate() {
+            let page = &lesson.pages[at];
+            driver.shows(&format!("{}  page {}/", lesson.title, at + 1));
+            driver.shows(page.text().split_whitespace().next_back().unwrap());
+            if let Some(blank) = &exercise.blank {
+                let too_weak = if blank.safest == 0 { blank.answer + 1 } else { blank.answer - 1 };
+                driver.shows(&blank.text).press(&format!("{too_weak}<Enter>")).shows("✗ It ");
+                if blank.safest != blank.answer {
+                    driver.press(&format!("{}<Enter>", blank.safest)).shows("Safe, but slow.");
+                }
+                driver.press(&format!("{}<Enter>", blank.answer)).shows("Right.");
+            } else if page.task.is_some() {
+                driver.press("<Enter>").shows("not right yet");
+                repair(&mut driver, exercise);
+                driver.shows("Right.");
+            }
+            driver.press("<Enter>");
+        }
+    }
+    assert!(driver.shows("that was the last page").press("q").app.exit.is_some());
+}
+
+#[test]
+fn a_repair_cannot_dodge_its_task() {
+    let mut driver = learning("waiting", SMALL);
+    driver.press(">>:4<Enter>d").shows("Only the waits and NOPs may change");
+    driver.press("u:2<Enter>is_waitcnt vmcnt(0)<Enter>").shows("It fails");
+    driver.press("a").shows("Right.");
+}
+
+#[test]
+fn the_why_pane_leads_to_a_lesson_and_q_leads_back() {
+    let mut driver = Driver::open("tests/debugger/dot.s", LARGE);
+    driver.press("wm").shows("H lesson: Scalar loads").press("H").shows("Scalar loads  page 1/");
+    driver.press("Hmatrix<Enter>").shows("Matrix hazards  page 1/").press("q").is_at("13");
+    assert!(driver.app.exit.is_none() && driver.app.session.bookmarks.len() == 1);
+}
+
+#[test]
+fn each_view_of_a_lesson_at_both_sizes() {
+    let views = [
+        ("lesson", ""),
+        ("lesson_question", ">>"),
+        ("lesson_wrong", ">>3<Enter>"),
+        ("lesson_list", "H"),
+    ];
+    for size in [SMALL, LARGE] {
+        for (name, keys) in views {
+            snapshot(name, size, &learning("in-order", size).press(keys).screen());
+        }
+        snapshot("start", size, &view_screen(&mut StartScreen::new(), size));
+    }
+}
+
+#[test]
+fn the_start_screen_opens_every_sample() {
+    let mut start = StartScreen::new();
+    assert!(matches!(start.key("Enter"), Some(Offer::Lesson(first)) if first.name == "waves"));
+    start.key("Tab");
+    for sample in samples::all() {
+        Driver::new(start.key("Enter").unwrap().app(<_>::default()).unwrap(), LARGE)
+            .shows(sample.name);
+        start.key("j");
+    }
+}
+
+#[test]
+fn turning_the_page_closes_the_rounds_of_the_page_before() {
+    let mut driver = learning("joins", LARGE);
+    assert_eq!(driver.press(">>Gx").app.modes.len(), 2);
+    assert_eq!(driver.press("<").app.modes.len(), 1);
+}
