@@ -4,14 +4,14 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
-use clap::ValueEnum;
 
+use crate::engine;
 use crate::engine::{Policy, Settings, Severity, Verdict};
 use crate::explain::{self, Explainer, Status};
+use crate::input::Input;
 use crate::isa::Counter;
-use crate::load::{self, Input};
+use crate::load::{self};
 use crate::timeline::{Row, RowId, Timeline, Walk};
-use crate::{engine, rewrite};
 
 /// Why code could not be loaded or analysed, in a message for a person.
 #[derive(Debug)]
@@ -70,8 +70,7 @@ impl Code {
         open: impl FnOnce(&load::Options) -> Result<Input, load::Error>,
     ) -> Result<Self, Error> {
         let policy = options.policy.as_deref().map_or(Ok(Policy::default()), |name| {
-            Policy::from_str(name, false)
-                .map_err(|_| Error(anyhow!("no policy is called `{name}`")))
+            Policy::named(name).ok_or_else(|| Error(anyhow!("no policy is called `{name}`")))
         })?;
         let opened = open(&load::Options { target: options.target.clone(), ..<_>::default() });
         let whole = opened.and_then(|input| match input.problems().first() {
@@ -238,7 +237,7 @@ impl Analysis {
         let row = (number < self.walk.len()).then(|| self.walk.row(number))?;
         let (draft, explainer) = (self.timeline.draft(), Explainer::new(self.engine()));
         let path = self.walk.state_before(&self.timeline, number);
-        let state = self.timeline.merged_before(row).crediting(&path);
+        let state = self.timeline.merged_before(row).with_producers_of(&path);
         let queue = |counter: Counter| {
             let explainer = &explainer;
             state.queue(counter).into_iter().map(move |each| Pending {
@@ -266,7 +265,7 @@ impl Analysis {
             Row::Label(block) => {
                 (draft.function[block].origin.line, draft.function.block_name(block) + ":")
             }
-            Row::Instruction(id) => (explainer.line_number(id), rewrite::text_of(draft, id)),
+            Row::Instruction(id) => (explainer.line_number(id), draft.text(id)),
         }
     }
 }

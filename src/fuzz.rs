@@ -3,11 +3,10 @@
 
 use std::fmt::Display;
 
-use clap::ValueEnum;
-
 use crate::engine::{Policy, Settings};
+use crate::input::Input;
 use crate::lesson::{Handout, Lesson};
-use crate::load::{self, Input, Loaded, Options};
+use crate::load::{self, Loaded, Options};
 use crate::model::occupancy::{Occupancy, Overrides};
 use crate::report::{CheckReport, ExplainReport};
 use crate::timeline::Timeline;
@@ -32,7 +31,7 @@ pub fn code(bytes: &[u8]) {
         opened => opened,
     };
     assert!(opened.iter().all(|input| !input.entries().is_empty()));
-    let policies = Policy::value_variants();
+    let policies = Policy::all();
     let (policy, relax) = (policies[bytes.len() % policies.len()], bytes.len().is_multiple_of(3));
     let settings = Settings { policy, relax, ..Settings::default() };
     accepted(opened.and_then(|input| input.map(|loaded| analyse(loaded, settings), |_, _| {})));

@@ -11,6 +11,7 @@ mod explain;
 mod flow;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod input;
 mod ir;
 mod isa;
 mod lesson;

@@ -35,7 +35,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let passes = args.passes.iter().copied().collect();
     let settings = Settings { passes, relax: args.relax, ..args.shared.settings() };
     let edit = |function| {
-        let draft = engine::insert(&function, settings).draft;
+        let draft = engine::insert(&function, settings);
         let doubt = args.relax.then(|| Doubt::of(&draft)).flatten();
         let mut notices = unknown_instructions(&function);
         notices.extend(unfollowed(&function));

@@ -8,8 +8,9 @@ use super::options::Shared;
 use super::output;
 use crate::engine::Settings;
 use crate::flow::Function;
+use crate::input::Input;
 use crate::isa::Trait;
-use crate::load::{Input, Keep, Loaded};
+use crate::load::{Keep, Loaded};
 use crate::report::Report;
 
 /// Results in the order of the file, and a message for each function that could not be loaded.

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::output;
-use crate::engine::{Policy, Settings};
+use crate::engine::{Pass, Policy, Settings};
 use crate::flow::{TripCount, TripCounts};
+use crate::input::Input;
 use crate::isa::{Target, WaveSize};
-use crate::load::{self, Input, Keep};
+use crate::load::{self, Keep};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -133,5 +135,25 @@ pub(super) fn located(path: &Path, error: load::Error) -> anyhow::Error {
     match error {
         load::Error::Syntax(_) => anyhow::anyhow!(error.in_file(path.display())),
         other => anyhow::Error::new(other).context(path.display().to_string()),
+    }
+}
+
+impl ValueEnum for Policy {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::all()
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(self.summary()))
+    }
+}
+
+impl ValueEnum for Pass {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(self.summary()))
     }
 }

@@ -9,7 +9,8 @@ use super::listings::{each_listing, unknown_instructions};
 use super::options::{Shared, located};
 use super::{Status, output};
 use crate::engine::Settings;
-use crate::load::{self, Input, Loaded};
+use crate::input::Input;
+use crate::load::{self, Loaded};
 use crate::timeline::Timeline;
 use crate::trace::{self, Trace};
 

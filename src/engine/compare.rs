@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use clap::ValueEnum;
-
-use super::{Analysis, Judgement, Policy, Settings, Verdict, analyse, analyse_draft};
+use super::stages::Stages;
+use super::{Analysis, Judgement, Policy, Settings, Verdict, analyse};
 use crate::flow::{BlockId, Draft, Function, InstrId, Place};
 use crate::isa::{Trait, Wait};
 use crate::model::stalls::{Estimate, only_waits};
@@ -26,13 +25,13 @@ pub(crate) type Gap = (BlockId, Option<InstrId>);
 pub(crate) fn compare(function: &Function, settings: Settings) -> Vec<Outcome<'_>> {
     let written = function
         .is_assembly()
-        .then(|| analyse(function, Settings { policy: Policy::Safe, ..settings }));
-    let start = written.as_ref().map_or_else(|| Draft::new(function), stripped);
-    let policies = Policy::value_variants().iter().copied();
-    let rebuilt =
-        policies.filter(|policy| policy.refusal(&function.target).is_none()).map(|policy| {
-            (Some(policy), analyse_draft(start.clone(), Settings { policy, ..settings }))
-        });
+        .then(|| analyse(function, Settings { policy: Policy::safe(), ..settings }));
+    let stages =
+        Stages::new(written.as_ref().map_or_else(|| Draft::new(function), stripped), settings);
+    let policies = Policy::all().iter().copied();
+    let rebuilt = policies
+        .filter(|policy| policy.refusal(&function.target).is_none())
+        .map(|policy| (Some(policy), stages.analysis(policy)));
     (written.map(|analysis| (None, analysis)).into_iter().chain(rebuilt))
         .map(|(policy, analysis)| Outcome {
             policy,
@@ -57,11 +56,12 @@ pub(super) fn stripped<'f>(analysis: &Analysis<'f>) -> Draft<'f> {
 fn may_order(draft: &Draft<'_>, id: InstrId, judgement: &Judgement) -> bool {
     let boundary = Trait::Barrier | Trait::BarrierSignal | Trait::CacheControl | Trait::Message;
     let next = draft.following(Place::Before(id)).find(|each| !only_waits(&draft[*each]));
-    let mut credits = judgement.counters.iter().flat_map(|each| &each.duty.credits);
+    let mut dependents = judgement.counters.iter().flat_map(|each| &each.effect.dependents);
     judgement.verdict == Verdict::Ordering
         || judgement.addition.is_some()
         || judgement.counters.iter().any(|each| each.verdict == Verdict::Ordering)
-        || credits.any(|credit| credit.backup.is_none() && credit.dependency.register.is_none())
+        || dependents
+            .any(|dependent| dependent.backup.is_none() && dependent.dependency.register.is_none())
         || draft[id].is(Trait::FromInlineAsm)
         || (!judgement.counters.is_empty() && next.is_some_and(|next| draft[next].is(boundary)))
 }

@@ -1,51 +1,30 @@
 //! What the user asks of the passes.
 
-use std::fmt;
+use crate::compilers::Policy;
+use crate::compilers::waits::Switches;
 
-use crate::isa::{Generation, Target};
-
-/// What to insert. The hardware model, which says what is needed, is the same under all of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Policy {
-    /// Exactly what LLVM 22 does, bugs included
-    Llvm22,
-    /// llvm22 with its known bugs corrected
-    #[default]
-    Safe,
-    /// safe, also draining before a loop that leaves one of its own loads unread
-    FlushUnused,
-    /// The waits of safe, with the NOP rules of ACO's 2019 pass (up to gfx10.3)
-    #[value(name = "aco-2019")]
-    Aco2019,
-    /// The least that the hardware model needs
-    Tight,
-}
-
-impl Policy {
-    /// Why it cannot be used for this target, if it cannot.
-    pub fn refusal(self, target: &Target) -> Option<String> {
-        (self == Self::Aco2019 && target.generation() > Generation::Gfx10)
-            .then(|| format!("--policy {self} knows no target after gfx10.3, and this is {target}"))
-    }
-
-    pub fn corrects_errata(self) -> bool {
-        self != Self::Llvm22
-    }
-}
-
-impl fmt::Display for Policy {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = clap::ValueEnum::to_possible_value(self);
-        out.write_str(value.as_ref().map_or("", |value| value.get_name()))
-    }
-}
-
-#[derive(Debug, enumset::EnumSetType, clap::ValueEnum)]
+#[derive(Debug, enumset::EnumSetType)]
 pub(crate) enum Pass {
-    /// Waits on the memory counters
     Waits,
-    /// NOPs and the other fixes for pipeline hazards
     Hazards,
+}
+
+impl Pass {
+    pub const ALL: [Self; 2] = [Self::Waits, Self::Hazards];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waits => "waits",
+            Self::Hazards => "hazards",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Waits => "Waits on the memory counters",
+            Self::Hazards => "NOPs and the other fixes for pipeline hazards",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +39,13 @@ pub(crate) struct Settings {
     pub force_zero: bool,
     /// As llc's `-amdgpu-expert-scheduling-mode`.
     pub expert_scheduling: bool,
+}
+
+impl Settings {
+    pub(super) fn switches(self) -> Switches {
+        let Self { unoptimised, force_zero, expert_scheduling, .. } = self;
+        Switches { unoptimised, force_zero, expert_scheduling }
+    }
 }
 
 impl Default for Settings {

@@ -70,10 +70,10 @@ fn drop_idle(draft: &mut Draft<'_>) {
             && draft[id].wait_form().is_some_and(|form| form != WaitForm::Depctr)
     };
     let idle: Vec<_> = (Hardware::solve(draft).retirements(draft).into_iter())
-        .filter(|(_, duties)| {
-            duties.iter().all(|duty| duty.is_idle() && duty.counter.is_modelled())
+        .filter(|(_, effects)| {
+            effects.iter().all(|effect| effect.is_idle() && effect.counter.is_modelled())
         })
-        .filter_map(|(id, duties)| (is_ours(id) && !duties.is_empty()).then_some(id))
+        .filter_map(|(id, effects)| (is_ours(id) && !effects.is_empty()).then_some(id))
         .collect();
     idle.into_iter().for_each(|id| draft.remove(id));
 }

@@ -9,8 +9,8 @@ use crate::compilers::waits::{Need, WaitRecord};
 use crate::flow::{Draft, InstrId, Place};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Depctr, DepctrField, Generation, Trait, WaitForm};
-use crate::model::hardware::{Duty, Hardware, Observer};
-use crate::model::hazards::{Asker, Hazard, HazardRecord};
+use crate::model::hardware::{Hardware, Observer, WaitEffect};
+use crate::model::hazards::{Authority, Hazard};
 use crate::model::{WaitRule, hazards};
 
 /// Whether a wait or a NOP is needed. Of the verdicts on its counts, the least in order decides.
@@ -58,7 +58,7 @@ impl Verdict {
 #[derive(Clone, Debug)]
 pub(crate) struct CounterVerdict {
     pub verdict: Verdict,
-    pub duty: Duty,
+    pub effect: WaitEffect,
     /// What LLVM's rules ask of this counter here, the strictest first.
     pub needs: Vec<Need>,
 }
@@ -66,7 +66,7 @@ pub(crate) struct CounterVerdict {
 impl CounterVerdict {
     /// The largest count that satisfies the hardware and the compiler; `None` for no wait at all.
     pub fn sufficient(&self) -> Option<u32> {
-        self.duty.needed().into_iter().chain(self.needs.first().map(|need| need.count)).min()
+        self.effect.needed().into_iter().chain(self.needs.first().map(|need| need.count)).min()
     }
 }
 
@@ -88,7 +88,7 @@ pub(super) fn judge(
     draft: &Draft<'_>,
     hardware: &Hardware,
     waits: &WaitRecord<'_>,
-    inserted: &HazardRecord,
+    inserted: &BTreeMap<InstrId, Vec<Hazard>>,
 ) -> BTreeMap<InstrId, Judgement> {
     let blank = Judgement {
         verdict: Verdict::Idle,
@@ -98,10 +98,10 @@ pub(super) fn judge(
         addition: None,
     };
     let mut all: BTreeMap<InstrId, Judgement> = BTreeMap::new();
-    for (id, duties) in hardware.duties(draft) {
+    for (id, effects) in hardware.effects(draft) {
         let needs = waits.needs.get(&id).map_or(&[][..], Vec::as_slice);
         let counters: Vec<_> =
-            duties.into_iter().map(|duty| judge_counter(draft, id, duty, needs)).collect();
+            effects.into_iter().map(|effect| judge_counter(draft, id, effect, needs)).collect();
         // An interpolation is a wait only if its field does something.
         if !draft[id].is(Trait::Vinterp)
             || counters.iter().any(|each| each.verdict != Verdict::Idle)
@@ -109,11 +109,11 @@ pub(super) fn judge(
             all.insert(id, Judgement { counters, ..blank.clone() });
         }
     }
-    for (id, service) in hazards::services(draft) {
+    for (id, purpose) in hazards::purposes(draft) {
         let judgement = all.entry(id).or_insert_with(|| blank.clone());
-        (judgement.hazards, judgement.states) = (service.hazards, service.states);
+        (judgement.hazards, judgement.states) = (purpose.hazards, purpose.states);
     }
-    for (id, hazards) in inserted.fixes.iter().filter(|(id, _)| !draft.is_removed(**id)) {
+    for (id, hazards) in inserted.iter().filter(|(id, _)| !draft.is_removed(**id)) {
         let judgement = all.entry(*id).or_insert_with(|| blank.clone());
         if judgement.hazards.is_empty() || judgement.states < draft[*id].wait_states() {
             (judgement.hazards, judgement.states) = (hazards.clone(), draft[*id].wait_states());
@@ -149,22 +149,27 @@ pub(super) fn judge_as_written(
         return;
     }
     let written = Draft::new(draft.function);
-    for (id, duties) in Hardware::solve(&written).duties(&written) {
+    for (id, effects) in Hardware::solve(&written).effects(&written) {
         let Some(judgement) = judgements.get_mut(&id).filter(|it| is_suspect(id, it)) else {
             continue;
         };
         let needs = waits.needs.get(&id).map_or(&[][..], Vec::as_slice);
         judgement.counters =
-            duties.into_iter().map(|duty| judge_counter(draft, id, duty, needs)).collect();
+            effects.into_iter().map(|effect| judge_counter(draft, id, effect, needs)).collect();
         judgement.verdict = overall(draft, id, judgement, false);
     }
 }
 
-fn judge_counter(draft: &Draft<'_>, id: InstrId, duty: Duty, needs: &[Need]) -> CounterVerdict {
+fn judge_counter(
+    draft: &Draft<'_>,
+    id: InstrId,
+    effect: WaitEffect,
+    needs: &[Need],
+) -> CounterVerdict {
     let mut needs: Vec<Need> =
-        needs.iter().filter(|need| need.counter == duty.counter).copied().collect();
+        needs.iter().filter(|need| need.counter == effect.counter).copied().collect();
     needs.sort_by_key(|need| need.count);
-    let asked = needs.first().is_some_and(|need| need.count <= duty.count);
+    let asked = needs.first().is_some_and(|need| need.count <= effect.count);
     let is_owed = needs.iter().any(|need| {
         matches!(
             need.rule,
@@ -176,24 +181,24 @@ fn judge_counter(draft: &Draft<'_>, id: InstrId, duty: Duty, needs: &[Need]) -> 
         .instructions
         .get(id.index())
         .is_some_and(|original| original.is(Trait::Soft));
-    let verdict = match duty.counter {
-        _ if duty.needed().is_some_and(|needed| needed <= duty.count) => Verdict::Required,
+    let verdict = match effect.counter {
+        _ if effect.needed().is_some_and(|needed| needed <= effect.count) => Verdict::Required,
         counter if asked && !counter.is_modelled() => Verdict::Cautious,
         // Fences use it too.
         Counter::X => Verdict::Ordering,
         Counter::VaVdst | Counter::VmVsrc => Verdict::Idle,
-        _ if is_owed || duty.gauge.has_callers => Verdict::Ordering,
-        _ if !duty.is_idle()
-            && (was_fence || matches!(duty.observer, Some(Observer::Boundary(_)))) =>
+        _ if is_owed || effect.gauge.has_callers => Verdict::Ordering,
+        _ if !effect.is_idle()
+            && (was_fence || matches!(effect.observer, Some(Observer::Boundary(_)))) =>
         {
             Verdict::Ordering
         }
         _ if asked => Verdict::Cautious,
-        _ if duty.is_idle() => Verdict::Idle,
-        _ if duty.observer.is_some() || duty.gauge.unknown.is_some() => Verdict::Ordering,
+        _ if effect.is_idle() => Verdict::Idle,
+        _ if effect.observer.is_some() || effect.gauge.unknown.is_some() => Verdict::Ordering,
         _ => Verdict::Strict,
     };
-    CounterVerdict { verdict, duty, needs }
+    CounterVerdict { verdict, effect, needs }
 }
 
 /// The wait pass's rule for a NOP that a compiler has put in already.
@@ -229,7 +234,7 @@ fn overall(draft: &Draft<'_>, id: InstrId, judgement: &Judgement, is_fence: bool
         _ if instruction.is(Trait::Nop) && judgement.states < instruction.wait_states() => {
             Some(Verdict::Strict)
         }
-        hazards if hazards.iter().any(|hazard| hazard.asker == Asker::Hardware) => {
+        hazards if hazards.iter().any(|hazard| hazard.authority == Authority::Hardware) => {
             Some(Verdict::Required)
         }
         _ => Some(Verdict::Cautious),

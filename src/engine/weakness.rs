@@ -10,12 +10,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Cause, Finding, Judgement, Settings, Severity, Verdict};
+use super::{Cause, Finding, Judgement, Severity, Verdict};
 use crate::compilers::waits::{Basis, Need};
 use crate::flow::{Change, Draft, InstrId, Patch, Place};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Depctr, Role, Trait, Wait, WaitForm};
-use crate::model::hardware::{Dependency, Duty, Route, slots_of};
+use crate::model::hardware::{Dependency, Route, WaitEffect, slots_of};
 use crate::model::hazards::{Cure, Hazard};
 use crate::model::{WaitRule, hazards};
 
@@ -57,11 +57,11 @@ pub(super) fn find(
     draft: &Draft<'_>,
     judgements: &BTreeMap<InstrId, Judgement>,
     findings: &[Finding],
-    settings: Settings,
+    is_lesson: bool,
 ) -> BTreeMap<InstrId, Weakness> {
     let is_fault = |finding: &&Finding| match &finding.cause {
-        // A lesson, which alone runs no pass, holds its learner to doubts and habits as well.
-        _ if settings.passes.is_empty() => true,
+        // A lesson holds its learner to doubts and habits as well.
+        _ if is_lesson => true,
         Cause::Need(needs) => !needs.iter().all(is_habit),
         _ => finding.severity < Severity::Note,
     };
@@ -102,11 +102,15 @@ fn tightenings(draft: &Draft<'_>, judgements: &BTreeMap<InstrId, Judgement>) -> 
         else {
             continue;
         };
-        for Duty { counter, count, credits, .. } in judgement.counters.iter().map(|it| &it.duty) {
+        for WaitEffect { counter, count, dependents, .. } in
+            judgement.counters.iter().map(|it| &it.effect)
+        {
             let is_missed = |it: &Dependency| {
                 !written.built_in_wait(target).satisfies(*counter, it.operation.younger.into())
             };
-            for dependency in credits.iter().map(|credit| credit.dependency).filter(is_missed) {
+            for dependency in
+                dependents.iter().map(|dependent| dependent.dependency).filter(is_missed)
+            {
                 all.entry((dependency.consumer, *counter)).or_insert((id, dependency, *count));
             }
         }
@@ -234,10 +238,11 @@ impl Inquiry<'_, '_> {
         let mut lapses = self.found.get(&id).into_iter().flat_map(|each| &each.lapses);
         let counts = self.judgements.get(&id).into_iter().flat_map(|each| &each.counters);
         lapses.any(|lapse| lapse.counter() == Some(counter))
-            || counts.filter(|each| each.duty.counter == counter).any(|each| {
-                let mut sole = each.duty.credits.iter().filter(|credit| credit.backup.is_none());
+            || counts.filter(|each| each.effect.counter == counter).any(|each| {
+                let mut sole =
+                    each.effect.dependents.iter().filter(|dependent| dependent.backup.is_none());
                 each.verdict == Verdict::Cautious
-                    || sole.any(|credit| credit.dependency.consumer != consumer)
+                    || sole.any(|dependent| dependent.dependency.consumer != consumer)
             })
     }
 

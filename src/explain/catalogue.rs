@@ -23,7 +23,7 @@ mod tests {
     use super::*;
     use crate::isa::Target;
     use crate::model::evidence::{Evidence, Witness};
-    use crate::model::hazards::{Asker, Cure, Distance, Measure};
+    use crate::model::hazards::{Authority, Cure, Distance, Measure};
 
     const INTRODUCTION: &str = "# Rules
 
@@ -116,9 +116,9 @@ finding cites the source that applies to it.
         });
         let hazards = Rule::all().iter().map(|rule| {
             let severity = match rule.asked_by {
-                askers if askers.is_superset(Asker::MODEL) => "error or warning",
-                askers if askers.contains(Asker::Hardware) => "error",
-                askers if askers == Asker::Aco2019 => "none",
+                authorities if authorities.is_superset(Authority::MODEL) => "error or warning",
+                authorities if authorities.contains(Authority::Hardware) => "error",
+                authorities if authorities == Authority::Aco2019 => "none",
                 _ => "warning",
             };
             let cells = [

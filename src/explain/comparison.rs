@@ -8,7 +8,6 @@ use super::words::counted;
 use crate::compilers::waits::Refusal;
 use crate::engine::compare::Outcome;
 use crate::flow::{BlockId, InstrId};
-use crate::rewrite;
 
 /// A place that two outcomes fill differently.
 pub(crate) struct Difference {
@@ -42,7 +41,7 @@ pub(crate) fn differences(baseline: &Outcome<'_>, other: &Outcome<'_>) -> Vec<Di
             whole(ids.iter().map(|id| outcome.estimate[*id].cycles).sum()) as i64
         });
         let texts = sides.map(|(outcome, ids, _)| {
-            ids.iter().map(|id| rewrite::text_of(&outcome.analysis.draft, *id)).collect_vec()
+            ids.iter().map(|id| outcome.analysis.draft.text(*id)).collect_vec()
         });
         let reasons = (0..2).map(|side| {
             let ((outcome, ids, explainer), others) = (sides[side], &texts[1 - side]);

@@ -13,7 +13,7 @@ impl Explainer<'_, '_> {
         let is_idle = judgement.verdict == Verdict::Idle;
         let shares_counter = |earlier: &InstrId| {
             let counts = draft[*earlier].built_in_wait(draft.target()).effective(draft.target());
-            judgement.counters.iter().any(|each| counts.get(each.duty.counter).is_some())
+            judgement.counters.iter().any(|each| counts.get(each.effect.counter).is_some())
         };
         let last_wait = draft.preceding(Place::Before(id)).take(REACH).find(shares_counter);
         if let Some(edit) = last_wait.filter(|earlier| is_idle && draft.change(*earlier).is_some())
@@ -25,9 +25,9 @@ impl Explainer<'_, '_> {
             let all = self.analysis.findings.iter();
             all.filter(|each| matches!(each.cause, Cause::Excess)).map(|each| each.at).collect()
         });
-        let mut credits = judgement.counters.iter().flat_map(|each| &each.duty.credits);
+        let mut dependents = judgement.counters.iter().flat_map(|each| &each.effect.dependents);
         let leans_on_edit =
-            credits.any(|it| it.backup.is_some_and(|id| draft.change(id).is_some()));
+            dependents.any(|it| it.backup.is_some_and(|id| draft.change(id).is_some()));
         (!reported.contains(&id) && !leans_on_edit).then(|| {
             "It may serve code that is not in view, such as another use of a macro or the goal of \
              a jump that is not followed, so `check` does not report it."

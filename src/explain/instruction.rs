@@ -20,7 +20,7 @@ pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
         .or_else(|| control(instruction))
         .unwrap_or_else(|| arithmetic(instruction));
     let mut board = Scoreboard::default();
-    analysis.waits.model.replay(&mut board, &analysis.draft, id);
+    analysis.waits.rules.replay(&mut board, &analysis.draft, id);
     let raised = Counter::all().filter(|counter| board.brackets[*counter].newest == Some(id));
     match raised.map(|counter| counter.name(target)).collect_vec()[..] {
         [] => format!("{deed}."),

@@ -24,14 +24,13 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::catalogue::{rule_description, rules};
 pub(crate) use self::finding::{Diagnosis, Kind, REMARK_RULES};
-use crate::engine::{Analysis, CounterVerdict, Judgement, Policy, Settings, Verdict, Weakness};
+use crate::engine::{Analysis, CounterVerdict, Judgement, Policy, Verdict, Weakness};
 use crate::flow::{Change, Draft, InstrId, Place};
 use crate::ir::{Instruction, Origin};
 use crate::isa::{Counter, Register};
 use crate::model::WaitRule;
-use crate::model::hardware::Duty;
-use crate::model::hazards::{Asker, Hazard};
-use crate::{engine, rewrite};
+use crate::model::hardware::WaitEffect;
+use crate::model::hazards::{Authority, Hazard};
 
 /// One dependency or hazard.
 #[derive(Clone, Debug)]
@@ -71,7 +70,7 @@ pub(crate) fn written_text<'f>(draft: &Draft<'f>, id: InstrId) -> Option<&'f str
 
 /// What a person is shown of an instruction: their own text, whatever the passes make of it.
 pub(crate) fn shown_text(draft: &Draft<'_>, id: InstrId) -> String {
-    written_text(draft, id).map_or_else(|| rewrite::text_of(draft, id), Into::into)
+    written_text(draft, id).map_or_else(|| draft.text(id), Into::into)
 }
 
 /// One count of a wait.
@@ -124,7 +123,7 @@ pub(crate) struct Explainer<'a, 'f> {
 /// The hazard that a fix is most needed for.
 fn binding(hazards: &[Hazard]) -> Option<&Hazard> {
     hazards.iter().min_by_key(|hazard| {
-        (hazard.asker != Asker::Hardware, std::cmp::Reverse(hazard.shortfall()))
+        (hazard.authority != Authority::Hardware, std::cmp::Reverse(hazard.shortfall()))
     })
 }
 
@@ -207,11 +206,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         Explanation {
             id,
             line: self.line_number(id),
-            text: if draft.is_removed(id) {
-                shown_text(draft, id)
-            } else {
-                rewrite::text_of(draft, id)
-            },
+            text: if draft.is_removed(id) { shown_text(draft, id) } else { draft.text(id) },
             written: written_text(draft, id).map(Into::into),
             cure: Vec::new(),
             status: Status::of(draft, id),
@@ -234,7 +229,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         let written = (!draft.is_inserted(id))
             .then(|| self.as_written(id).built_in_wait(draft.target()).effective(draft.target()));
         let count = |each: &CounterVerdict| {
-            let Duty { counter, count, .. } = each.duty;
+            let WaitEffect { counter, count, .. } = each.effect;
             let written = written.and_then(|written| written.get(counter));
             let is_weak = weakness.is_some_and(|weakness| {
                 weakness.lapses.iter().any(|lapse| lapse.counter() == Some(counter))
@@ -246,7 +241,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         explanation.verdict = judgement.verdict;
         explanation.counters = judgement.counters.iter().map(count).collect();
         explanation.is_uncertain =
-            judgement.counters.iter().any(|each| each.duty.gauge.unknown.is_some());
+            judgement.counters.iter().any(|each| each.effect.gauge.unknown.is_some());
 
         // Counts that add nothing to a cure, or to a wait that has other work, go unmentioned.
         let tells = |each: &CounterVerdict| match each.verdict {
@@ -286,7 +281,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         let id = explanation.id;
         explanation.verdict = Verdict::TooWeak;
         explanation.cure =
-            weakness.cure.iter().map(|it| rewrite::text_of_change(self.draft(), id, it)).collect();
+            weakness.cure.iter().map(|it| self.draft().text_of_change(id, it)).collect();
         explanation.begin_with(self.weakness_sentences(id, weakness, &explanation.cure));
         let lapses = weakness.lapses.iter().map(|lapse| self.lapse_reason(lapse)).collect_vec();
         let ends = |reason: &Reason| (reason.producer, reason.consumer);
@@ -309,23 +304,18 @@ impl<'a, 'f> Explainer<'a, 'f> {
     /// What LLVM 22 has in place of an edit that another policy made, if that differs.
     fn difference_from_llvm22(&self, id: InstrId) -> Option<String> {
         let (draft, settings) = (self.draft(), self.analysis.settings);
-        draft.change(id).filter(|_| settings.policy != Policy::Llvm22 && !settings.relax)?;
+        draft.change(id).filter(|_| settings.policy != Policy::reference() && !settings.relax)?;
         let is_idle = |draft: &Draft<'_>, id: InstrId| {
             draft.is_inserted(id) || draft[id].wait_form().is_some()
         };
         let consumer = draft.following(Place::Before(id)).find(|each| !is_idle(draft, *each))?;
-        let theirs = self.llvm22.get_or_init(|| {
-            engine::insert(draft.function, Settings { policy: Policy::Llvm22, ..settings }).draft
-        });
+        let theirs = self.llvm22.get_or_init(|| self.analysis.edits_of(Policy::reference()));
         let before = |draft: &Draft<'_>| {
             let run = draft
                 .preceding(Place::Before(consumer))
                 .take_while(|each| is_idle(draft, *each))
                 .collect_vec();
-            run.into_iter()
-                .rev()
-                .map(|each| format!("`{}`", rewrite::text_of(draft, each)))
-                .collect_vec()
+            run.into_iter().rev().map(|each| format!("`{}`", draft.text(each))).collect_vec()
         };
         match before(theirs) {
             same if same == before(draft) => None,

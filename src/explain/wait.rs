@@ -9,7 +9,7 @@ use crate::engine::{CounterVerdict, Verdict};
 use crate::flow::InstrId;
 use crate::isa::{Counter, Feature, Role, Trait, WaitForm};
 use crate::model::WaitRule;
-use crate::model::hardware::{Credit, Dependency, Hold, Observer, Queue};
+use crate::model::hardware::{Dependency, Dependent, Hold, Observer, Queue};
 
 impl Explainer<'_, '_> {
     /// Who runs into what: the first sentence of most explanations.
@@ -134,31 +134,33 @@ impl Explainer<'_, '_> {
 
     /// The sentences about one count of a wait.
     pub(super) fn counter_sentences(&self, judged: &CounterVerdict) -> Vec<String> {
-        let CounterVerdict { verdict, duty, needs } = judged;
+        let CounterVerdict { verdict, effect, needs } = judged;
         let (wait, counter) =
-            (self.count(duty.counter, duty.count), duty.counter.name(self.draft().target()));
-        let binding = duty.credits.first().filter(|credit| credit.is_binding());
+            (self.count(effect.counter, effect.count), effect.counter.name(self.draft().target()));
+        let binding = effect.dependents.first().filter(|dependent| dependent.is_binding());
         let mut sentences = Vec::new();
         match (verdict, binding, needs.first()) {
-            (Verdict::Required, Some(Credit { dependency, .. }), need) => {
-                sentences
-                    .extend([self.dependency(dependency), self.count_for(dependency, duty.count)]);
-                sentences.extend(need.and_then(|need| self.scoreboard_note(need, duty.count)));
+            (Verdict::Required, Some(Dependent { dependency, .. }), need) => {
+                sentences.extend([
+                    self.dependency(dependency),
+                    self.count_for(dependency, effect.count),
+                ]);
+                sentences.extend(need.and_then(|need| self.scoreboard_note(need, effect.count)));
                 sentences.extend(self.remarks_on(dependency));
             }
-            (Verdict::Idle, ..) if duty.gauge.depth == 0 => sentences.push(format!(
+            (Verdict::Idle, ..) if effect.gauge.depth == 0 => sentences.push(format!(
                 "Nothing can be in flight on {counter} here, so {wait} does nothing."
             )),
             (Verdict::Idle, ..) => sentences.push(format!(
                 "At most {} can be in flight on {counter} here, so {wait} does nothing.",
-                counted(duty.gauge.depth, "operation")
+                counted(effect.gauge.depth, "operation")
             )),
             (Verdict::Cautious, _, Some(need)) => {
                 sentences.push(self.need(need));
                 sentences.extend(self.hardware_alone(judged));
             }
             (Verdict::Ordering, _, need) => {
-                let asked = need.filter(|need| need.count <= duty.count);
+                let asked = need.filter(|need| need.count <= effect.count);
                 let is_owed = asked.is_some_and(|need| {
                     !matches!(
                         need.rule,
@@ -172,14 +174,14 @@ impl Explainer<'_, '_> {
                     if is_owed { self.need(need) } else { need.rule.text().why.clone() }
                 }));
                 let writeback =
-                    duty.retired.iter().find(|operation| operation.hold == Hold::Writeback);
+                    effect.retired.iter().find(|operation| operation.hold == Hold::Writeback);
                 sentences
                     .extend(writeback.map(|_| WaitRule::WritebackUncounted.text().why.clone()));
-                sentences.extend(self.hardware_alone(judged).filter(|_| duty.needed().is_some()));
+                sentences.extend(self.hardware_alone(judged).filter(|_| effect.needed().is_some()));
             }
             _ => sentences.extend(self.excess(judged)),
         }
-        if let Some(unknown) = duty.gauge.unknown {
+        if let Some(unknown) = effect.gauge.unknown {
             sentences.push(format!(
                 "This is uncertain, since the effects of the unknown instruction on {} are \
                  not known.",
@@ -248,27 +250,27 @@ impl Explainer<'_, '_> {
     }
 
     fn hardware_alone(&self, judged: &CounterVerdict) -> Option<String> {
-        let duty = &judged.duty;
-        let counter = duty.counter.name(self.draft().target());
-        match duty.needed() {
-            _ if !duty.counter.is_modelled() => None,
+        let effect = &judged.effect;
+        let counter = effect.counter.name(self.draft().target());
+        match effect.needed() {
+            _ if !effect.counter.is_modelled() => None,
             Some(needed) => Some(format!(
                 "For the registers alone, {} would do.",
-                self.count(duty.counter, needed)
+                self.count(effect.counter, needed)
             )),
             None => Some(format!("No register needs a wait on {counter} here.")),
         }
     }
 
     fn ordering(&self, judged: &CounterVerdict) -> String {
-        let duty = &judged.duty;
-        let wait = self.count(duty.counter, duty.count);
-        let finished = duty.retired.first().map_or_else(
+        let effect = &judged.effect;
+        let wait = self.count(effect.counter, effect.count);
+        let finished = effect.retired.first().map_or_else(
             || "earlier accesses".into(),
             |operation| self.operation(operation.producer),
         );
-        match duty.observer {
-            _ if duty.gauge.has_callers => {
+        match effect.observer {
+            _ if effect.gauge.has_callers => {
                 format!("{wait} finishes what the caller may have left in flight.")
             }
             Some(Observer::Boundary(next)) => format!(
@@ -287,23 +289,24 @@ impl Explainer<'_, '_> {
     }
 
     fn excess(&self, judged: &CounterVerdict) -> Vec<String> {
-        let duty = &judged.duty;
-        let wait = self.count(duty.counter, duty.count);
+        let effect = &judged.effect;
+        let wait = self.count(effect.counter, effect.count);
         let mut sentences = Vec::from_iter(
-            duty.credits
+            effect
+                .dependents
                 .first()
-                .filter(|credit| credit.is_binding())
-                .map(|credit| self.dependency(&credit.dependency)),
+                .filter(|dependent| dependent.is_binding())
+                .map(|dependent| self.dependency(&dependent.dependency)),
         );
         sentences.push(match judged.sufficient() {
             Some(count) => format!(
                 "{} would do for that; {wait} also waits for what is not needed yet.",
-                self.count(duty.counter, count)
+                self.count(effect.counter, count)
             ),
             None => format!("Nothing that {wait} waits for is needed yet."),
         });
-        if let Some(Credit { dependency, backup: Some(backup), .. }) =
-            duty.credits.iter().find(|credit| credit.backup.is_some())
+        if let Some(Dependent { dependency, backup: Some(backup), .. }) =
+            effect.dependents.iter().find(|dependent| dependent.backup.is_some())
         {
             let (producer, consumer) =
                 (self.operation(dependency.operation.producer), self.line(dependency.consumer));
@@ -318,16 +321,17 @@ impl Explainer<'_, '_> {
 
     /// The dependencies that a wait is the first to satisfy, the binding one first.
     pub(super) fn wait_reasons(&self, counters: &[CounterVerdict]) -> Vec<Reason> {
-        let credits = counters
+        let dependents = counters
             .iter()
-            .flat_map(|each| each.duty.credits.iter().map(move |credit| (each, credit)));
-        let slack = |each: &CounterVerdict, credit: &Credit| {
-            u32::from(credit.dependency.operation.younger).saturating_sub(each.duty.count)
+            .flat_map(|each| each.effect.dependents.iter().map(move |dependent| (each, dependent)));
+        let slack = |each: &CounterVerdict, dependent: &Dependent| {
+            u32::from(dependent.dependency.operation.younger).saturating_sub(each.effect.count)
         };
-        let ranked =
-            credits.sorted_by_key(|(each, credit)| (!credit.is_binding(), slack(each, credit)));
-        let mut reasons =
-            ranked.map(|(_, credit)| self.dependency_reason(&credit.dependency)).collect_vec();
+        let ranked = dependents
+            .sorted_by_key(|(each, dependent)| (!dependent.is_binding(), slack(each, dependent)));
+        let mut reasons = ranked
+            .map(|(_, dependent)| self.dependency_reason(&dependent.dependency))
+            .collect_vec();
         let habits = counters
             .iter()
             .filter(|each| each.verdict != Verdict::Required)

@@ -155,6 +155,17 @@ impl<'f> Draft<'f> {
         self.links[id.index()].change.map(|index| &self.changed[index as usize].1)
     }
 
+    /// An instruction as it would stand in the output.
+    pub fn text(&self, id: InstrId) -> String {
+        let original = || self.function.listing.text_of(self[id].origin).into();
+        self.change(id).map_or_else(original, |change| self.text_of_change(id, change))
+    }
+
+    /// What this change to, or before, an instruction would look like.
+    pub fn text_of_change(&self, id: InstrId, change: &Change) -> String {
+        crate::rewrite::text_of_change(self, id, change)
+    }
+
     pub fn is_inserted(&self, id: InstrId) -> bool {
         id.index() >= self.function.instructions.len()
     }

@@ -8,6 +8,7 @@ mod function;
 mod loops;
 mod profile;
 mod program;
+mod schedule;
 pub(crate) mod solver;
 
 pub(crate) use self::cfg::Cfg;

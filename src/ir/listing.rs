@@ -19,7 +19,7 @@ pub(crate) enum Syntax {
 }
 
 /// Whose habits the code is expected to follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 pub(crate) enum Compiler {
     /// Also assumed where the file does not say.
     Llvm,

@@ -35,7 +35,6 @@ pub(crate) enum Feature {
     ImageInsts,
     LdsBranchVmemWarHazard,
     MaiInsts,
-    NoDataDepHazard,
     NsaToVmemBug,
     PointSampleAccel,
     PreciseMemory,

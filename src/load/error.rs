@@ -113,8 +113,8 @@ pub(crate) enum Error {
     Definition(String, String),
     #[error(transparent)]
     Syntax(#[from] Problem),
-    #[error(transparent)]
-    Trace(#[from] crate::trace::Error),
+    #[error("{0}")]
+    Trace(String),
     #[error("the file has no instructions")]
     NoCode,
     #[error("no function is called `{0}`")]

@@ -5,39 +5,39 @@ use std::time::Duration;
 const MIB: u64 = 1 << 20;
 
 /// Of a text file, in bytes. A binary on disk is read piece by piece, and may have any size.
-pub(super) const TEXT_SIZE: u64 = 1024 * MIB;
+pub(crate) const TEXT_SIZE: u64 = 1024 * MIB;
 
 /// Of whatever is held in memory whole: standard input, an unpacked bundle, a code object.
-pub(super) const BINARY_SIZE: u64 = 4096 * MIB;
+pub(crate) const BINARY_SIZE: u64 = 4096 * MIB;
 
 /// Of archives, libraries and bundles within each other.
-pub(super) const CONTAINER_DEPTH: u32 = 8;
+pub(crate) const CONTAINER_DEPTH: u32 = 8;
 
 /// Of all the text that macros, repeats and includes give, in bytes.
-pub(super) const EXPANDED_SIZE: u64 = 256 * MIB;
+pub(crate) const EXPANDED_SIZE: u64 = 256 * MIB;
 
 /// A fuzzer would spend all its time on long repeats.
-pub(super) const EXPANDED_LINES: u64 = if cfg!(fuzzing) { 2000 } else { 5_000_000 };
+pub(crate) const EXPANDED_LINES: u64 = if cfg!(fuzzing) { 2000 } else { 5_000_000 };
 
 /// Of the instructions that RADV's "then repeated" lines stand for, in all.
-pub(super) const REPEATS: u64 = EXPANDED_LINES / 5;
+pub(crate) const REPEATS: u64 = EXPANDED_LINES / 5;
 
 /// Of the bytes in sections of code that are looked at as instructions. More count as unknown ones.
-pub(super) const CODE_AS_DATA: u64 = if cfg!(fuzzing) { 4096 } else { 4 * MIB };
+pub(crate) const CODE_AS_DATA: u64 = if cfg!(fuzzing) { 4096 } else { 4 * MIB };
 
 /// Of macros, repeats and includes within each other.
-pub(super) const EXPANSION_DEPTH: u32 = 100;
+pub(crate) const EXPANSION_DEPTH: u32 = 100;
 
 /// Of brackets and operators in an expression, and of symbols defined by other symbols.
-pub(super) const EXPRESSION_DEPTH: u32 = 200;
+pub(crate) const EXPRESSION_DEPTH: u32 = 200;
 
 /// Of the definitions that one expression may consult before their symbols have values.
-pub(super) const FORWARD_REFERENCES: u32 = 1000;
+pub(crate) const FORWARD_REFERENCES: u32 = 1000;
 
 /// Of one run of the disassembler, which gets one function or a few small ones.
-pub(super) const DISASSEMBLY_TIME: Duration = Duration::from_secs(60);
+pub(crate) const DISASSEMBLY_TIME: Duration = Duration::from_secs(60);
 
 /// A size as the limits are stated.
-pub(super) fn in_mib(bytes: u64) -> String {
+pub(crate) fn in_mib(bytes: u64) -> String {
     format!("{} MiB", bytes / MIB)
 }

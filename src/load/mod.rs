@@ -1,15 +1,15 @@
 //! From bytes to a [`Program`]. Each input format has a folder; none knows about the analysis.
 
 pub(crate) mod assembly;
-mod binary;
+pub(crate) mod binary;
+mod entry;
 mod error;
-mod input;
-mod limits;
+pub(crate) mod limits;
 mod metadata;
 pub(crate) mod mir;
 mod options;
 mod pasted;
-mod refusal;
+pub(crate) mod refusal;
 #[cfg(test)]
 mod tests;
 pub(crate) mod thread_trace;
@@ -21,8 +21,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use entry::Entry;
 pub(crate) use error::{Candidate, Error, Problem};
-pub(crate) use input::{Entry, Input, read_all};
 pub(crate) use options::Options;
 use rayon::prelude::*;
 
@@ -69,7 +69,7 @@ impl<F> Loaded<F> {
 
 impl<F, N> Loaded<(F, N)> {
     /// Takes out the note that was kept beside each function.
-    fn unzip(self) -> (Loaded<F>, Vec<N>) {
+    pub(crate) fn unzip(self) -> (Loaded<F>, Vec<N>) {
         let Self { program: Program { listing, functions }, problems, notices } = self;
         let (functions, notes) = functions.into_iter().unzip();
         (Loaded { program: Program { listing, functions }, problems, notices }, notes)
@@ -81,7 +81,7 @@ pub(crate) fn from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<
     from_text(name, bytes.into(), options, &identity)
 }
 
-fn from_text<F: Send>(
+pub(crate) fn from_text<F: Send>(
     name: &str,
     bytes: Vec<u8>,
     options: &Options,
@@ -151,4 +151,16 @@ fn numbered_lines(text: &str, first: u32) -> impl Iterator<Item = (u32, &str)> {
 
 fn count_newlines(text: &str) -> usize {
     memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}
+
+/// For a stream, whose size is not known beforehand.
+pub(crate) fn read_all(mut stream: impl Read) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    stream.by_ref().take(64).read_to_end(&mut bytes)?;
+    let (kind, limit) = match binary::recognises(&bytes) {
+        true => ("a binary from a pipe", limits::BINARY_SIZE),
+        false => ("a text", limits::TEXT_SIZE),
+    };
+    stream.take(limit).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(Error::TooLarge(kind, limit)) } else { Ok(bytes) }
 }

@@ -110,7 +110,7 @@ impl Options {
     }
 
     /// Turns a load that yielded no function into the error that says why.
-    pub(super) fn require_functions<F>(&self, loaded: Loaded<F>) -> Result<Loaded<F>, Error> {
+    pub fn require_functions<F>(&self, loaded: Loaded<F>) -> Result<Loaded<F>, Error> {
         if !loaded.program.functions.is_empty() {
             return Ok(loaded);
         }

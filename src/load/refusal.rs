@@ -75,7 +75,7 @@ const BY_CONTENT: [(&[&str], &str); 10] = [
     (&["\0"], "this is binary, but no code object, bundle or library that waitscope reads"),
 ];
 
-pub(super) fn of_magic(head: &[u8]) -> Option<Error> {
+pub(crate) fn of_magic(head: &[u8]) -> Option<Error> {
     let (_, message) = BY_MAGIC.iter().find(|(magic, _)| head.starts_with(magic))?;
     Some(Error::Unsupported((*message).into()))
 }

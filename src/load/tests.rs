@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::flow::Function;
+use crate::input::Input;
 use crate::ir::Instruction;
 use crate::isa::{Role, Trait, WaveSize};
 

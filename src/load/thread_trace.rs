@@ -64,12 +64,12 @@ pub(crate) fn code_in(folder: &Path) -> Result<PathBuf, Error> {
     }
 }
 
-pub(super) fn recognises(text: &str) -> bool {
+pub(crate) fn recognises(text: &str) -> bool {
     text.trim_ascii_start().starts_with('{') && text.contains("\"code\"")
 }
 
 /// False for a listing that has been saved under a name of its own.
-pub(super) fn is_origin_of(listing: &Listing) -> bool {
+pub(crate) fn is_origin_of(listing: &Listing) -> bool {
     listing.text.starts_with(HEADING) && listing.name.ends_with(".json")
 }
 

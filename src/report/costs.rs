@@ -14,7 +14,6 @@ use crate::explain::{Explainer, cost, written_text};
 use crate::flow::{Draft, InstrId, demangled};
 use crate::model::stalls;
 use crate::model::stalls::{Estimate, TripSource};
-use crate::rewrite;
 
 /// The text form stops after this many; the JSON has all.
 const MOST_SHOWN: usize = 15;
@@ -92,7 +91,7 @@ impl CostReport {
         });
         let stalls = stalls::worst_first(draft, &estimate).into_iter().map(|(id, _)| StallReport {
             line: explainer.line_number(id),
-            text: rewrite::text_of(draft, id),
+            text: draft.text(id),
             written: written_text(draft, id).map(Into::into),
             estimated_runs: cost::whole(estimate[id].runs),
             estimated_cycles: cost::whole(estimate[id].cycles),

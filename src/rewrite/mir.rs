@@ -1,6 +1,6 @@
 //! What is particular to writing MIR: operands by number, debug locations and bundles.
 
-use super::{Splice, line_around, newline, removal, text_of};
+use super::{Splice, line_around, newline, removal};
 use crate::flow::{Change, Draft, InstrId, Patch, Place};
 use crate::ir::{Instruction, Span};
 use crate::isa::{Role, Trait};
@@ -72,7 +72,7 @@ fn replaced(text: &str, part: Option<&str>, new: &str) -> String {
 
 /// The instruction's line, with all that its surroundings add to it.
 fn complete(draft: &Draft<'_>, id: InstrId) -> String {
-    let mut text = text_of(draft, id);
+    let mut text = draft.text(id);
     if let Some(Change::Inserted(_) | Change::Replaced(_)) = draft.change(id) {
         let neighbour = draft.function.listing.text_of(draft[id].origin);
         // Only a location, or something rarer still, has this sign.

@@ -96,12 +96,6 @@ pub(crate) fn rewrite(draft: &Draft<'_>) -> Result<Vec<u8>, Refusal> {
     Ok(Edited::proved(Edits::of(draft)?)?.pieces().collect::<Vec<_>>().concat())
 }
 
-/// An instruction of a draft, as it would stand in the output.
-pub(crate) fn text_of(draft: &Draft<'_>, id: InstrId) -> String {
-    let original = || draft.function.listing.text_of(draft[id].origin).into();
-    draft.change(id).map_or_else(original, |change| text_of_change(draft, id, change))
-}
-
 /// What this change to, or before, an instruction would look like.
 pub(crate) fn text_of_change(draft: &Draft<'_>, id: InstrId, change: &Change) -> String {
     let (listing, target) = (&draft.function.listing, draft.target());

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use enum_map::EnumMap;
 
 use super::{CHECKPOINT_SPACING, RowId, State, Timeline, Walk};
-use crate::cancel;
 use crate::isa::Counter;
 
 /// One operation on a counter, from its issue to the wait that proves it finished.
@@ -64,7 +63,6 @@ impl History {
         let rows = walk.route().flat_map(|block| timeline.rows.span(block)).map(RowId);
         for (step, row) in rows.enumerate() {
             if step.is_multiple_of(CHECKPOINT_SPACING) {
-                cancel::checkpoint();
                 history.checkpoints.push(state.clone());
             }
             history.take_step(timeline, step, row, &mut state, &mut alive);

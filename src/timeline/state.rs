@@ -37,7 +37,7 @@ impl State {
 
     pub(super) fn advance(&mut self, analysis: &Analysis<'_>, id: InstrId) {
         let uppers = EnumMap::<Counter, u32>::from_fn(|each| self.board.brackets[each].upper);
-        analysis.waits.model.replay(&mut self.board, &analysis.draft, id);
+        analysis.waits.rules.replay(&mut self.board, &analysis.draft, id);
         for (counter, issued) in &mut self.issued {
             let bracket = &self.board.brackets[counter];
             if bracket.upper > uppers[counter] && bracket.newest == Some(id) {
@@ -58,7 +58,7 @@ impl State {
 
     /// A join remembers one producer for each register. For those that are pending on `path` too,
     /// this names the path's own instead.
-    pub fn crediting(mut self, path: &Self) -> Self {
+    pub fn with_producers_of(mut self, path: &Self) -> Self {
         for (counter, own) in &mut self.board.brackets {
             for (register, score) in path.board.brackets[counter].scores.iter() {
                 if let Some((_, at)) =

@@ -15,7 +15,7 @@ use std::ops::Range;
 pub(crate) use self::format::*;
 pub(crate) use self::record::includes_files;
 pub(crate) use self::rerun::Rerun;
-pub(crate) use self::text::{Error, recognises};
+pub(crate) use self::text::recognises;
 use crate::load;
 
 const VERSION: u32 = 2;

@@ -1,7 +1,6 @@
 //! Between the options that a trace stores and those that the loader and the passes take.
 
 use anyhow::{Result, anyhow};
-use clap::ValueEnum;
 use enumset::EnumSet;
 
 use super::Options;
@@ -11,7 +10,6 @@ use crate::load;
 
 impl Options {
     pub fn of(input: &load::Options, settings: Settings) -> Self {
-        let skipped = (!settings.passes).into_iter().filter_map(|pass| pass.to_possible_value());
         Self {
             policy: settings.policy.to_string(),
             target: input.target.clone(),
@@ -20,7 +18,7 @@ impl Options {
             function: input.function.clone(),
             // An expanded text begins with its definitions.
             defsym: if input.expand { Vec::new() } else { input.definitions.clone() },
-            skipped_passes: skipped.map(|pass| pass.get_name().into()).collect(),
+            skipped_passes: (!settings.passes).iter().map(|pass| pass.name().into()).collect(),
             unoptimised: settings.unoptimised,
             force_zero: settings.force_zero,
             expert_scheduling: settings.expert_scheduling,
@@ -42,9 +40,15 @@ impl Options {
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        let skipped = self.skipped_passes.iter().map(|name| named::<Pass>("pass", name));
+        let unknown = |kind, name| anyhow!("there is no {kind} called `{name}`");
+        let skipped = self.skipped_passes.iter().map(|name| {
+            Pass::ALL
+                .into_iter()
+                .find(|pass| pass.name() == name)
+                .ok_or_else(|| unknown("pass", name))
+        });
         Ok(Settings {
-            policy: named::<Policy>("policy", &self.policy)?,
+            policy: Policy::named(&self.policy).ok_or_else(|| unknown("policy", &self.policy))?,
             passes: !skipped.collect::<Result<EnumSet<_>>>()?,
             unoptimised: self.unoptimised,
             force_zero: self.force_zero,
@@ -62,8 +66,4 @@ impl Options {
             )
         })
     }
-}
-
-fn named<T: ValueEnum>(kind: &str, name: &str) -> Result<T> {
-    T::from_str(name, false).map_err(|_| anyhow!("there is no {kind} called `{name}`"))
 }

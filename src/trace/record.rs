@@ -11,8 +11,8 @@ use crate::flow::InstrId;
 use crate::ir::{Instruction, Listing, Syntax, Synthetic, file_name};
 use crate::isa::{self, Target, Trait};
 use crate::model::hazards;
+use crate::syntax;
 use crate::timeline::{self, RowId, State, Timeline};
-use crate::{cancel, rewrite, syntax};
 
 /// Such a text has to be expanded before it is recorded, or the trace would need those files.
 pub(crate) fn includes_files(listing: &Listing) -> bool {
@@ -49,10 +49,7 @@ impl Function {
     /// With the walk that the debugger takes when nobody steers it.
     pub fn of(timeline: &Timeline) -> Self {
         let (function, explainer) = (timeline.function(), Explainer::new(timeline.analysis()));
-        let explanation = |row: RowId| {
-            cancel::checkpoint();
-            explainer.explanation(timeline.rows[row].instruction()?)
-        };
+        let explanation = |row: RowId| explainer.explanation(timeline.rows[row].instruction()?);
         let explanations = timeline.rows.ids().filter_map(explanation);
         let decisions = explanations.map(|each| decision(timeline, each)).collect_vec();
         let findings = explainer.findings().into_iter().map(|finding| Finding {
@@ -91,7 +88,6 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
         let mut state = timeline.merged_before(timeline.rows.label(block));
         let mut known = enum_map::EnumMap::<isa::Counter, (u32, u32, bool)>::default();
         for row in timeline.rows.span(block).map(RowId) {
-            cancel::checkpoint();
             timeline.advance(&mut state, row);
             let mut counters = Vec::new();
             for (name, bracket) in &state.board.brackets {
@@ -105,7 +101,7 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
                 Some(id) if draft.is_removed(id) => {
                     (kind(timeline, id), tidied(&shown_text(draft, id)))
                 }
-                Some(id) => (kind(timeline, id), tidied(&rewrite::text_of(draft, id))),
+                Some(id) => (kind(timeline, id), tidied(&draft.text(id))),
             };
             let changed = id.filter(|id| Status::of(draft, *id) == Status::Changed);
             let written = changed.map(|id| tidied(&shown_text(draft, id)));

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::report::Report;
 use super::*;
 use crate::engine::Settings;
-use crate::load::Input;
+use crate::input::Input;
 use crate::timeline::{RowId, Timeline};
 
 /// Saved from the debugger by the first release. It is never recorded again.

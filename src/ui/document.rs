@@ -10,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 use super::subject::{RowMap, Subject};
 use crate::engine::Settings;
 use crate::flow::Function;
+use crate::input::Input;
 use crate::load;
-use crate::load::{Input, Options};
+use crate::load::Options;
 use crate::timeline::Walk;
 
 /// All that it takes to make a [`Subject`].

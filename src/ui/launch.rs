@@ -13,8 +13,9 @@ use super::subject::Subject;
 use super::theme::{Ink, Look};
 use crate::engine::Settings;
 use crate::flow::{Function, InstrId};
+use crate::input::Input;
 use crate::load;
-use crate::load::{Input, Options};
+use crate::load::Options;
 use crate::timeline::Walk;
 
 /// Where to open.

@@ -17,10 +17,10 @@ use super::session::Session;
 use super::sheet::Entry;
 use super::subject::Subject;
 use super::theme::{Ink, Look};
+use crate::input::Input;
 use crate::isa::Target;
 use crate::lesson;
 use crate::lesson::{Exercise, Kernel, Lesson, Outcome, Page, View};
-use crate::load::Input;
 use crate::timeline::{Direction, Walk};
 
 /// Longer lines are hard to read.

@@ -54,9 +54,10 @@ use self::theme::Ink;
 pub(crate) use self::theme::{Look, Theme};
 pub(crate) use self::traces::{compare, replay};
 pub(crate) use self::views::start::start;
+use crate::input::Input;
 use crate::isa::Target;
 use crate::load;
-use crate::load::{Candidate, Input};
+use crate::load::Candidate;
 
 /// How long the loop waits for a key before it lets time pass: while a job or a mode may have
 /// something to show, and otherwise.

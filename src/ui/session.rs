@@ -92,7 +92,9 @@ impl Session {
     pub fn state_before(&self, step: usize) -> State {
         let path = self.walk.state_before(self.timeline(), step);
         match self.lens {
-            Lens::Merged => self.timeline().merged_before(self.walk.row(step)).crediting(&path),
+            Lens::Merged => {
+                self.timeline().merged_before(self.walk.row(step)).with_producers_of(&path)
+            }
             Lens::Path => path,
         }
     }

@@ -14,8 +14,8 @@ use super::subject::{RowMap, Subject};
 use super::theme::Ink;
 use crate::engine::Policy;
 use crate::flow::{Draft, InstrId, demangled};
+use crate::input::Input;
 use crate::isa::Target;
-use crate::load::Input;
 use crate::timeline::{Direction, RowId, Walk};
 use crate::{explain, rewrite, system};
 

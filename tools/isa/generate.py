@@ -24,7 +24,7 @@ FEATURES = """
     auto-waitcnt-before-barrier back-off-barrier cumode d16-write-vgpr32 flat-global-insts
     gfx10-3-insts gfx1250-insts gfx90a-insts gfx940-insts gfx950-insts image-insts
     lds-branch-vmem-war-hazard
-    mai-insts no-data-dep-hazard nsa-to-vmem-bug point-sample-accel precise-memory
+    mai-insts nsa-to-vmem-bug point-sample-accel precise-memory
     required-export-priority scalar-stores setreg-vgpr-msb-fixup smem-to-vector-write-hazard tgsplit
     valu-trans-use-hazard vcmpx-exec-war-hazard vcmpx-permlane-hazard vmem-to-scalar-write-hazard
     vmem-write-vgpr-in-order vscnt wait-xcnt xnack xnack-support

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::event::Event;
 use super::need::Needs;
+use super::pass::WaitPass;
 use super::scoreboard::Scoreboard;
-use super::{Addition, WaitPass};
+use crate::compilers::profile::Bug;
 use crate::flow::{BlockId, InstrId, Place};
 use crate::ir::{Instruction, Synthetic};
 use crate::isa::{Counter, Feature, File, Generation, Trait, Traits, WaitForm};
@@ -14,14 +15,14 @@ use crate::model::{WaitRule, occupancy};
 impl WaitPass<'_, '_> {
     /// The counters that a callee drains on entry, since it cannot know what its caller left.
     pub(super) fn entry_needs(&self, consumer: InstrId) -> Vec<super::Need> {
-        let target = self.model.target;
+        let target = self.rules.target;
         let absent = |counter: &Counter| {
             target.has_split_counters()
                 && !target.has(Feature::ImageInsts)
                 && matches!(counter, Counter::Export | Counter::Sample | Counter::Bvh)
         };
         let counters =
-            self.model.drain().iter().map(|(counter, _)| counter).filter(|each| !absent(each));
+            self.rules.drain().iter().map(|(counter, _)| counter).filter(|each| !absent(each));
         let mut needs = Needs::new(target, consumer, 1);
         needs.drain(&Scoreboard::default(), counters, WaitRule::FunctionEntry);
         needs.list
@@ -34,7 +35,7 @@ impl WaitPass<'_, '_> {
     }
 
     pub(super) fn add_entry_waits(&mut self) {
-        let (place, target) = (self.entry_place(), self.model.target);
+        let (place, target) = (self.entry_place(), self.rules.target);
         let wait = super::need::wait_for(&self.entry_needs(InstrId(0)));
         for synthetic in Synthetic::waits(wait, target) {
             let id = self.draft.insert(place, synthetic);
@@ -45,24 +46,12 @@ impl WaitPass<'_, '_> {
         }
     }
 
-    pub(super) fn add_other(
-        &mut self,
-        place: Place,
-        synthetic: Synthetic,
-        rule: WaitRule,
-        cause: Option<InstrId>,
-    ) {
-        let id = self.draft.insert(place, synthetic);
-        self.record.additions.insert(id, Addition { rule, cause });
-    }
-
     /// Notes whether this end of the program could let its VGPRs go while its stores finish.
     /// As in LLVM, a wait directly before it has not been applied to `board` yet.
     pub(super) fn note_program_end(&mut self, board: &Scoreboard, id: InstrId) {
         let stores = &board.brackets[Counter::Store];
         if stores.events.contains(Event::ScratchStore) {
-            // LLVM 22 keeps an earlier round's answer, which missed the stores around a loop.
-            if self.model.settings.policy.corrects_errata() {
+            if !self.rules.has(Bug::ScratchStoreInLoopMissed) {
                 self.ends_with_stores.remove(&id);
             }
         } else if stores.pending() > 0 {
@@ -71,13 +60,13 @@ impl WaitPass<'_, '_> {
     }
 
     pub(super) fn finish_exits(&mut self) {
-        if self.model.target.has(Feature::ScalarStores) {
+        if self.rules.target.has(Feature::ScalarStores) {
             self.write_back_scalar_stores();
         }
-        if self.model.expert {
+        if self.rules.expert {
             self.switch_expert_mode();
         }
-        if !self.model.unoptimised {
+        if !self.rules.unoptimised {
             self.release_vgprs();
         }
     }
@@ -87,12 +76,11 @@ impl WaitPass<'_, '_> {
     }
 
     fn write_back_scalar_stores(&mut self) {
-        // LLVM 22 does not look into bundles here.
-        let sees_all = self.model.settings.policy.corrects_errata();
+        let sees_all = !self.rules.has(Bug::BundledScalarStoreMissed);
         let is_seen = |each: &Instruction, wanted: Traits| {
             each.is(wanted) && (sees_all || !each.is(Trait::Bundled))
         };
-        let mut code = self.model.function.instructions.iter();
+        let mut code = self.rules.function.instructions.iter();
         let Some(store) = code.position(|each| is_seen(each, Trait::ScalarStore.into())) else {
             return;
         };
@@ -129,7 +117,7 @@ impl WaitPass<'_, '_> {
     }
 
     fn release_vgprs(&mut self) {
-        let (function, target) = (self.model.function, self.model.target);
+        let (function, target) = (self.rules.function, self.rules.target);
         if function.attributes.dynamic_vgprs {
             for end in self.with_trait(Trait::EndProgram) {
                 self.add_other(

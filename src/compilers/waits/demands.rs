@@ -3,14 +3,16 @@
 use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
-use super::Model;
-use super::event::{Event, LoadClass};
-use super::need::Needs;
+use super::Rules;
+use super::event::Event;
+use super::need::{Need, Needs, wait_for};
 use super::scoreboard::Scoreboard;
+use crate::compilers::RegisterWaits;
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::ir::{AddressSpace, Instruction, Operand, Pointer, Presence};
 use crate::isa::{Counter, Feature, File, Generation, Register, Role, Trait};
 use crate::model::WaitRule;
+use crate::model::hardware::LoadClass;
 
 const LOAD_COUNTERS: [Counter; 3] = [Counter::Load, Counter::Sample, Counter::Bvh];
 
@@ -18,9 +20,76 @@ const LOAD_COUNTERS: [Counter; 3] = [Counter::Load, Counter::Sample, Counter::Bv
 /// record for the whole function, and all unknown pointers are alike.
 pub(super) type ScalarLoads = FxHashMap<Option<Pointer>, BlockId>;
 
-impl Model<'_> {
+impl Rules<'_> {
+    /// Carries a scoreboard over one instruction of a finished draft.
+    pub fn replay(&self, board: &mut Scoreboard, draft: &Draft<'_>, id: InstrId) {
+        if let Some(wait) = draft[id].wait(self.target) {
+            board.apply(wait);
+        } else if !draft[id].is(Trait::Meta) && !self.is_bystander(board, &draft[id]) {
+            self.needs_of(board, draft, &mut ScalarLoads::default(), id, 0);
+            self.issue(board, draft, id);
+        }
+    }
+
+    /// Whether it is arithmetic that neither needs anything nor changes the scoreboard. Most is.
+    pub(super) fn is_bystander(&self, board: &Scoreboard, instruction: &Instruction) -> bool {
+        let others = Trait::Sopp | Trait::Terminator | Trait::Call | Trait::Return | Trait::Meta;
+        let barriers = Trait::Barrier | Trait::BarrierWait | Trait::CacheInvalidate;
+        instruction.is(Trait::Valu | Trait::Salu)
+            && !instruction.is(others | barriers | Trait::Load | Trait::Store | Trait::Vinterp)
+            && !(self.expert || self.force_zero || instruction.may_be_counted())
+            && instruction.memory.is_empty()
+            && !instruction.may_touch(board.footprint())
+            && !instruction.writes(Register::EXEC)
+    }
+
+    /// What `id` needs and does not have yet.
+    pub(super) fn needs_of(
+        &self,
+        board: &mut Scoreboard,
+        draft: &Draft<'_>,
+        scalar_loads: &mut ScalarLoads,
+        id: InstrId,
+        round: u32,
+    ) -> Vec<Need> {
+        let instruction = &draft[id];
+        let mut needs = Needs::new(self.target, id, round);
+        self.needs_before(board, draft, scalar_loads, &mut needs);
+        if self.profile.register_waits == RegisterWaits::Model {
+            needs.list.retain(|need| !need.rule.is_modelled());
+        }
+        if !needs.list.is_empty() {
+            let mut open = board.simplify(wait_for(&needs.list));
+            if instruction.is(Trait::Valu) {
+                // Between ALU instructions the hardware keeps watch even in expert mode.
+                open.take(Counter::VaVdst);
+            }
+            if instruction.is(Trait::Vmem)
+                && let Some(count) = open.take(Counter::X)
+            {
+                // Vector addresses are translated in order, so this access waits by itself.
+                board.retire(Counter::X, count);
+            }
+            needs.list.retain(|need| open.get(need.counter).is_some());
+            for need in &mut needs.list {
+                if board.brackets[need.counter].events == Event::Writeback {
+                    need.rule = WaitRule::WritebackUncounted;
+                }
+            }
+        }
+        if self.force_zero && !instruction.is(Trait::Terminator) {
+            needs.list.clear();
+            needs.drain(
+                board,
+                self.drain().iter().map(|(counter, _)| counter),
+                WaitRule::ForceZero,
+            );
+        }
+        needs.list
+    }
+
     /// Adds what `needs.consumer` requires. Some needs may turn out to hold already.
-    pub(super) fn needs_before(
+    fn needs_before(
         &self,
         board: &mut Scoreboard,
         draft: &Draft<'_>,

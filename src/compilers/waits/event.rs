@@ -1,11 +1,13 @@
 //! The kinds of event that LLVM's scoreboard tells apart, and which an instruction causes.
 
-use enumset::{EnumSet, EnumSetType};
+use enumset::EnumSetType;
 use smallvec::SmallVec;
 
-use super::Model;
+use super::Rules;
+use crate::compilers::profile::Bug;
 use crate::ir::{AddressSpace, Instruction};
 use crate::isa::{Counter, Feature, Generation, Target, Trait};
+use crate::model::hardware::LoadClass;
 
 /// Events of one kind finish in order. Two kinds on one counter may overtake each other.
 #[derive(Debug, EnumSetType)]
@@ -106,36 +108,7 @@ impl Event {
     }
 }
 
-/// Vector loads share a counter, but only those of one class write their registers in order.
-#[derive(Debug, EnumSetType)]
-pub(crate) enum LoadClass {
-    Plain,
-    Sampler,
-    Bvh,
-}
-
-impl LoadClass {
-    /// `None` for a flat access, which may be served by LDS, and for anything but vector memory.
-    pub fn of(instruction: &Instruction) -> Option<Self> {
-        if !instruction.is(Trait::Buffer | Trait::Image | Trait::Global | Trait::Scratch) {
-            None
-        } else if instruction.is(Trait::Bvh) {
-            Some(Self::Bvh)
-        } else if instruction.is(Trait::Sampler) {
-            Some(Self::Sampler)
-        } else {
-            Some(Self::Plain)
-        }
-    }
-
-    /// Every class that the instruction may turn out to be: a point sample can skip the sampler.
-    pub fn possible(instruction: &Instruction, target: &Target) -> EnumSet<Self> {
-        let shortcut = instruction.is(Trait::PointSample) && target.has(Feature::PointSampleAccel);
-        Self::of(instruction).into_iter().chain(shortcut.then_some(Self::Plain)).collect()
-    }
-}
-
-impl Model<'_> {
+impl Rules<'_> {
     /// The events that issuing this instruction causes, in the order that they are scored.
     pub(super) fn events_of(&self, instruction: &Instruction) -> SmallVec<[Event; 4]> {
         let mut events = SmallVec::new();
@@ -173,8 +146,7 @@ impl Model<'_> {
         instruction: &Instruction,
         events: &mut SmallVec<[Event; 4]>,
     ) {
-        // Not counting this, LLVM 22 drops the fence's wait after it.
-        if instruction.is(Trait::L2Writeback) && self.settings.policy.corrects_errata() {
+        if instruction.is(Trait::L2Writeback) && !self.has(Bug::WritebackUncounted) {
             return events.push(Event::Writeback);
         }
         let counted = self.reaches_memory(instruction) && !instruction.is(Trait::Uncounted);
@@ -218,13 +190,12 @@ impl Model<'_> {
 
     /// Whether a flat instruction counts as an LDS access too.
     fn reaches_lds(&self, instruction: &Instruction) -> bool {
-        // LLVM 22 counts a global-to-LDS load here, but the hardware does not.
-        let miscounted = instruction.is(Trait::LdsDma) && self.settings.policy.corrects_errata();
+        let is_transfer = instruction.is(Trait::LdsDma) && !self.has(Bug::LdsDmaCountsAsLds);
         // Before gfx9 every global access is a flat one, and assembly does not say which are.
         let presumed_global = self.lenient && !self.target.has(Feature::FlatGlobalInsts);
         instruction.is(Trait::Flat)
             && instruction.is(Trait::CountsLgkm)
-            && !(miscounted || presumed_global || self.target.has(Feature::Tgsplit))
+            && !(is_transfer || presumed_global || self.target.has(Feature::Tgsplit))
             && instruction
                 .may_access(|space| matches!(space, AddressSpace::Lds | AddressSpace::Flat))
     }

@@ -3,11 +3,14 @@
 //! A loop that reads a value loaded before it needs a wait for that value on the first trip only.
 //! Placed inside the loop, the wait also holds up every later trip for the loop's own accesses.
 
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use super::Rules;
 use super::loop_code::LoopCode;
 use super::need::{Need, Needs};
 use super::scoreboard::Scoreboard;
-use super::{Model, WaitPass};
-use crate::engine::Policy;
+use crate::compilers::profile::Flush;
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::isa::{Counter, Feature, Footprint, Register, Trait};
 use crate::model::WaitRule;
@@ -89,26 +92,42 @@ impl Survey {
     }
 }
 
-impl WaitPass<'_, '_> {
+/// The decisions of one run of the pass.
+#[derive(Default)]
+pub(super) struct Flushes {
+    /// By preheader.
+    pub decisions: BTreeMap<BlockId, FlushDecision>,
+    /// By loop, once any has to be looked at.
+    loop_code: OnceCell<Vec<LoopCode>>,
+}
+
+impl Flushes {
     /// The needs at the end of `block`, if it leads into a loop that is better entered drained.
-    pub(super) fn flush_needs(&mut self, board: &Scoreboard, block: BlockId) -> Vec<Need> {
-        let (model, cfg) = (&self.model, &self.model.function.cfg);
-        let may_flush = !model.lenient && model.settings.policy != Policy::Tight;
+    pub fn needs(
+        &mut self,
+        rules: &Rules<'_>,
+        draft: &Draft<'_>,
+        board: &Scoreboard,
+        block: BlockId,
+        round: u32,
+    ) -> Vec<Need> {
+        let cfg = &rules.function.cfg;
+        let may_flush = !rules.lenient && rules.profile.flush != Flush::Never;
         let next = cfg.successors(block).next().filter(|_| may_flush);
         let entered = next.and_then(|next| cfg.loops().innermost(next));
         let Some(the_loop) = entered.filter(|each| each.preheader == Some(block)) else {
             return Vec::new();
         };
         // Decided once, in the first round, so that it cannot flip back and forth.
-        let decision = *self.record.flushes.entry(block).or_insert_with(|| {
+        let decision = *self.decisions.entry(block).or_insert_with(|| {
             let has_vectors =
                 board.brackets.values().any(|it| it.scores.footprint().meets(Footprint::VECTORS));
             let code = if has_vectors {
-                &self.loop_code.get_or_init(|| model.loop_code(self.draft))[the_loop.index]
+                &self.loop_code.get_or_init(|| rules.loop_code(draft))[the_loop.index]
             } else {
                 &LoopCode::default()
             };
-            model.decide_flush(board, self.draft, the_loop.header, code)
+            rules.decide_flush(board, draft, the_loop.header, code)
         });
         let flushes: [(_, &[Counter], _); 2] = [
             (
@@ -121,7 +140,7 @@ impl WaitPass<'_, '_> {
         let mut all = Vec::new();
         for (read, counters, rule) in flushes {
             let Some(LoadedRead { reader, register, load }) = read else { continue };
-            let mut needs = Needs::new(model.target, reader, self.round);
+            let mut needs = Needs::new(rules.target, reader, round);
             let is_pending = |counter: &Counter| !board.brackets[*counter].events.is_empty();
             needs.drain(board, counters.iter().copied().filter(is_pending), rule);
             let (producer, register) = (Some(load), Some(register));
@@ -131,7 +150,7 @@ impl WaitPass<'_, '_> {
     }
 }
 
-impl Model<'_> {
+impl Rules<'_> {
     /// Decides for a loop, given the scoreboard at the end of its preheader.
     fn decide_flush(
         &self,
@@ -142,7 +161,7 @@ impl Model<'_> {
     ) -> FlushDecision {
         let mut survey = Survey::default();
         code.instructions().for_each(|id| self.survey(board, draft, id, &mut survey));
-        let is_eased = self.settings.policy == Policy::FlushUnused && survey.vector.own.is_some();
+        let is_eased = self.profile.flush == Flush::AlsoUnused && survey.vector.own.is_some();
         let unused = survey.unused_load().filter(|_| is_eased);
         survey.vector.own.take_if(|_| unused.is_some());
         let loads = survey.vector.first_conditions().and_then(|read| match survey {

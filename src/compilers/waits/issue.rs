@@ -1,13 +1,14 @@
 //! What issuing an instruction does to the scoreboard.
 
-use super::Model;
-use super::event::{Event, LoadClass};
+use super::Rules;
+use super::event::Event;
 use super::scoreboard::{Score, Scoreboard};
 use crate::flow::{Draft, InstrId};
 use crate::ir::{AddressSpace, Instruction, Operand};
-use crate::isa::{Counter, Feature, Register, Role, Trait};
+use crate::isa::{Counter, Register, Role, Trait};
+use crate::model::hardware::LoadClass;
 
-impl Model<'_> {
+impl Rules<'_> {
     pub(super) fn issue(&self, board: &mut Scoreboard, draft: &Draft<'_>, id: InstrId) {
         let instruction = &draft[id];
         let events = self.events_of(instruction);
@@ -55,11 +56,6 @@ impl Model<'_> {
         if let Some(count) = instruction.field(Role::WaitExp) {
             board.retire(Counter::Export, count);
         }
-    }
-
-    /// The part of the register files that an operand stands for.
-    pub(super) fn tracked(&self, register: Register) -> Register {
-        if self.target.has(Feature::D16WriteVgpr32) { register.widened() } else { register }
     }
 
     fn note_load_class(&self, board: &mut Scoreboard, instruction: &Instruction) {

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Model;
+use super::Rules;
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::isa::Trait;
 
@@ -51,7 +51,7 @@ impl LoopCode {
     }
 }
 
-impl Model<'_> {
+impl Rules<'_> {
     /// For each loop of the function.
     pub(super) fn loop_code(&self, draft: &Draft<'_>) -> Vec<LoopCode> {
         let loops = self.function.cfg.loops();

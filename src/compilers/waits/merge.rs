@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::need::{Need, Needs, wait_for};
+use super::pass::{Task, WaitPass};
 use super::scoreboard::Scoreboard;
-use super::{Mode, WaitPass};
+use crate::compilers::profile::Bug;
 use crate::flow::{InstrId, Place};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Depctr, Register, Trait, Wait, WaitForm};
@@ -27,23 +28,23 @@ impl WaitPass<'_, '_> {
         }
         let inherited: Vec<Need> =
             run.iter().filter_map(|id| self.record.needs.remove(id)).flatten().collect();
-        let (mut standing, unmet) = match self.mode {
-            Mode::Compile => self.combine(board, run, &mut needs),
-            Mode::Amend(_) => self.tighten(board, run, &needs),
+        let (mut standing, unmet) = match self.task {
+            Task::Compile => self.combine(board, run, &mut needs),
+            _ => self.tighten(board, run, &needs),
         };
         standing.extend(self.draft.add_wait(place, unmet));
         board.apply(unmet);
-        if self.model.lenient {
+        if self.rules.lenient {
             board.release_sources_of_finished_stores();
         }
         let reasons = inherited.into_iter().chain(needs);
-        reasons.for_each(|need| self.credit(&standing, need));
+        reasons.for_each(|need| self.note_reason(&standing, need));
     }
 
     /// Files a need under the wait that meets it, keeping the round that first raised it.
-    fn credit(&mut self, standing: &Run, need: Need) {
+    fn note_reason(&mut self, standing: &Run, need: Need) {
         let meets = |id: &&InstrId| {
-            self.draft[**id].built_in_wait(self.model.target).satisfies(need.counter, need.count)
+            self.draft[**id].built_in_wait(self.rules.target).satisfies(need.counter, need.count)
         };
         let Some(wait) = standing.iter().find(meets) else { return };
         let filed = self.record.needs.entry(*wait).or_default();
@@ -62,7 +63,7 @@ impl WaitPass<'_, '_> {
     /// As a compiler: the run becomes the fewest instructions that keep every hard wait, whatever
     /// soft waits are still of use, and the needs. Returns what is left of it, and the rest to add.
     fn combine(&mut self, board: &mut Scoreboard, run: &Run, needs: &mut Vec<Need>) -> (Run, Wait) {
-        let target = self.model.target;
+        let target = self.rules.target;
         let mut soft = wait_for(needs);
         let is_forced = needs.iter().any(|need| need.rule == WaitRule::ForceZero);
         let mut hard = if is_forced { soft } else { Wait::default() };
@@ -76,16 +77,15 @@ impl WaitPass<'_, '_> {
             if form.is_obsolete(target) {
                 continue;
             }
-            let is_soft = instruction.is(Trait::Soft) && !self.model.unoptimised;
+            let is_soft = instruction.is(Trait::Soft) && !self.rules.unoptimised;
             if form == WaitForm::LdsDma && !target.has_split_counters() {
                 let mut fence = Needs::new(target, self.draft.next(id).unwrap_or(id), self.round);
                 fence.register(board, Counter::Load, Register::LDS, |_| WaitRule::LdsDmaFence);
                 hard = hard.and(wait_for(&fence.list));
                 needs.extend(fence.list);
             } else if is_soft || form == WaitForm::Depctr {
-                // From gfx12 on, LLVM 22 lets a soft wait imply others even as it drops that wait.
-                let is_early =
-                    !target.has_split_counters() || self.model.settings.policy.corrects_errata();
+                let is_early = !target.has_split_counters()
+                    || !self.rules.has(Bug::DroppedSoftWaitImpliesOthers);
                 soft = soft.and(if is_early { board.simplify(wait) } else { wait });
             } else {
                 hard = hard.and(wait);
@@ -129,7 +129,7 @@ impl WaitPass<'_, '_> {
 
     /// Makes the wait at `id` hold these counts, or removes it if it then has nothing to do.
     fn rewrite(&mut self, id: InstrId, form: WaitForm, counts: Wait) -> Option<InstrId> {
-        let target = self.model.target;
+        let target = self.rules.target;
         // The other fields of a depctr belong to the hazard rules.
         let (constant, is_needed) = if form == WaitForm::Depctr {
             let constant = form.encode_into(self.draft[id].immediate(), counts, target);
@@ -148,7 +148,7 @@ impl WaitPass<'_, '_> {
     /// As an editor: every wait stays, and one is tightened only for a need that none of them
     /// meets. Returns the run, and the rest to add.
     fn tighten(&mut self, board: &mut Scoreboard, run: &Run, needs: &[Need]) -> (Run, Wait) {
-        let target = self.model.target;
+        let target = self.rules.target;
         let mut standing = run.clone();
         standing.extend(
             needs.iter().map(|need| need.consumer).find(|id| self.draft[*id].is(Trait::Vinterp)),

@@ -14,10 +14,11 @@
 use enum_map::EnumMap;
 use enumset::EnumSet;
 
-use super::event::{Event, LoadClass};
+use super::event::Event;
 use crate::flow::InstrId;
 use crate::flow::solver::State;
 use crate::isa::{Counter, Footprint, Register, Target, Wait};
+use crate::model::hardware::LoadClass;
 use crate::model::register_map::RegisterMap;
 
 /// An event's place on its counter, and the instruction that caused it.

@@ -11,12 +11,13 @@ use itertools::Itertools;
 use self::motion::moved;
 use super::compare::stripped;
 use super::{Analysis, tight};
+use crate::compilers::hazards;
 use crate::compilers::waits::{Basis, Event, Need};
 use crate::flow::{BlockId, Draft, Function, InstrId, Place};
 use crate::isa::{Counter, Feature, Register, Trait};
 use crate::model::hardware::Dependency;
 use crate::model::stalls::Estimate;
-use crate::model::{WaitRule, hardware, hazards, stalls};
+use crate::model::{WaitRule, hardware, stalls};
 
 /// Every idea takes a run over the whole function, so in a large one fewer places are looked at.
 const MOST_PLACES: usize = 10;
@@ -84,8 +85,7 @@ pub(crate) fn advise(analysis: &Analysis<'_>, estimate: &Estimate) -> Vec<Advice
 /// The estimate once the waits and NOPs that `draft` lacks are in place.
 fn rebuilt(analysis: &Analysis<'_>, mut draft: Draft<'_>) -> u64 {
     hardware::repair(&mut draft);
-    let askers = hazards::askers(analysis.settings.policy, draft.function);
-    hazards::insert(&mut draft, askers);
+    hazards::cure(&mut draft, analysis.settings.policy.profile(analysis.draft.function));
     stalls::cycles(&draft)
 }
 
@@ -100,8 +100,8 @@ struct Adviser<'a, 'f> {
 impl<'f> Adviser<'_, 'f> {
     fn for_wait(&self, at: InstrId) -> Vec<(InstrId, Remedy)> {
         let (draft, counters) = (&self.analysis.draft, &self.analysis.judgements[&at].counters);
-        let credits = counters.iter().flat_map(|each| &each.duty.credits);
-        let served = credits.filter(|each| each.backup.is_none()).map(|each| each.dependency);
+        let dependents = counters.iter().flat_map(|each| &each.effect.dependents);
+        let served = dependents.filter(|each| each.backup.is_none()).map(|each| each.dependency);
         let served = served.collect_vec();
         let needs = counters.iter().flat_map(|each| &each.needs);
         let cause = self.estimate[at].cause;
@@ -156,9 +156,10 @@ impl<'f> Adviser<'_, 'f> {
     fn first_trip(&self, at: InstrId) -> Option<Remedy> {
         let (draft, loops) = (&self.analysis.draft, self.analysis.draft.function.cfg.loops());
         let the_loop = loops.innermost(draft.block_of(at))?;
-        let credits = self.analysis.judgements[&at].counters.iter().flat_map(|it| &it.duty.credits);
-        let binding = credits.filter(|credit| credit.is_binding());
-        let mut loads = binding.map(|credit| credit.dependency.operation.producer);
+        let dependents =
+            self.analysis.judgements[&at].counters.iter().flat_map(|it| &it.effect.dependents);
+        let binding = dependents.filter(|dependent| dependent.is_binding());
+        let mut loads = binding.map(|dependent| dependent.dependency.operation.producer);
         let is_outside = |load| !loops.contains(the_loop, draft.block_of(load));
         let load = loads.clone().next().filter(|_| loads.all(is_outside))?;
         Some(Remedy::Flush { header: the_loop.header, load })
@@ -220,7 +221,7 @@ impl<'f> Adviser<'_, 'f> {
             Remedy::Flush { header, .. } => {
                 let mut draft = analysis.draft.clone();
                 let preheader = draft.function.cfg.loops().innermost(header)?.preheader?;
-                let counters = analysis.judgements[&at].counters.iter().map(|it| it.duty.counter);
+                let counters = analysis.judgements[&at].counters.iter().map(|it| it.effect.counter);
                 tight::flush(&mut draft, preheader, counters.map(|it: Counter| (it, 0)).collect());
                 self.without(at, draft)
             }

@@ -6,11 +6,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cause, Finding, Severity};
-use crate::compilers::waits;
-use crate::compilers::waits::{Basis, Mode, Need};
-use crate::engine::{Policy, Settings};
+use crate::compilers::waits::{Basis, Need, Rules, Switches, Task};
+use crate::compilers::{Policy, waits};
 use crate::flow::{Change, Draft, Function, InstrId};
-use crate::ir::{Access, Compiler, Synthetic};
+use crate::ir::{Access, Synthetic};
 use crate::isa::{Feature, Wait};
 use crate::model::hardware::{Certainty, Dependency, Hardware, Unmet};
 use crate::model::{WaitRule, hardware};
@@ -76,13 +75,14 @@ fn hardware_findings(
 pub(crate) fn missing_waits(
     draft: &Draft<'_>,
     hardware: &Hardware,
-    settings: Settings,
+    switches: Switches,
 ) -> Vec<Finding> {
     let function = draft.function;
     let all = hardware.unmet(draft);
     let mut found = hardware_findings(draft, hardware, &all);
     let mut additions = Vec::new();
-    if function.listing.compiler == Compiler::Llvm {
+    let profile = Policy::safe().profile(function);
+    if profile.has_wait_pass {
         // LLVM's wishes are judged with the faults already cured, or one cause would show twice.
         let (mut scratch, mut faults) = (draft.clone(), FxHashMap::default());
         for unmet in all.iter().filter(|unmet| hardware::is_fault(&unmet.dependencies, draft)) {
@@ -90,8 +90,8 @@ pub(crate) fn missing_waits(
             scratch.require_wait(at, hardware::wait_for(&unmet.dependencies));
             faults.insert(at, unmet.cure);
         }
-        let settings = Settings { policy: Policy::Safe, force_zero: false, ..settings };
-        let record = waits::insert(&mut scratch, settings, Mode::Amend(None), None);
+        let rules = Rules::new(function, profile, Switches { force_zero: false, ..switches });
+        let record = waits::run(&mut scratch, rules, Task::Complete);
         let missing = record.missing.into_iter().filter(|need| !is_met_by_full_counter(need));
         for (at, mut needs) in missing.into_group_map_by(|need| need.consumer) {
             let is_proven = |need: &Need| need.rule.is_literal(&function.target);

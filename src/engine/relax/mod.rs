@@ -15,37 +15,38 @@ use itertools::Itertools;
 
 pub(crate) use self::doubt::Doubt;
 pub(super) use self::doubt::out_of_view;
+use super::passes::Passes;
 use super::verdict::{Judgement, Verdict};
-use super::{Policy, Settings, complete_waits, observe_waits, verdict};
+use super::{Policy, verdict};
+use crate::compilers::{self, Profile};
 use crate::flow::{Change, Draft, InstrId, Patch, Place};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Role, Trait, Wait};
 use crate::model::hardware::Hardware;
 use crate::model::hazards;
-use crate::model::hazards::{Hazard, HazardRecord};
+use crate::model::hazards::Hazard;
 
 /// What is to become of some waits or NOPs; `None` for one that is to go.
 type Changes = BTreeMap<InstrId, Option<Change>>;
 
-pub(super) fn relax(draft: &mut Draft<'_>, settings: Settings) {
+pub(super) fn relax<'f>(draft: &mut Draft<'f>, passes: &Passes<'f>) {
     if Doubt::of(draft).is_some() {
         return;
     }
     loop {
         // Waits first: the NOPs can then be cut to what is left to need them.
         let (fixes, waits): (Changes, Changes) =
-            excess(draft, settings).into_iter().partition(|(id, _)| hazards::is_fix(&draft[*id]));
-        match [waits, fixes].into_iter().find_map(|turn| lightened(draft, turn, settings)) {
+            excess(draft, passes).into_iter().partition(|(id, _)| hazards::is_fix(&draft[*id]));
+        match [waits, fixes].into_iter().find_map(|turn| lightened(draft, turn, passes)) {
             Some(lighter) => *draft = lighter,
             None => return,
         }
     }
 }
 
-fn excess(draft: &mut Draft<'_>, settings: Settings) -> Changes {
-    let waits = observe_waits(draft, settings);
-    let judgements =
-        verdict::judge(draft, &Hardware::solve(draft), &waits, &HazardRecord::default());
+fn excess<'f>(draft: &mut Draft<'f>, passes: &Passes<'f>) -> Changes {
+    let waits = passes.observe_waits(draft);
+    let judgements = verdict::judge(draft, &Hardware::solve(draft), &waits, &BTreeMap::new());
     let unseen = out_of_view(draft);
     let may_change = |id: InstrId| !draft[id].is(Trait::FromInlineAsm) && !unseen.contains(&id);
     let excess =
@@ -54,11 +55,16 @@ fn excess(draft: &mut Draft<'_>, settings: Settings) -> Changes {
 }
 
 /// The draft with those of the changes that lay no hazard bare, if that is a gain.
-fn lightened<'f>(draft: &Draft<'f>, mut changes: Changes, settings: Settings) -> Option<Draft<'f>> {
+fn lightened<'f>(
+    draft: &Draft<'f>,
+    mut changes: Changes,
+    passes: &Passes<'f>,
+) -> Option<Draft<'f>> {
     if changes.is_empty() {
         return None;
     }
-    let known = breaches(draft, settings).into_iter().into_group_map_by(|hazard| hazard.consumer);
+    let known =
+        breaches(draft, passes.profile()).into_iter().into_group_map_by(|hazard| hazard.consumer);
     let is_new = |new: &Hazard| {
         let is_as_bad =
             |old: &Hazard| std::ptr::eq(old.rule, new.rule) && old.shortfall() >= new.shortfall();
@@ -67,8 +73,8 @@ fn lightened<'f>(draft: &Draft<'f>, mut changes: Changes, settings: Settings) ->
     loop {
         let mut trial = draft.clone();
         changes.iter().for_each(|(id, change)| apply(&mut trial, *id, change.as_ref()));
-        complete_waits(&mut trial, settings);
-        let bared = breaches(&trial, settings).into_iter().filter(is_new).collect_vec();
+        passes.complete_waits(&mut trial);
+        let bared = breaches(&trial, passes.profile()).into_iter().filter(is_new).collect_vec();
         if bared.is_empty() {
             return (weight(&trial) < weight(draft)).then_some(trial);
         }
@@ -88,9 +94,9 @@ fn apply(draft: &mut Draft<'_>, id: InstrId, change: Option<&Change>) {
 }
 
 /// Under the policy's rules and under those of `check`.
-fn breaches(draft: &Draft<'_>, settings: Settings) -> Vec<Hazard> {
-    let askers = |policy| hazards::askers(policy, draft.function);
-    hazards::insert(&mut draft.clone(), askers(settings.policy) | askers(Policy::Safe)).found
+fn breaches(draft: &Draft<'_>, mut profile: Profile) -> Vec<Hazard> {
+    profile.hazards |= Policy::safe().profile(draft.function).hazards;
+    compilers::hazards::cure(&mut draft.clone(), profile).found
 }
 
 /// The instructions that may have kept a hazard away.
@@ -124,9 +130,9 @@ pub(super) fn weaker(draft: &Draft<'_>, id: InstrId, judgement: &Judgement) -> O
     let target = draft.target();
     let kept: Wait = (judgement.counters.iter())
         .filter_map(|each| match each.verdict {
-            Verdict::Strict => Some((each.duty.counter, each.sufficient()?)),
+            Verdict::Strict => Some((each.effect.counter, each.sufficient()?)),
             Verdict::Idle => None,
-            _ => Some((each.duty.counter, each.duty.count)),
+            _ => Some((each.effect.counter, each.effect.count)),
         })
         .collect();
     if draft[id].is(Trait::Vinterp) {

@@ -9,7 +9,7 @@ fn relaxed(target: &str, text: &str) -> (String, usize) {
     let program = from_bytes("k.s", text.replace('|', "\n").as_bytes(), &options).unwrap().program;
     let (functions, settings) = (program.functions.iter(), Settings::default());
     let edits = functions.clone().map(|function| {
-        Edits::of(&engine::insert(function, Settings { relax: true, ..settings }).draft).unwrap()
+        Edits::of(&engine::insert(function, Settings { relax: true, ..settings })).unwrap()
     });
     let bytes = Edited::by_listing(edits).unwrap()[0].pieces().collect::<Vec<_>>().concat();
     let findings = functions.flat_map(|function| engine::analyse(function, settings).findings);

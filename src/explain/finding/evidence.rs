@@ -7,7 +7,7 @@ use crate::isa::Target;
 use crate::model::WaitRule;
 use crate::model::evidence::{Breach, Evidence, Source, Witness};
 use crate::model::hardware::Dependency;
-use crate::model::hazards::{Asker, Hazard};
+use crate::model::hazards::{Authority, Hazard};
 
 /// The weightiest kind of source that a finding rests on, and the sentences that cite them.
 #[derive(Default)]
@@ -57,9 +57,9 @@ impl Known {
     }
 
     pub fn of_hazard(hazard: &Hazard, draft: &Draft<'_>) -> Self {
-        let is_error = hazard.asker == Asker::Hardware;
+        let is_error = hazard.authority == Authority::Hardware;
         let known = Self::new(&hazard.rule.evidence, hazard.breach(draft), is_error);
-        if Asker::MODEL.contains(hazard.asker) || !known.by.is_some_and(Witness::is_proof) {
+        if Authority::MODEL.contains(hazard.authority) || !known.by.is_some_and(Witness::is_proof) {
             return known;
         }
         let sentence = "Only the compiler's way of counting asks for this. By the hardware model \

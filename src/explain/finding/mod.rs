@@ -14,7 +14,6 @@ use crate::engine::{Cause, Finding, Severity};
 use crate::flow::{BlockId, Draft, InstrId, Way};
 use crate::isa::Trait;
 use crate::model::evidence::Witness;
-use crate::rewrite;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -123,7 +122,7 @@ impl Explainer<'_, '_> {
                 (Kind::UnknownInstruction, remark(REMARK_RULES[2], message.into()))
             }
             Cause::Unknown => {
-                let text = rewrite::text_of(as_written, at);
+                let text = as_written.text(at);
                 let message = format!(
                     "`{text}` is not an instruction that waitscope knows, so verdicts after it \
                      may be wrong."
@@ -138,11 +137,7 @@ impl Explainer<'_, '_> {
         details.extend(self.repeats(&finding.repeats));
         details.extend(self.path(&path));
         details.extend(known.sentences);
-        let fix = finding
-            .fix
-            .iter()
-            .map(|change| rewrite::text_of_change(as_written, at, change))
-            .collect();
+        let fix = finding.fix.iter().map(|change| as_written.text_of_change(at, change)).collect();
         Diagnosis {
             at,
             kind,

@@ -14,11 +14,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-pub(super) use self::blob::Blob;
+pub(crate) use self::blob::Blob;
 use self::code_object::{Details, Symbol};
 use self::container::Location;
-pub(super) use self::container::recognises;
-pub(super) use self::disassembler::Disassembler;
+pub(crate) use self::container::recognises;
+pub(crate) use self::disassembler::Disassembler;
 use self::disassembler::ObjectFile;
 use super::assembly::objdump::{encoded, header};
 use super::{Entry, Error, Loaded, Options, assembly, refusal, whole_lines};
@@ -35,7 +35,7 @@ struct CodeObject {
     functions: Vec<Symbol>,
 }
 
-pub(super) struct Binary {
+pub(crate) struct Binary {
     name: String,
     options: Options,
     objects: Vec<CodeObject>,

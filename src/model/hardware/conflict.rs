@@ -1,10 +1,9 @@
 //! Who may not pass an operation in flight.
 
-use super::{Certainty, Hold, Operation, Queue};
-use crate::compilers::waits::LoadClass;
+use super::{Certainty, Hold, LoadClass, Operation, Queue};
 use crate::flow::{Draft, InstrId};
-use crate::ir::{Access, Instruction, Presence, Synthetic};
-use crate::isa::{Counter, Feature, Generation, Register, Target, Trait};
+use crate::ir::{Access, Compiler, Instruction, Presence, Synthetic};
+use crate::isa::{Counter, Feature, Generation, Register, Target, Trait, Wait};
 use crate::model::WaitRule;
 use crate::model::evidence::{Breach, Witness};
 
@@ -195,4 +194,22 @@ pub(super) fn deallocates(instruction: &Instruction, target: &Target) -> bool {
     instruction.is(Trait::Message)
         && instruction.immediate() == Synthetic::DEALLOC_VGPRS
         && target.generation() >= Generation::Gfx11
+}
+
+/// The wait that satisfies all of these, whichever way their doubts turn out.
+pub(crate) fn wait_for(dependencies: &[Dependency]) -> Wait {
+    dependencies
+        .iter()
+        .map(|each| (each.operation.counter, each.operation.younger.into()))
+        .collect()
+}
+
+/// Whether an instruction with these unmet dependencies calls for a wait. ACO follows each lane,
+/// so its code may touch the other lanes of a pending result; LLVM's never does.
+pub(crate) fn is_fault(unmet: &[Dependency], draft: &Draft<'_>) -> bool {
+    let doubted = match draft.function.listing.compiler {
+        Compiler::Llvm => Certainty::Unshown,
+        Compiler::Aco => Certainty::OtherLanes,
+    };
+    unmet.iter().any(|each| each.operation.certainty < doubted)
 }

@@ -3,9 +3,10 @@
 use enum_map::EnumMap;
 use rustc_hash::FxHashMap;
 
+use super::conflict::deallocates;
 use super::{Certainty, Dependency, Hardware, InFlight, Operation, is_fault, wait_for};
 use crate::flow::{Draft, InstrId};
-use crate::isa::{Counter, Wait};
+use crate::isa::{Counter, Trait, Wait};
 
 /// An instruction that may come too early.
 #[derive(Clone, Debug)]
@@ -113,4 +114,18 @@ impl Hardware {
         }
         faults.all
     }
+}
+
+/// Adds the least that cures every fault. Returns whether there was any.
+pub(crate) fn repair(draft: &mut Draft<'_>) -> bool {
+    let mut faults = Hardware::solve(draft).unmet(draft);
+    faults.retain(|unmet| is_fault(&unmet.dependencies, draft));
+    for Unmet { dependencies, .. } in &faults {
+        let consumer = dependencies[0].consumer;
+        // The message that frees the VGPRs keeps its NOP directly before it.
+        let is_freeing = deallocates(&draft[consumer], draft.target());
+        let nop = draft.previous(consumer).filter(|id| is_freeing && draft[*id].is(Trait::Nop));
+        draft.require_wait(nop.unwrap_or(consumer), wait_for(dependencies));
+    }
+    !faults.is_empty()
 }

@@ -5,11 +5,11 @@ use itertools::Itertools;
 
 use super::conflict::Dependency;
 use super::modes::{Issue, Modes};
-use super::observers::is_plain_load;
 use super::operation::{Certainty, Hold, Operation};
 use super::queue::{Queue, Slot};
-use crate::flow::solver::State;
+use crate::flow::solver::{Schedule, State};
 use crate::flow::{Draft, Function, InstrId};
+use crate::ir::Instruction;
 use crate::isa::{Counter, Feature, Trait, Wait};
 
 /// Where paths join, this many producers are remembered for each register, the most urgent first.
@@ -218,7 +218,7 @@ fn oldest_first(mut operations: Vec<Operation>) -> Vec<Operation> {
 }
 
 impl State for InFlight {
-    const ALTERNATES: bool = true;
+    const SCHEDULE: Schedule = Schedule::RoundsBothWays;
 
     fn join(&mut self, other: &Self) -> bool {
         let mut changed = false;
@@ -251,4 +251,12 @@ impl State for InFlight {
     fn is_empty(&self) -> bool {
         self.operations.is_empty() && self.gauges.values().all(|gauge| gauge.depth == 0)
     }
+}
+
+/// Whether it only loads registers from vector memory, with no word on caches or coherence.
+pub(super) fn is_plain_load(instruction: &Instruction) -> bool {
+    instruction.is(Trait::Vmem)
+        && instruction.is(Trait::Load)
+        && !instruction.is(Trait::Store | Trait::LdsDma | Trait::Coherent | Trait::CacheControl)
+        && !instruction.is_flat()
 }

@@ -4,28 +4,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::service::{Duty, Working};
+use super::effect::{Observer, WaitEffect, Working};
+use super::in_flight::is_plain_load;
 use super::{Hold, slots_of};
 use crate::flow::{Draft, InstrId, Place};
 use crate::ir::{Compiler, Instruction};
 use crate::isa::{Counter, Target, Trait};
-
-/// An instruction that could observe the order of memory accesses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Observer {
-    /// A barrier, a cache operation, a message or the end of the function.
-    Boundary(InstrId),
-    /// Another access. A fence between two accesses looks like any other wait for zero.
-    Access(InstrId),
-}
-
-/// Whether it only loads registers from vector memory, with no word on caches or coherence.
-pub(super) fn is_plain_load(instruction: &Instruction) -> bool {
-    instruction.is(Trait::Vmem)
-        && instruction.is(Trait::Load)
-        && !instruction.is(Trait::Store | Trait::LdsDma | Trait::Coherent | Trait::CacheControl)
-        && !instruction.is_flat()
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Sought {
@@ -72,16 +56,16 @@ impl<'a, 'f> Observers<'a, 'f> {
         Self { draft, working, nearest: FxHashMap::default() }
     }
 
-    pub fn of(&mut self, wait: InstrId, duty: &Duty) -> Option<Observer> {
+    pub fn of(&mut self, wait: InstrId, effect: &WaitEffect) -> Option<Observer> {
         // A transfer into LDS has no register to show who needs it, whatever the count.
-        let may_be_fence =
-            duty.count == 0 || duty.retired.iter().any(|operation| operation.hold == Hold::LdsDma);
-        match self.after(wait, Sought::Boundary, duty.counter) {
+        let may_be_fence = effect.count == 0
+            || effect.retired.iter().any(|operation| operation.hold == Hold::LdsDma);
+        match self.after(wait, Sought::Boundary, effect.counter) {
             Some(boundary) => Some(Observer::Boundary(boundary)),
             None if may_be_fence => {
-                let is_plain = self.is_lone_drain_of_loads(wait, duty);
+                let is_plain = self.is_lone_drain_of_loads(wait, effect);
                 let sought = if is_plain { Sought::AccessBeyondLoads } else { Sought::Access };
-                self.after(wait, sought, duty.counter).map(Observer::Access)
+                self.after(wait, sought, effect.counter).map(Observer::Access)
             }
             None => None,
         }
@@ -89,14 +73,14 @@ impl<'a, 'f> Observers<'a, 'f> {
 
     /// A fence names several counters, or follows a store or something else that asks for order.
     /// Only LLVM's assembly is sure to show which loads are coherent.
-    fn is_lone_drain_of_loads(&self, wait: InstrId, duty: &Duty) -> bool {
+    fn is_lone_drain_of_loads(&self, wait: InstrId, effect: &WaitEffect) -> bool {
         let draft = self.draft;
         let neighbours = [draft.previous(wait), draft.next(wait)].into_iter().flatten();
         let is_on_memory =
             |id: InstrId| draft[id].wait_form().is_some() && draft[id].depctr().is_none();
         draft.function.is_assembly()
             && draft.function.listing.compiler == Compiler::Llvm
-            && !duty.gauge.may_need_order
+            && !effect.gauge.may_need_order
             && draft[wait].built_in_wait(draft.target()).effective(draft.target()).iter().count()
                 == 1
             && !neighbours.into_iter().any(is_on_memory)
@@ -126,7 +110,6 @@ fn nearest_ahead(
     is_sought: impl Fn(InstrId) -> bool,
     is_stop: impl Fn(InstrId) -> bool,
 ) -> Vec<Option<InstrId>> {
-    crate::cancel::checkpoint();
     let mut nearest = vec![None; draft.id_count() + draft.function.blocks.len()];
     let sought = draft.ids().filter(|id| is_sought(*id));
     let mut due: VecDeque<_> = sought.map(|id| (Place::Before(id), id)).collect();

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::compilers::waits::LoadClass;
+use super::LoadClass;
 use crate::ir::{AddressSpace, Instruction};
 use crate::isa::{Counter, Feature, Generation, Target, Trait};
 

@@ -30,7 +30,6 @@ impl Hardware {
         dependency: &Dependency,
         searches: usize,
     ) -> Option<Route> {
-        crate::cancel::checkpoint();
         let (target, unmet) = (draft.target(), dependency.operation);
         let mut budget = LEAST_BUDGET.max(SHARED_BUDGET / searches);
         // Each place entered, with the operation as it stood there and the entry that led to it.

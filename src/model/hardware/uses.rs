@@ -11,8 +11,8 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::Operation;
+use super::effect::Working;
 use super::modes::Modes;
-use super::service::Working;
 use crate::flow::{BlockId, Draft, InstrId, Place};
 use crate::isa::Trait;
 
@@ -105,7 +105,6 @@ pub(super) fn first_uses(
         }
     }
     for mut open in open_by_kind.into_values() {
-        crate::cancel::checkpoint();
         let starts: Vec<_> = open.iter().map(|(_, block, _)| *block).collect();
         let blocks = finder.blocks_beyond(&starts, retired[open[0].0].1.as_issued());
 

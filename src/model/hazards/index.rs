@@ -8,8 +8,8 @@ use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::credit::may_be_fix;
-use super::rule::{Asker, Rule, Special};
+use super::fix::may_be_fix;
+use super::rule::{Authority, Rule, Special};
 use super::walk::glance_back;
 use crate::flow::{BlockId, Draft, Function};
 use crate::ir::{Footprints, Instruction};
@@ -170,7 +170,7 @@ impl Issued {
 }
 
 /// Follows a function's instructions in layout order.
-pub(super) struct Index {
+pub(crate) struct Index {
     catalogue: Rc<Catalogue>,
     asked: RuleSet,
     /// The rules with a producer somewhere in the function, or with none to look for.
@@ -181,12 +181,12 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn new(function: &Function, askers: EnumSet<Asker>) -> Self {
+    pub fn new(function: &Function, authorities: EnumSet<Authority>) -> Self {
         let catalogue = Catalogue::of(function.target);
         let special = select(&catalogue.rules, |rule| rule.special.is_some());
         let produced = function.instructions.iter().map(|each| catalogue.roles_of(each).produces);
         Self {
-            asked: select(&catalogue.rules, |rule| !rule.asked_by.is_disjoint(askers)),
+            asked: select(&catalogue.rules, |rule| !rule.asked_by.is_disjoint(authorities)),
             possible: produced.fold(special, |all, own| all | own),
             recent: <_>::default(),
             clock: 0,

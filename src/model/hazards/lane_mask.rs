@@ -2,12 +2,10 @@
 
 use super::rule::Rule;
 use super::walk::{Paths, Step, walk_back};
-use super::{Hazard, HazardPass, Search};
+use super::{Hazard, Search};
 use crate::flow::{InstrId, Place};
-use crate::ir::{Instruction, Operand, Synthetic};
-use crate::isa::{Depctr, DepctrField, File, Register, Role, Trait};
-
-const FIELDS: [DepctrField; 3] = [DepctrField::SaSdst, DepctrField::VaSdst, DepctrField::VaVcc];
+use crate::ir::{Instruction, Operand};
+use crate::isa::{DepctrField, File, Register, Role, Trait};
 
 /// The operands that could hold a mask: explicit SGPRs, and VCC in any form.
 fn maskable(instruction: &Instruction) -> impl Iterator<Item = &Operand> {
@@ -20,7 +18,7 @@ fn maskable(instruction: &Instruction) -> impl Iterator<Item = &Operand> {
     })
 }
 
-fn reads_any(instruction: &Instruction) -> bool {
+pub(crate) fn reads_any(instruction: &Instruction) -> bool {
     maskable(instruction).any(|operand| !operand.is_write())
 }
 
@@ -34,7 +32,7 @@ fn mask_of(instruction: &Instruction) -> Option<Register> {
 }
 
 /// The counter that covers this instruction's write of `register`.
-fn field_for(writer: &Instruction, register: Register) -> DepctrField {
+pub(crate) fn field_for(writer: &Instruction, register: Register) -> DepctrField {
     match (writer.is(Trait::Valu), register.overlaps(Register::VCC)) {
         (false, _) => DepctrField::SaSdst,
         (true, false) => DepctrField::VaSdst,
@@ -128,43 +126,5 @@ impl Search<'_, '_> {
             });
         }
         found
-    }
-}
-
-impl HazardPass<'_, '_> {
-    /// Waits after the write. A compiler also moves earlier such waits here, if no SGPR is read in
-    /// between.
-    pub(super) fn wait_after_mask_write(&mut self, hazard: &Hazard) {
-        let (writer, target) = (hazard.consumer, self.draft.target());
-        let Some(register) = hazard.register else { return };
-        let mut depctr = Depctr::draining([field_for(&self.draft[writer], register)], target);
-        let mut absorbed = Vec::new();
-        if self.rewrites && !reads_any(&self.draft[writer]) {
-            let is_passable = |id: &InstrId| {
-                self.draft[*id].is(Trait::Meta | Trait::InlineAsm | Trait::Bundle)
-                    || !reads_any(&self.draft[*id])
-            };
-            let is_movable = |id: &InstrId| {
-                let is_alike = |earlier: Depctr| {
-                    earlier.waits(target).all(|(field, _)| FIELDS.contains(&field))
-                };
-                self.draft[*id].depctr().is_some_and(is_alike)
-                    && !self.draft[*id].is(Trait::Bundled)
-            };
-            absorbed.extend(
-                self.draft
-                    .preceding(Place::Before(writer))
-                    .take_while(is_passable)
-                    .filter(is_movable),
-            );
-        }
-        let mut hazards = vec![hazard.clone()];
-        for id in absorbed {
-            depctr = self.draft[id].depctr().map_or(depctr, |earlier| depctr.and(earlier, target));
-            hazards.extend(self.record.fixes.remove(&id).unwrap_or_default());
-            self.draft.remove(id);
-        }
-        let wait = self.draft.insert(self.draft.after(writer), Synthetic::depctr(depctr));
-        self.record.fixes.insert(wait, hazards);
     }
 }

@@ -5,7 +5,7 @@ use std::ptr::from_ref;
 use smallvec::SmallVec;
 
 use super::clock::Clock;
-use super::rule::{Asker, Between, Blame, Distance, Measure, Rule};
+use super::rule::{Authority, Between, Blame, Distance, Measure, Rule};
 use super::walk::{Paths, Step, Trail, glance_back, walk_back};
 use super::{Hazard, Search};
 use crate::flow::{InstrId, Place};
@@ -149,7 +149,12 @@ impl Search<'_, '_> {
             .or(rule.llvm.look_back.filter(|_| is_quirky))
             .or(rule.reach());
         let needed = |producer: InstrId, register| {
-            rule.needed(&draft[producer], Some((&draft[consumer], register)), target, self.asker)
+            rule.needed(
+                &draft[producer],
+                Some((&draft[consumer], register)),
+                target,
+                self.authority,
+            )
         };
 
         // Only a producer that touches a probed register matters, unless any may get the blame.
@@ -226,7 +231,7 @@ impl Search<'_, '_> {
             progress.clock.pass(rule, instruction, target);
             let has_expired = reach.is_some_and(|reach| progress.clock.distance >= reach)
                 // A callee takes any time, and may do anything.
-                || (self.asker == Asker::Hardware && instruction.is(Trait::Call))
+                || (self.authority == Authority::Hardware && instruction.is(Trait::Call))
                 || (progress.between > 1 && matches!(rule.between, Some(Between::AtMostOne(_))))
                 || rule.is_ended_by(instruction, target, self.equivalents);
             if has_expired { Step::Stop } else { Step::Continue }
@@ -242,7 +247,7 @@ impl Search<'_, '_> {
             let case = only.map(|(when, _)| from_ref(when));
             let question = (
                 from_ref(rule),
-                self.asker as u8,
+                self.authority as u8,
                 self.equivalents,
                 case,
                 probed.collect::<SmallVec<[_; 4]>>(),

@@ -15,7 +15,7 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
         embedded("rules/hazards.ron", include_str!("../../../assets/rules/hazards.ron"));
     for rule in &mut rules {
         rule.reach = rule.distance.as_ref().and_then(Distance::most);
-        if rule.asked_by.remove(Asker::Hardware) {
+        if rule.asked_by.remove(Authority::Hardware) {
             rule.asked_by |= rule.standing();
         }
     }
@@ -31,9 +31,9 @@ pub(crate) struct Rule {
     pub name: String,
     pub targets: Targets,
     /// A record says `Hardware` of any rule about the chip. Its evidence decides how much of that
-    /// is [`Asker::Hardware`] and how much [`Asker::Unproven`].
+    /// is [`Authority::Hardware`] and how much [`Authority::Unproven`].
     #[serde(default = "hardware_and_llvm")]
-    pub asked_by: EnumSet<Asker>,
+    pub asked_by: EnumSet<Authority>,
     pub consumer: Pattern,
     pub producer: Option<Pattern>,
     /// Operands of the consumer and of the producer, one pair of which must overlap. Without any,
@@ -52,7 +52,7 @@ pub(crate) struct Rule {
     reach: Option<u32>,
     /// An instruction between them that removes the hazard.
     pub ended_by: Option<Pattern>,
-    /// The same, but known from another compiler and so not credited by LLVM.
+    /// The same, but known from another compiler and so not found by LLVM.
     pub also_ended_by: Option<Pattern>,
     #[serde(default)]
     pub cure: Cure,
@@ -67,7 +67,7 @@ pub(crate) struct Rule {
 
 #[derive(Debug, EnumSetType, Serialize, Deserialize)]
 #[enumset(serialize_repr = "list")]
-pub(crate) enum Asker {
+pub(crate) enum Authority {
     /// The hardware model, where the evidence proves the rule. Breaking it is an error.
     Hardware,
     /// The hardware model, where it does not.
@@ -77,12 +77,12 @@ pub(crate) enum Asker {
     Aco2019,
 }
 
-impl Asker {
+impl Authority {
     pub const MODEL: EnumSet<Self> = enumset::enum_set!(Self::Hardware | Self::Unproven);
 }
 
-fn hardware_and_llvm() -> EnumSet<Asker> {
-    Asker::Hardware | Asker::Llvm
+fn hardware_and_llvm() -> EnumSet<Authority> {
+    Authority::Hardware | Authority::Llvm
 }
 
 /// Where shipped code shows that a result arrives register by register, ahead of the figure that
@@ -251,14 +251,14 @@ impl Rule {
     }
 
     /// Whether its evidence proves every breach, none, or some.
-    fn standing(&self) -> EnumSet<Asker> {
+    fn standing(&self) -> EnumSet<Authority> {
         let proofs = || self.evidence.0.iter().filter(|source| source.by.is_proof());
         if proofs().any(|source| source.is_general()) && self.used_in_order.is_none() {
-            Asker::Hardware.into()
+            Authority::Hardware.into()
         } else if proofs().next().is_none() {
-            Asker::Unproven.into()
+            Authority::Unproven.into()
         } else {
-            Asker::MODEL
+            Authority::MODEL
         }
     }
 
@@ -274,14 +274,15 @@ impl Rule {
         producer: &Instruction,
         consumer: Option<(&Instruction, Option<Register>)>,
         target: &Target,
-        asker: Asker,
+        authority: Authority,
     ) -> u32 {
         let cases = match &self.distance {
             None => return 1,
             Some(Distance::Fixed(states)) => return *states,
             Some(Distance::Cases(cases)) => {
-                let known =
-                    cases.iter().filter(|case| asker != Asker::Llvm || !case.unknown_to_llvm);
+                let known = cases
+                    .iter()
+                    .filter(|case| authority != Authority::Llvm || !case.unknown_to_llvm);
                 known.filter(|case| case.when.matches(producer, target))
             }
         };

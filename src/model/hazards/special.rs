@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use super::rule::{Cure, Rule};
 use super::walk::{Paths, Step, walk_back};
 use super::{Hazard, Search};
-use crate::flow::{InstrId, Place};
-use crate::ir::{Instruction, Operand, Presence};
-use crate::isa::{File, Register, Role, Trait};
+use crate::flow::{BlockId, Change, InstrId, Place};
+use crate::ir::{Instruction, Operand, Presence, Synthetic};
+use crate::isa::{File, Register, Role, Trait, WaitForm};
 
 /// How many vector instructions back a parameter load can still collide with one.
 pub(super) const PARAMETER_LOAD_REACH: u32 = 15;
@@ -38,6 +38,45 @@ impl Search<'_, '_> {
         }
         let present = if self.equivalents { present } else { 0 };
         (present < needed).then(|| Hazard { needed, present, ..Hazard::at(rule, consumer) })
+    }
+
+    /// gfx90a: the amount of a 64-bit shift is in the last register that the wave has.
+    pub(super) fn shift64(&self, rule: &'static Rule, shift: InstrId) -> Option<Hazard> {
+        const GROUP: u16 = 8;
+        const LAST_VGPR: u16 = 255;
+        let amount =
+            self.draft[shift].register(Role::Src0).filter(|amount| amount.file() == File::Vgpr)?;
+        let next = Register::numbered("v", u32::from(amount.number()) + 1, 1)
+            .filter(|next| next.number() % GROUP == 0)?;
+        let is_next_used = amount.number() < LAST_VGPR && self.is_used(next);
+        (!is_next_used).then(|| Hazard { register: Some(amount), ..Hazard::at(rule, shift) })
+    }
+
+    /// The instructions of this kind directly before `id`, newest first. As in LLVM they are taken
+    /// in layout order, and the pass's own hazard waits do not end the run.
+    pub(super) fn run_before(&self, id: InstrId, kind: Trait) -> SmallVec<[InstrId; 8]> {
+        /// How many instructions LLVM remembers, in a function without AGPRs and with them.
+        const SHORT: usize = 5;
+        const LONG: usize = 19;
+        let draft = self.draft;
+        let earlier_blocks = (0..draft.block_of(id).0)
+            .rev()
+            .flat_map(|block| draft.preceding(Place::End(BlockId(block))));
+        let is_remembered = |each: &InstrId| match draft.change(*each) {
+            Some(Change::Inserted(Synthetic::Wait(WaitForm::Depctr, _))) => self.equivalents,
+            _ => {
+                !draft[*each].is(Trait::Bundle)
+                    && (!draft[*each].is(Trait::Meta) || draft[*each].is(Trait::Bundled))
+            }
+        };
+        let remembered =
+            draft.preceding(Place::Before(id)).chain(earlier_blocks).filter(is_remembered);
+        let mut run: SmallVec<_> =
+            remembered.take_while(|each| draft[*each].is(kind)).take(LONG).collect();
+        if run.len() > SHORT && !Register::numbered("a", 0, 1).is_some_and(|a0| self.is_used(a0)) {
+            run.truncate(SHORT);
+        }
+        run
     }
 
     /// `run` is the unbroken run of instructions of the consumer's kind before it, newest first.

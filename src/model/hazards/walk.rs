@@ -111,11 +111,6 @@ pub(super) fn glance_back(
 pub(super) struct DeadEnds(RefCell<FxHashSet<u64>>);
 
 impl DeadEnds {
-    /// For after an edit that may put something to be found behind one. Most cures cannot.
-    pub fn forget(&mut self) {
-        *self = Self::default();
-    }
-
     /// As [`walk_back`] over all paths. `question` is all that `visit` depends on, but its state.
     pub fn walk_back<S: Clone + Eq + Hash>(
         &self,

@@ -1,7 +1,7 @@
 //! The hazards that are open at a place: what the next instruction could still run into.
 
 use super::clock::Clock;
-use super::rule::{Asker, Between, Rule};
+use super::rule::{Authority, Between, Rule};
 use super::sgpr::Watches;
 use super::walk::{Paths, Step, walk_back};
 use crate::flow::{Draft, InstrId, Place};
@@ -33,7 +33,7 @@ impl Windows {
     /// The hardware's windows just before `place`, the longest first.
     pub fn open_at(&self, draft: &Draft<'_>, place: Place) -> Vec<Window> {
         let applies = |rule: &&Rule| {
-            rule.targets.include(draft.target()) && !rule.asked_by.is_disjoint(Asker::MODEL)
+            rule.targets.include(draft.target()) && !rule.asked_by.is_disjoint(Authority::MODEL)
         };
         let mut windows = Vec::new();
         for rule in Rule::all().iter().filter(applies).filter(|rule| {
@@ -62,7 +62,7 @@ impl Windows {
         walk_back(draft, place, Paths::All, (Clock::default(), 0), |id, (clock, steps), _| {
             let instruction = &draft[id];
             clock.stall_for(rule, instruction, target);
-            let needed = rule.needed(instruction, None, target, Asker::Hardware);
+            let needed = rule.needed(instruction, None, target, Authority::Hardware);
             if clock.distance < needed
                 && rule
                     .producer

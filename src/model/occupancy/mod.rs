@@ -7,16 +7,9 @@ mod usage;
 
 use serde::Serialize;
 
-pub(crate) use self::usage::{Arguments, Overrides, Usage, registers_named};
+pub(crate) use self::usage::{Arguments, Bounds, Overrides, Usage, registers_named};
 use crate::flow::Function;
 use crate::isa::{Feature, Target};
-
-/// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Bounds {
-    pub min: u32,
-    pub max: u32,
-}
 
 /// Where several allow the same number of waves, the first is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

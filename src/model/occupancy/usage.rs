@@ -4,9 +4,15 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Bounds;
 use crate::flow::{Convention, Function};
 use crate::isa::{Feature, File, Generation, Register, Target, Trait};
+
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Bounds {
+    pub min: u32,
+    pub max: u32,
+}
 
 const LARGEST_WORKGROUP: u32 = 1024;
 

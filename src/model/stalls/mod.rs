@@ -223,7 +223,6 @@ impl Run<'_, '_> {
     }
 
     fn block(&mut self, block: BlockId, weight: f64) {
-        crate::cancel::checkpoint();
         let draft = self.draft;
         let mut wave = self.arrivals[block.index()].take().unwrap_or_default();
         let (runs, time) = &mut self.estimate.blocks[block.index()];

@@ -7,7 +7,6 @@ use crate::flow::{Draft, InstrId};
 use crate::ir::{Syntax, Synthetic};
 use crate::isa::{Feature, Trait};
 use crate::load::assembly::fields::NAMES;
-use crate::rewrite::text_of;
 use crate::syntax::spell;
 
 /// The new text of instructions from the file; `None` for one that has to go.
@@ -40,7 +39,7 @@ impl Repairer<'_> {
     }
 
     fn set_operands(&mut self, id: InstrId, operands: &str) {
-        let text = text_of(self.draft, id);
+        let text = self.draft.text(id);
         let mnemonic = text.split_ascii_whitespace().next().unwrap_or_default();
         self.repairs.insert(id, Some(format!("{mnemonic} {operands}")));
     }

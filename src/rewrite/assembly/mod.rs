@@ -13,7 +13,7 @@ use itertools::Itertools;
 pub(super) use self::operands::patched;
 pub(super) use self::proof::proved;
 pub(crate) use self::refusal::Refusal;
-use super::{Splice, line_around, newline, removal, text_of};
+use super::{Splice, line_around, newline, removal};
 use crate::flow::{BlockId, Draft, Function, InstrId};
 use crate::ir::{Origin, Span};
 use crate::load::assembly::lines::Lines;
@@ -28,13 +28,13 @@ pub(super) fn splices(draft: &Draft<'_>) -> Result<Vec<Splice>, Refusal> {
         let mut inserted = Vec::new();
         for id in draft.block(block) {
             if draft.is_inserted(id) {
-                inserted.push(text_of(draft, id));
+                inserted.push(draft.text(id));
                 continue;
             }
             if !inserted.is_empty() {
                 splices.push(writer.before(block, id, &std::mem::take(&mut inserted))?);
             }
-            let changed = || draft.change(id).map(|_| Some(text_of(draft, id)));
+            let changed = || draft.change(id).map(|_| Some(draft.text(id)));
             match repairs.remove(&id).or_else(changed) {
                 Some(Some(text)) => {
                     splices.push(Splice { range: writer.written(id)?.range(), text })

@@ -1,7 +1,6 @@
 //! The lists that one can choose from.
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::picker::Picker;
@@ -88,11 +87,10 @@ pub(crate) fn functions(app: &mut App) -> Result<()> {
 }
 
 pub(crate) fn policies(app: &mut App) -> Result<()> {
-    let all = Policy::value_variants();
+    let all = Policy::all();
     let entries = all.iter().map(|policy| {
-        let help = policy.to_possible_value().and_then(|it| Some(it.get_help()?.to_string()));
         Entry::new(format!(" {:<13}", policy.to_string()), Ink::Strong)
-            .with(help.unwrap_or_default(), Ink::Faint)
+            .with(policy.summary(), Ink::Faint)
     });
     let current = all.iter().position(|each| *each == app.session.subject.recipe.settings.policy);
     Picker::new("Policy", entries.collect(), current.unwrap_or(0))

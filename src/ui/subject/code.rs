@@ -6,7 +6,6 @@ use super::Subject;
 use crate::flow::{Change, InstrId};
 use crate::ir::{Instruction, Synthetic};
 use crate::isa::WaitForm;
-use crate::rewrite;
 use crate::timeline::RowId;
 use crate::ui::sheet::Entry;
 use crate::ui::syntax;
@@ -60,7 +59,7 @@ impl Subject {
 
     fn text_of_change(&self, id: InstrId, change: &Change) -> String {
         let draft = self.timeline.draft();
-        let text = syntax::readable(&rewrite::text_of_change(draft, id, change));
+        let text = syntax::readable(&draft.text_of_change(id, change));
         let Change::Replaced(new @ Synthetic::Wait(..)) = change else { return text };
         self.hidden_counts(&new.instruction(self.target(), draft[id].origin), &text).unwrap_or(text)
     }

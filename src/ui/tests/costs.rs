@@ -1,7 +1,8 @@
 //! Heat, trips, recorded waves, and the panes about costs.
 
 use super::{Driver, SMALL};
-use crate::load::{Input, Options};
+use crate::input::Input;
+use crate::load::Options;
 use crate::ui::Launch;
 
 fn open(path: &str, target: &str) -> Driver {

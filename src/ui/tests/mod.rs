@@ -20,7 +20,8 @@ use ratatui::backend::TestBackend;
 use super::app::App;
 use super::views::View;
 use super::{Launch, errand, keys, screen};
-use crate::load::{Input, Options};
+use crate::input::Input;
+use crate::load::Options;
 
 pub(super) const SMALL: (u16, u16) = (80, 24);
 pub(super) const LARGE: (u16, u16) = (200, 50);

@@ -8,8 +8,9 @@ use ratatui::layout::Constraint::{Fill, Length, Max};
 use ratatui::layout::Layout;
 
 use super::{View, fill, motion, wrapped};
+use crate::input::Input;
 use crate::lesson::Lesson;
-use crate::load::{Input, Options};
+use crate::load::Options;
 use crate::samples::Sample;
 use crate::ui::app::App;
 use crate::ui::screen::Canvas;

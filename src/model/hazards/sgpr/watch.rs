@@ -1,209 +1,201 @@
-//! Which SGPRs are watched and which writes are pending, and what one instruction does to that.
+//! The state of the analysis: which pairs the chip watches, and which writes are on their way.
 
+use enum_map::EnumMap;
+use enumset::EnumSet;
 use smallvec::SmallVec;
 
-use crate::flow::{Draft, InstrId};
+use super::action::{Action, Port, scalars};
+use crate::flow::solver::{Schedule, State};
+use crate::flow::{Attributes, Draft, InstrId};
 use crate::ir::Instruction;
-use crate::isa::{Counter, DepctrField, File, Register, Trait, WaitForm};
+use crate::isa::{Counter, Register, Trait};
 use crate::model::register_map::RegisterMap;
+
+/// Where a function's attributes ask to spend `ds_nop`s on ending the watch.
+pub(super) struct Forgetting {
+    at_calls: bool,
+    /// At a wait for loads, if this many pairs are watched.
+    at_waits: Option<u32>,
+}
+
+impl Forgetting {
+    pub fn of(attributes: &Attributes) -> Self {
+        const USUAL_THRESHOLD: u32 = 8;
+        let threshold = attributes.get("amdgpu-sgpr-hazard-mem-wait-cull-threshold");
+        let threshold = threshold.and_then(|text| text.parse().ok()).unwrap_or(USUAL_THRESHOLD);
+        Self {
+            at_calls: attributes.get("amdgpu-sgpr-hazard-boundary-cull").is_some(),
+            at_waits: attributes.get("amdgpu-sgpr-hazard-mem-wait-cull").and(Some(threshold)),
+        }
+    }
+}
+
+/// The watched pairs, a bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Pairs {
+    /// A vector instruction has read them.
+    certain: u64,
+    /// A caller or a callee may have, or LLVM takes a `ttmp` for them.
+    presumed: u64,
+}
+
+impl Pairs {
+    fn bit(register: Register) -> u64 {
+        1 << (register.number() / 2)
+    }
+
+    pub fn surely_have(self, register: Register) -> bool {
+        self.certain & Self::bit(register) != 0
+    }
+
+    fn have(self, register: Register) -> bool {
+        (self.certain | self.presumed) & Self::bit(register) != 0
+    }
+
+    fn count(self) -> u32 {
+        (self.certain | self.presumed).count_ones()
+    }
+
+    /// Takes in a read, and tells whether its pair was watched already.
+    fn read(&mut self, reader: &Instruction, register: Register) -> bool {
+        let was_watched = self.have(register);
+        if reader.is(Trait::Valu) {
+            let pairs = if reader.reads(register) { &mut self.certain } else { &mut self.presumed };
+            *pairs |= Self::bit(register);
+        }
+        was_watched
+    }
+}
+
+/// A write to a watched pair that may not have arrived.
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub port: Port,
+    pub writer: InstrId,
+    pub register: Register,
+}
+
+/// What has to be put before an instruction.
+#[derive(Default)]
+pub(super) struct Lack {
+    pub waits: SmallVec<[Write; 2]>,
+    pub forgetting: bool,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Watch {
-    /// A bit for each pair that a vector instruction has read.
-    pub read: u64,
-    /// The same for the pairs that a caller or a callee may have read, or that LLVM takes a
-    /// `ttmp` for.
-    pub presumed: u64,
-    /// The writes that no wait has covered yet, each under the counter that would.
-    scalar: RegisterMap<InstrId>,
-    vector: RegisterMap<InstrId>,
-    vector_vcc: RegisterMap<InstrId>,
-    /// Whether a flat or scratch access has been issued since the last load wait.
-    after_flat: bool,
-}
-
-/// What one instruction needs before it.
-#[derive(Default)]
-pub(super) struct Demand {
-    pub waits: SmallVec<[(DepctrField, InstrId, Register); 2]>,
-    pub stop_watching: bool,
-}
-
-/// What the function's attributes choose.
-pub(super) struct Options {
-    pub forget_at_calls: bool,
-    /// Forget at a load wait if this many pairs are watched.
-    pub forget_at_waits: Option<u32>,
-}
-
-pub(super) fn pair_bit(register: Register) -> u64 {
-    1 << (register.number() / 2)
-}
-
-/// The scalars that the rule applies to, each once. LLVM takes every `ttmp` for `s0` here.
-pub(super) fn scalars(instruction: &Instruction, writes: bool) -> SmallVec<[Register; 4]> {
-    let facts = instruction.opcode.facts;
-    let declares_vcc =
-        facts.reads.contains(&Register::VCC) || facts.writes.contains(&Register::VCC);
-    let mut found = SmallVec::new();
-    for operand in instruction.operands.iter().filter(|operand| operand.is_write() == writes) {
-        let register = match operand.register {
-            ttmp if ttmp.is_trap_temporary() => {
-                Register::numbered("s", 0, ttmp.bits() / 32).unwrap_or(ttmp)
-            }
-            other => other,
-        };
-        let is_seen = operand.is_explicit() || (declares_vcc && register.overlaps(Register::VCC));
-        if is_seen
-            && register.file() == File::Scalar
-            && register.precedes(Register::M0)
-            && !found.contains(&register)
-        {
-            found.push(register);
-        }
-    }
-    found
+    pub pairs: Pairs,
+    /// The writers of what is on its way.
+    pub writes: EnumMap<Port, RegisterMap<InstrId>>,
+    /// Whether the next wait for loads may be a short one, which forgetting would hold up.
+    has_quick_load: bool,
 }
 
 impl Watch {
-    pub const FIELDS: [DepctrField; 3] =
-        [DepctrField::SaSdst, DepctrField::VaSdst, DepctrField::VaVcc];
-
-    pub fn writes(&mut self, field: DepctrField) -> &mut RegisterMap<InstrId> {
-        match field {
-            DepctrField::SaSdst => &mut self.scalar,
-            DepctrField::VaSdst => &mut self.vector,
-            _ => &mut self.vector_vcc,
+    /// After code that is out of view, unless all code forgets before it leaves.
+    pub fn presume_all(&mut self, forgetting: &Forgetting) {
+        if !forgetting.at_calls {
+            self.pairs.presumed = u64::MAX;
         }
     }
 
-    fn watched(&self) -> u64 {
-        self.read | self.presumed
+    pub fn pending(&self, port: Port) -> impl Iterator<Item = Write> {
+        self.writes[port].iter().map(move |(register, writer)| Write { port, writer, register })
     }
 
-    fn forget(&mut self) {
-        (self.read, self.presumed) = (0, 0);
+    /// Carries the state over one instruction, as if it had been given what it lacks.
+    pub fn step(&mut self, draft: &Draft<'_>, id: InstrId, forgetting: &Forgetting) -> Lack {
+        let (instruction, mut lack) = (&draft[id], Lack::default());
+        let Some(action) = Action::of(draft, id) else { return lack };
+        match action {
+            Action::Computes => lack.waits = self.read_sources(instruction),
+            Action::Leaves => {
+                let firsts = EnumSet::all().iter().filter_map(|port| self.pending(port).next());
+                lack.waits = firsts.collect();
+                lack.forgetting = forgetting.at_calls && self.pairs.count() > 0;
+            }
+            Action::Settles(ports) => self.settle(ports),
+            Action::Forgets => self.pairs = Pairs::default(),
+            Action::MayAvoidMemory => self.has_quick_load = true,
+            Action::AwaitsLoads(counter) => {
+                lack.forgetting = forgetting.at_waits.is_some_and(|it| self.pairs.count() >= it)
+                    && (counter != Counter::Load || !std::mem::take(&mut self.has_quick_load));
+            }
+        }
+        self.settle(lack.waits.iter().map(|write| write.port).collect());
+        if lack.forgetting {
+            self.pairs = Pairs::default();
+        }
+        if matches!(action, Action::Computes | Action::Leaves) {
+            if instruction.is(Trait::Call) {
+                self.presume_all(forgetting);
+            }
+            self.write_results(instruction, id);
+        }
+        lack
     }
 
-    pub fn join(&mut self, other: &Self) -> bool {
-        let before = self.clone();
-        self.read |= other.read;
-        self.presumed |= other.presumed;
-        self.after_flat |= other.after_flat;
-        for (field, theirs) in
-            Self::FIELDS.into_iter().zip([&other.scalar, &other.vector, &other.vector_vcc])
-        {
-            for (register, writer) in theirs.iter() {
-                self.writes(field).merge(register, writer, |present, _| present);
-            }
-        }
-        *self != before
+    fn settle(&mut self, ports: EnumSet<Port>) {
+        ports.iter().for_each(|port| self.writes[port] = RegisterMap::default());
     }
 
-    /// Carries the state over one instruction, as if its demand had been met.
-    pub fn step(&mut self, draft: &Draft<'_>, id: InstrId, options: &Options) -> Demand {
-        let instruction = &draft[id];
-        let mut demand = Demand::default();
-        if instruction.is(Trait::DsNop) {
-            let run = draft.preceding(draft.after(id)).filter(|each| !draft[*each].is(Trait::Meta));
-            let length = draft.target().wave.lanes() as usize / 8;
-            if run.take_while(|each| draft[*each].is(Trait::DsNop)).take(length).count() == length {
-                self.forget();
-            }
-        }
-        self.after_flat |= instruction.is(Trait::Flat) && !instruction.is(Trait::Global);
-        let is_covered = |field| {
-            instruction.is(Trait::Buffer | Trait::Image | Trait::Smem)
-                || instruction.depctr().is_some_and(|depctr| depctr.get(field) == 0)
-        };
-        for field in Self::FIELDS.into_iter().filter(|field| is_covered(*field)) {
-            *self.writes(field) = RegisterMap::default();
-        }
-        if let Some(WaitForm::Single(counter @ (Counter::Load | Counter::Sample | Counter::Bvh))) =
-            instruction.wait_form()
-            && instruction.immediate() == 0
-            && options.forget_at_waits.is_some_and(|least| self.watched().count_ones() >= least)
-        {
-            // Forgetting is slow next to a scratch or LDS load, so the wait after one is spared.
-            demand.stop_watching =
-                counter != Counter::Load || !std::mem::take(&mut self.after_flat);
-        }
-        if instruction.is(Trait::Salu | Trait::Valu) && !instruction.is(Trait::Meta | Trait::Buffer)
-        {
-            if instruction.is(Trait::Call | Trait::Return | Trait::IndirectBranch)
-                && !instruction.is(Trait::EndProgram)
-            {
-                for field in Self::FIELDS {
-                    demand.waits.extend(
-                        self.writes(field)
-                            .iter()
-                            .next()
-                            .map(|(register, writer)| (field, writer, register)),
-                    );
-                }
-                demand.stop_watching = options.forget_at_calls && self.watched() != 0;
-            } else {
-                scalars(instruction, false)
-                    .into_iter()
-                    .for_each(|register| self.note_read(instruction, register, &mut demand));
-            }
-            demand
-                .waits
-                .iter()
-                .for_each(|(field, ..)| *self.writes(*field) = RegisterMap::default());
-            if demand.stop_watching {
-                self.forget();
-            }
-            if instruction.is(Trait::Call) && !options.forget_at_calls {
-                self.presumed = u64::MAX;
-            }
-            scalars(instruction, true)
-                .into_iter()
-                .for_each(|register| self.note_write(instruction, id, register));
-        }
-        demand
-    }
-
-    fn note_read(&mut self, reader: &Instruction, register: Register, demand: &mut Demand) {
-        let was_watched = self.watched() & pair_bit(register) != 0;
-        if reader.is(Trait::Valu) {
-            let pairs = if reader.reads(register) { &mut self.read } else { &mut self.presumed };
-            *pairs |= pair_bit(register);
-        }
-        if !was_watched {
-            return;
-        }
+    /// The writes that it would overtake.
+    fn read_sources(&mut self, reader: &Instruction) -> SmallVec<[Write; 2]> {
+        let mut watched = scalars(reader, false);
+        watched.retain(|register| self.pairs.read(reader, *register));
         // A scalar instruction waits by itself for what the vector ALU is writing.
-        if reader.is(Trait::Salu) && !register.overlaps(Register::VCC) {
-            self.vector = RegisterMap::default();
-        } else if reader.is(Trait::Salu) && !self.vector_vcc.is_empty() {
-            self.vector_vcc = RegisterMap::default();
-            self.scalar.remove(Register::VCC);
+        for register in watched.iter().filter(|_| reader.is(Trait::Salu)) {
+            if !register.overlaps(Register::VCC) {
+                self.settle(Port::Vector.into());
+            } else if !self.writes[Port::VectorToVcc].is_empty() {
+                self.settle_vcc();
+            }
         }
-        for field in Self::FIELDS {
-            demand.waits.extend(
-                self.writes(field)
-                    .overlapping(register)
-                    .next()
-                    .map(|(_, writer)| (field, writer, register)),
-            );
+        let overtaken = |(register, port)| {
+            let (_, writer) = self.writes[port].overlapping(register).next()?;
+            Some(Write { port, writer, register })
+        };
+        itertools::iproduct!(watched, EnumSet::<Port>::all()).filter_map(overtaken).collect()
+    }
+
+    /// VCC counts as one register, and only its latest write does.
+    fn write_results(&mut self, writer: &Instruction, id: InstrId) {
+        let pairs = self.pairs;
+        for mut register in scalars(writer, true).into_iter().filter(|it| pairs.have(*it)) {
+            if register.overlaps(Register::VCC) {
+                register = Register::VCC;
+                self.settle_vcc();
+            }
+            self.writes[Port::of(writer, register)].insert(register, id);
         }
     }
 
-    fn note_write(&mut self, writer: &Instruction, id: InstrId, register: Register) {
-        if self.watched() & pair_bit(register) == 0 {
-            return;
+    fn settle_vcc(&mut self) {
+        self.writes.values_mut().for_each(|writes| writes.remove(Register::VCC));
+    }
+}
+
+/// Watching more brings more waits, and so can leave fewer writes pending.
+impl State for Watch {
+    const SCHEDULE: Schedule = Schedule::NewsFirst;
+
+    fn join(&mut self, other: &Self) -> bool {
+        let before = (self.pairs, self.has_quick_load);
+        self.pairs.certain |= other.pairs.certain;
+        self.pairs.presumed |= other.pairs.presumed;
+        self.has_quick_load |= other.has_quick_load;
+        let mut changed = before != (self.pairs, self.has_quick_load);
+        for write in EnumSet::all().iter().flat_map(|port| other.pending(port)) {
+            changed |= self.writes[write.port].merge(write.register, write.writer, |own, _| own);
         }
-        if register.overlaps(Register::VCC) {
-            self.scalar.remove(Register::VCC);
-            self.vector_vcc = RegisterMap::default();
-            let field =
-                if writer.is(Trait::Salu) { DepctrField::SaSdst } else { DepctrField::VaVcc };
-            self.writes(field).insert(Register::VCC, id);
-        } else {
-            let field =
-                if writer.is(Trait::Salu) { DepctrField::SaSdst } else { DepctrField::VaSdst };
-            self.writes(field).insert(register, id);
-        }
+        changed
+    }
+
+    fn inherit(&mut self, other: &Self) -> bool {
+        std::mem::replace(self, other.clone()) != *other
+    }
+
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
     }
 }

@@ -8,45 +8,26 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::Hazard;
+use super::fix::{is_fix, may_be_fix};
 use super::index::Index;
-use super::rule::{Asker, Cure};
+use super::rule::{Authority, Cure};
 use super::search::{Search, Surroundings};
 use super::sgpr::Watches;
 use crate::flow::{Draft, InstrId, Place};
-use crate::ir::{Instruction, Synthetic};
-use crate::isa::{Counter, Register, Role, Trait, WaitForm};
+use crate::ir::Synthetic;
+use crate::isa::Trait;
 
 /// What one fix does.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Service {
+pub(crate) struct Purpose {
     /// The hazards that it helps to cure, as they would be without it.
     pub hazards: Vec<Hazard>,
     /// For an `s_nop`, how many of its wait states are needed.
     pub states: u32,
 }
 
-/// Whether this instruction can have no purpose but to cure a hazard.
-pub(crate) fn is_fix(instruction: &Instruction) -> bool {
-    let is_null_move = instruction.is(Trait::ScalarMove)
-        && instruction.register(Role::ScalarDst) == Some(Register::NULL);
-    instruction.is(Trait::Nop | Trait::VNop) || instruction.depctr().is_some() || is_null_move
-}
-
-pub(crate) fn is_wait_or_fix(instruction: &Instruction) -> bool {
-    instruction.wait_form().is_some() || is_fix(instruction)
-}
-
-/// Whether it may cure one, besides whatever else it does.
-pub(super) fn may_be_fix(instruction: &Instruction) -> bool {
-    let is_idle_move = instruction.is(Trait::VectorMove)
-        && instruction.register(Role::Dst) == instruction.register(Role::Src0);
-    is_fix(instruction)
-        || is_idle_move
-        || instruction.wait_form() == Some(WaitForm::WithRegister(Counter::Store))
-}
-
-/// A service for every fix in `full`, and for every other instruction that turns out to be one.
-pub(crate) fn services(full: &Draft<'_>) -> BTreeMap<InstrId, Service> {
+/// A purpose for every fix in `full`, and for every other instruction that turns out to be one.
+pub(crate) fn purposes(full: &Draft<'_>) -> BTreeMap<InstrId, Purpose> {
     let fixes = full.ids().filter(|id| may_be_fix(&full[*id])).collect_vec();
     if fixes.is_empty() {
         return BTreeMap::new();
@@ -54,35 +35,34 @@ pub(crate) fn services(full: &Draft<'_>) -> BTreeMap<InstrId, Service> {
     let mut audit = Audit {
         full,
         bare: full.clone(),
-        services: BTreeMap::new(),
+        purposes: BTreeMap::new(),
         surroundings: Surroundings::of(full.function),
     };
     for &id in &fixes {
         audit.bare.remove(id);
     }
-    audit.restore_for(Asker::Hardware.into());
-    audit.restore_for(Asker::Unproven | Asker::Llvm | Asker::Aco);
-    for (id, hazard) in Watches::solve(full).iter().flat_map(|watches| watches.credit_waits(full)) {
-        audit.services.entry(id).or_default().hazards.push(hazard);
+    audit.restore_for(Authority::Hardware.into());
+    audit.restore_for(Authority::Unproven | Authority::Llvm | Authority::Aco);
+    for (id, hazard) in Watches::solve(full).iter().flat_map(|watches| watches.purposes(full)) {
+        audit.purposes.entry(id).or_default().hazards.push(hazard);
     }
     for id in fixes.into_iter().filter(|id| is_fix(&full[*id])) {
-        audit.services.entry(id).or_default();
+        audit.purposes.entry(id).or_default();
     }
-    audit.services
+    audit.purposes
 }
 
 struct Audit<'a, 'f> {
     full: &'a Draft<'f>,
     bare: Draft<'f>,
-    services: BTreeMap<InstrId, Service>,
+    purposes: BTreeMap<InstrId, Purpose>,
     surroundings: Surroundings,
 }
 
 impl Audit<'_, '_> {
-    fn restore_for(&mut self, askers: enumset::EnumSet<Asker>) {
-        let mut index = Index::new(self.full.function, askers);
+    fn restore_for(&mut self, authorities: enumset::EnumSet<Authority>) {
+        let mut index = Index::new(self.full.function, authorities);
         for block in self.full.function.block_ids() {
-            crate::cancel::checkpoint();
             index.enter(self.full, block);
             for id in self.full.block(block) {
                 // If it is put back, it may be a producer too.
@@ -91,8 +71,8 @@ impl Audit<'_, '_> {
                     continue;
                 }
                 for rule in index.candidates(&self.full[id]) {
-                    for asker in rule.asked_by & askers {
-                        let find = |audit: &Self| audit.search(asker).check(rule, id);
+                    for authority in rule.asked_by & authorities {
+                        let find = |audit: &Self| audit.search(authority).check(rule, id);
                         while let Some(hazard) = find(self) {
                             let fixes = self.fixes_near(&hazard);
                             if !fixes.into_iter().any(|fix| self.try_restore(fix, &hazard, find)) {
@@ -106,12 +86,12 @@ impl Audit<'_, '_> {
         }
     }
 
-    fn search(&self, asker: Asker) -> Search<'_, '_> {
+    fn search(&self, authority: Authority) -> Search<'_, '_> {
         Search::new(
             &self.bare,
             &self.surroundings,
-            asker,
-            Asker::MODEL.contains(asker) || self.surroundings.is_text,
+            authority,
+            Authority::MODEL.contains(authority) || self.surroundings.is_text,
         )
     }
 
@@ -146,7 +126,7 @@ impl Audit<'_, '_> {
         hazard: &Hazard,
         find: impl Fn(&Self) -> Option<Hazard>,
     ) -> bool {
-        let granted = self.services.get(&fix).map_or(0, |service| service.states);
+        let granted = self.purposes.get(&fix).map_or(0, |purpose| purpose.states);
         let states = self.full[fix].wait_states().min(granted + hazard.shortfall());
         if states == granted {
             return false;
@@ -156,7 +136,7 @@ impl Audit<'_, '_> {
                 self.full.following(self.full.after(fix)).find(|id| !self.bare.is_removed(*id));
             self.bare.restore(fix, next.map_or(Place::End(self.full.block_of(fix)), Place::Before));
             if self.full[fix].is(Trait::VectorMove | Trait::ScalarMove) {
-                self.surroundings.dead_ends.forget();
+                self.surroundings.forget_searches();
             }
         }
         self.set_states(fix, states);
@@ -176,9 +156,9 @@ impl Audit<'_, '_> {
             }
             return false;
         }
-        let service = self.services.entry(fix).or_default();
-        service.states = states;
-        service.hazards.push(hazard.clone());
+        let purpose = self.purposes.entry(fix).or_default();
+        purpose.states = states;
+        purpose.hazards.push(hazard.clone());
         true
     }
 

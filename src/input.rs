@@ -2,27 +2,18 @@
 
 use std::convert::identity;
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use itertools::Itertools;
 use sync_file::RandomAccessFile;
 
-use super::binary::{self, Binary, Blob};
-use super::{Error, Keep, Loaded, Options, Problem, from_text, limits, refusal, thread_trace};
 use crate::flow::{Function, Program};
+use crate::load::binary::{self, Binary, Blob};
+use crate::load::{
+    Entry, Error, Keep, Loaded, Options, Problem, from_text, limits, read_all, refusal,
+    thread_trace,
+};
 use crate::trace::{self, Trace};
-
-/// A function that an input offers.
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    /// The symbol; [`crate::flow::demangled`] makes it readable.
-    pub name: String,
-    /// A target ID.
-    pub target: String,
-    /// Bytes of code in a binary, instructions in a text.
-    pub size: u64,
-}
 
 enum Content<F> {
     Text(Loaded<F>),
@@ -71,7 +62,7 @@ impl<F: Send> Input<F> {
             return Self::from_blob(name, &Blob::in_memory(bytes), options, keep);
         }
         if trace::recognises(&bytes) {
-            let trace = Trace::read(bytes)?;
+            let trace = Trace::read(bytes).map_err(|error| Error::Trace(error.to_string()))?;
             let mut input =
                 Self::of_text(&trace.file, trace.code(), &trace.options.under(options), keep)?;
             input.notices.extend(trace.options.notice());
@@ -219,16 +210,4 @@ impl Input {
             Content::Binary(binary) => binary.map(|loaded| visit(&loaded), progress),
         }
     }
-}
-
-/// For a stream, whose size is not known beforehand.
-pub(crate) fn read_all(mut stream: impl Read) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    stream.by_ref().take(64).read_to_end(&mut bytes)?;
-    let (kind, limit) = match binary::recognises(&bytes) {
-        true => ("a binary from a pipe", limits::BINARY_SIZE),
-        false => ("a text", limits::TEXT_SIZE),
-    };
-    stream.take(limit).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(Error::TooLarge(kind, limit)) } else { Ok(bytes) }
 }

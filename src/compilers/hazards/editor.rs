@@ -1,0 +1,71 @@
+//! One run of the pass: the draft, and a reason for each edit made to it.
+
+use std::collections::BTreeMap;
+
+use crate::compilers::Profile;
+use crate::flow::{Draft, InstrId, Patch, Place};
+use crate::ir::Synthetic;
+use crate::isa::Role;
+use crate::model::hazards::{Authority, Hazard, Index, Search, Surroundings};
+
+/// What the pass did, and why.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HazardRecord {
+    /// By the instruction that was inserted or changed.
+    pub fixes: BTreeMap<InstrId, Vec<Hazard>>,
+    /// Every breach that it met, each as it stood at the time.
+    pub found: Vec<Hazard>,
+}
+
+pub(super) struct Editor<'a, 'f> {
+    pub draft: &'a mut Draft<'f>,
+    pub profile: Profile,
+    /// Whether to act as a compiler, which moves and rewrites what is there.
+    pub rewrites: bool,
+    pub surroundings: Surroundings,
+    pub index: Index,
+    pub record: HazardRecord,
+}
+
+impl<'a, 'f> Editor<'a, 'f> {
+    pub fn new(draft: &'a mut Draft<'f>, profile: Profile) -> Self {
+        let function = draft.function;
+        Self {
+            draft,
+            profile,
+            rewrites: !function.is_assembly(),
+            surroundings: Surroundings::of(function),
+            index: Index::new(function, profile.hazards),
+            record: HazardRecord::default(),
+        }
+    }
+
+    pub fn search(&self, authority: Authority) -> Search<'_, 'f> {
+        let equivalents = !self.rewrites || authority != Authority::Llvm;
+        Search::new(self.draft, &self.surroundings, authority, equivalents)
+    }
+
+    pub fn is_allowed(&self, hazard: &Hazard) -> bool {
+        self.draft.function.allows(hazard.consumer, &hazard.rule.name)
+    }
+
+    /// In assembly, a clause or a delay hint stays with the instruction that it is for.
+    pub fn place_before(&self, id: InstrId) -> Place {
+        if self.rewrites { Place::Before(id) } else { self.draft.ahead_of_hints(Place::Before(id)) }
+    }
+
+    pub fn set_field(&mut self, role: Role, value: u32, hazard: &Hazard) {
+        self.draft.patch(hazard.consumer, Patch::Field(role, value));
+        self.note_reason(hazard.consumer, hazard);
+    }
+
+    pub fn add(&mut self, place: Place, synthetic: Synthetic, hazard: &Hazard) -> InstrId {
+        let id = self.draft.insert(place, synthetic);
+        self.note_reason(id, hazard);
+        id
+    }
+
+    pub fn note_reason(&mut self, fix: InstrId, hazard: &Hazard) {
+        self.record.fixes.entry(fix).or_default().push(hazard.clone());
+    }
+}

@@ -1,0 +1,68 @@
+//! Holds one instruction against one rule, by whichever search the rule's record names.
+
+use super::{Authority, Hazard, Rule, Search, Special};
+use crate::flow::InstrId;
+use crate::ir::Compiler;
+use crate::isa::{Role, Trait};
+
+impl Search<'_, '_> {
+    /// The worst breach of `rule` by an instruction that matches its consumer.
+    pub fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
+        if !self.looks_for(rule) {
+            return None;
+        }
+        let hazard = match rule.special {
+            None => self.plain(rule, id),
+            Some(Special::Always) => self.always(rule, id),
+            Some(Special::Clause(kind)) => self.clause(rule, id, &self.run_before(id, kind)),
+            Some(Special::AcoClause) => self.aco_clause(rule, id),
+            Some(Special::ParameterLoad) => self.parameter_load(rule, id),
+            Some(Special::PartialForwarding) => self.partial_forwarding(rule, id),
+            Some(Special::MaskRead) => self.mask_read(rule, id),
+            Some(Special::MaskWrite) => self.mask_write(rule, id),
+            Some(Special::Shift64) => self.shift64(rule, id),
+            Some(Special::ExportPriority) => self.export_priority(rule, id),
+            Some(Special::WatchedSgpr) => None,
+        };
+        let is_own = |hazard: &Hazard| {
+            !self.as_model() || self.is_proven(hazard) == (self.authority == Authority::Hardware)
+        };
+        hazard.filter(is_own).map(|hazard| Hazard { authority: self.authority, ..hazard })
+    }
+
+    fn looks_for(&self, rule: &Rule) -> bool {
+        let listing = &self.draft.function.listing;
+        let llvm_has_it = rule.llvm.only_on.include(self.draft.target());
+        match self.authority {
+            Authority::Llvm => {
+                llvm_has_it
+                    && (!rule.llvm.needs_both_unbundled
+                        || self.surroundings.has_lds_and_vmem_unbundled)
+            }
+            // Without proof, LLVM's own output is not faulted on chips where LLVM does without.
+            Authority::Unproven => {
+                llvm_has_it || listing.compiler != Compiler::Llvm || !listing.is_compiled()
+            }
+            Authority::Hardware | Authority::Aco | Authority::Aco2019 => true,
+        }
+    }
+
+    fn is_proven(&self, hazard: &Hazard) -> bool {
+        hazard.rule.evidence.proves(hazard.breach(self.draft))
+            && self.keeps_pace(hazard) != Some(true)
+    }
+
+    /// Whether the consumer goes no further into the result than shipped code does by then.
+    fn keeps_pace(&self, hazard: &Hazard) -> Option<bool> {
+        let (draft, pace) = (self.draft, hazard.rule.used_in_order.as_ref()?);
+        let (producer, consumer) = (&draft[hazard.producer?], &draft[hazard.consumer]);
+        let passed = hazard.between(draft).into_iter().filter(|id| draft[*id].is(Trait::Valu));
+        let ready = (passed.count() + 1).checked_sub(pace.after as usize)?;
+        let mut late = producer.register(Role::Dst)?.dwords().skip(ready);
+        Some(
+            pace.producer.matches(producer, self.target())
+                && consumer.is(Trait::Valu)
+                && !late.any(|register| consumer.reads(register) || consumer.writes(register)),
+        )
+    }
+}
