@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 
+use crate::diff::Rerun;
 use crate::engine::{Policy, Settings};
 use crate::input::Input;
 use crate::lesson::{Handout, Lesson};
@@ -10,7 +11,7 @@ use crate::load::{self, Loaded, Options};
 use crate::model::occupancy::{Occupancy, Overrides};
 use crate::report::{CheckReport, ExplainReport};
 use crate::timeline::Timeline;
-use crate::trace::{self, Rerun, Trace};
+use crate::trace::{self, Trace};
 use crate::{ir, rewrite};
 
 const TARGETS: [&str; 8] =

@@ -8,8 +8,9 @@ use anyhow::Context;
 use super::debug::Screen;
 use super::options::Format;
 use super::{Status, output};
+use crate::diff::Rerun;
+use crate::trace::Trace;
 use crate::trace::report::Report;
-use crate::trace::{Rerun, Trace};
 use crate::{load, ui};
 
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ mod align;
 mod cause;
 mod pause;
 mod report;
+mod rerun;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use serde::Serialize;
 
 use self::align::Group;
 use self::pause::Pause;
+pub(crate) use self::rerun::Rerun;
 use crate::trace::{Decision, Function, Trace};
 
 /// What the two sides are called.

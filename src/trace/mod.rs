@@ -5,7 +5,6 @@ mod format;
 mod options;
 mod record;
 pub(crate) mod report;
-mod rerun;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -14,7 +13,6 @@ use std::ops::Range;
 
 pub(crate) use self::format::*;
 pub(crate) use self::record::includes_files;
-pub(crate) use self::rerun::Rerun;
 pub(crate) use self::text::recognises;
 use crate::load;
 

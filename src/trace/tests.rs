@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::report::Report;
 use super::*;
+use crate::diff::Rerun;
 use crate::engine::Settings;
 use crate::input::Input;
 use crate::timeline::{RowId, Timeline};

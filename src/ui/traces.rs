@@ -22,11 +22,11 @@ use super::views::diff::DiffView;
 use super::views::recorded::{Onward, Recorded};
 use super::watch::Watch;
 use super::{Exit, Launch, Start, announced, keys, modes, screen, views, what_if};
-use crate::diff::{Diff, Side};
+use crate::diff::{Diff, Rerun, Side};
 use crate::input::Input;
 use crate::load::Options;
 use crate::timeline::{RowId, Timeline, Walk};
-use crate::trace::{Bookmark, Rerun, Trace};
+use crate::trace::{Bookmark, Trace};
 use crate::{system, trace};
 
 pub(super) const RECORDING: &str = "recording";

@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::cancel;
 use crate::ir::TextEncoding;
 use crate::isa::{Generation, Target};
 use crate::load::assembly::objdump::encoded;
@@ -181,7 +180,6 @@ fn run(
         } else if started.elapsed() > patience {
             return Err(format!("did not finish within {} seconds", patience.as_secs()));
         }
-        cancel::checkpoint();
         std::thread::sleep(Duration::from_micros(200) + started.elapsed() / 64);
     };
     let mut said = Vec::new();

@@ -24,7 +24,7 @@ fn a_replay_has_the_edits_the_walk_and_the_marks_that_were_saved() {
     let mut driver = Driver::dot();
     driver.press(":26<Enter>d:policy tight<Enter>:18<Enter>twrrMwhy 0?<Enter>s*:watch v3<Enter>");
     let trace = saved(&mut driver);
-    assert_eq!(crate::trace::Rerun::of(&trace).disagreement(), None);
+    assert_eq!(crate::diff::Rerun::of(&trace).disagreement(), None);
     let replay = replaying(&trace, SMALL);
     let (then, now) = (&driver.app.session, &replay.app.session);
     assert!(now.walk.route().eq(then.walk.route()));
@@ -44,7 +44,7 @@ fn a_trace_needs_none_of_the_files_that_its_code_included() {
     std::fs::write(folder.path().join("own.s"), code).unwrap();
     let trace = saved(&mut Driver::open(folder.path().join("own.s"), SMALL));
     drop(folder);
-    assert_eq!(crate::trace::Rerun::of(&trace).disagreement(), None);
+    assert_eq!(crate::diff::Rerun::of(&trace).disagreement(), None);
     replaying(&trace, SMALL).shows("global_load_dword v1");
 }
 

@@ -4,11 +4,11 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Function, Trace};
-use crate::diff::{Diff, Side};
+use super::{Diff, Side};
 use crate::flow::Program;
 use crate::load;
 use crate::timeline::Timeline;
+use crate::trace::{Function, Trace};
 
 pub(crate) struct Rerun<'t> {
     trace: &'t Trace,
