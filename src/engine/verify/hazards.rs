@@ -92,7 +92,7 @@ fn walked(draft: &Draft<'_>) -> Breaches {
 
 #[test]
 fn the_search_and_the_verifier_agree_on_every_plain_record() {
-    const SHUFFLES: usize = 8;
+    const SHUFFLES: usize = 16;
     let block = (prop::collection::vec(any::<Choice>(), 0..5), any::<Option<Choice>>());
     let shapes = prop::collection::vec(block, 1..4);
     let (mut runner, mut tried) = (TestRunner::new(crate::fuzz::seeded(0)), BTreeSet::new());
