@@ -6,21 +6,15 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{BlockId, Function, InstrId};
-use crate::ir::{Instruction, Synthetic};
-use crate::isa::{Counter, Register, Role, Target, Trait, Wait};
+use crate::ir::{Instruction, Patch, Synthetic};
+use crate::isa::{Counter, Role, Target, Trait, Wait};
+use crate::syntax::{patched, spell};
 
 /// A gap between instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Before(InstrId),
     End(BlockId),
-}
-
-/// A change to one operand of an instruction from the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Patch {
-    Field(Role, u32),
-    Register(Role, Register),
 }
 
 /// How an instruction differs from the file.
@@ -163,7 +157,16 @@ impl<'f> Draft<'f> {
 
     /// What this change to, or before, an instruction would look like.
     pub fn text_of_change(&self, id: InstrId, change: &Change) -> String {
-        crate::rewrite::text_of_change(self, id, change)
+        let (listing, target) = (&self.function.listing, self.target());
+        match change {
+            Change::Inserted(new) | Change::Replaced(new) => spell(*new, listing.syntax, target),
+            Change::Patched(patches) => {
+                let original = listing.text_of(self[id].origin).into();
+                patches.iter().fold(original, |text: String, patch| {
+                    patched(&text, listing.syntax, &self[id], *patch, target)
+                })
+            }
+        }
     }
 
     pub fn is_inserted(&self, id: InstrId) -> bool {
@@ -221,7 +224,7 @@ impl<'f> Draft<'f> {
             Some(Change::Patched(earlier)) => earlier.clone(),
             _ => Vec::new(),
         };
-        patches.retain(|earlier| !earlier.has_role_of(patch));
+        patches.retain(|earlier| earlier.role() != patch.role());
         patches.push(patch);
         self.record(id, instruction, Change::Patched(patches));
     }
@@ -335,13 +338,6 @@ impl<'f> Draft<'f> {
             Some(id) => &mut self.links[id.index()].previous,
             None => &mut self.ends[block.index()].1,
         }
-    }
-}
-
-impl Patch {
-    fn has_role_of(self, other: Self) -> bool {
-        let role = |(Self::Field(role, _) | Self::Register(role, _)): Self| role;
-        role(self) == role(other)
     }
 }
 

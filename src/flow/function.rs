@@ -2,43 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::{Index, Range};
+use std::ops::Index;
 use std::sync::Arc;
 
-use super::Cfg;
-use crate::ir::{Instruction, Listing, Origin, Syntax};
+use super::{Block, BlockId, Cfg, InstrId, TripCounts};
+use crate::ir::{Instruction, Listing, Syntax, allows};
 use crate::isa::Target;
-
-/// A block's number in layout order. Block 0 is the entry.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct BlockId(pub u32);
-
-/// An instruction's number in layout order. Inserted instructions are numbered after the file's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct InstrId(pub u32);
-
-impl BlockId {
-    pub const ENTRY: Self = Self(0);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl InstrId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Block {
-    /// As written, such as `.LBB0_2` or `bb.2`; `None` for a block that only fall-through reaches.
-    pub label: Option<String>,
-    /// The label's line. The span ends where an instruction added to an empty block would go.
-    pub origin: Origin,
-    pub instructions: Range<u32>,
-}
 
 /// The calling conventions, as far as any rule tells them apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,6 +69,7 @@ pub(crate) struct Attributes {
     pub has_unfollowed_entry: bool,
     /// Whether other values of the assembler's symbols could give other code.
     pub is_conditional: bool,
+    pub trips: TripCounts,
 }
 
 impl Attributes {
@@ -123,6 +93,18 @@ pub(crate) struct Function {
 impl Function {
     pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + Clone + use<> {
         (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    pub fn loop_headers(&self) -> impl Iterator<Item = &Block> {
+        self.cfg.loops().iter().map(|each| &self[each.header])
+    }
+
+    /// Whether a comment on the line of `at` accepts a finding of `rule`.
+    pub fn allows(&self, at: InstrId, rule: &str) -> bool {
+        self.instructions.get(at.index()).is_some_and(|instruction| {
+            let (file, line) = self.listing.place_of(instruction.origin);
+            allows(file.line(line), rule)
+        })
     }
 
     /// Whether it was read from a text that shows less than MIR does.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{BlockId, Cfg};
+use super::BlockId;
+use super::edges::Edges;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
@@ -31,7 +32,7 @@ pub(crate) struct Loops {
 }
 
 impl Loops {
-    pub(super) fn find(cfg: &Cfg, dominates: impl Fn(BlockId, BlockId) -> bool) -> Self {
+    pub(super) fn find(cfg: &Edges, dominates: impl Fn(BlockId, BlockId) -> bool) -> Self {
         let mut loops =
             Self { all: Vec::new(), innermost: vec![None; cfg.len()], nested: Vec::new() };
         // For each loop, one around it, or itself if none is known yet.
@@ -56,7 +57,13 @@ impl Loops {
     }
 
     /// Claims what lies between the header and its latches, stepping over inner loops whole.
-    fn add(&mut self, cfg: &Cfg, header: BlockId, mut pending: Vec<BlockId>, around: &mut [usize]) {
+    fn add(
+        &mut self,
+        cfg: &Edges,
+        header: BlockId,
+        mut pending: Vec<BlockId>,
+        around: &mut [usize],
+    ) {
         let (index, mut own_blocks, mut size) = (self.all.len(), vec![header], 1);
         self.innermost[header.index()] = Some(index);
         while let Some(block) = pending.pop() {
@@ -125,7 +132,7 @@ impl Loops {
     }
 
     /// The loop's blocks in the graph's order, the header first.
-    pub fn blocks(&self, of: &Loop, cfg: &Cfg) -> Vec<BlockId> {
+    pub fn blocks(&self, of: &Loop, cfg: &Edges) -> Vec<BlockId> {
         let family = self.nested[of.family.clone()].iter();
         let blocks = family.flat_map(|index| &self.all[*index].own_blocks).copied();
         blocks.sorted_unstable_by_key(|block| cfg.rank(*block)).collect()

@@ -9,21 +9,10 @@
 //! Prose must not be taken for one, so it begins a comment, and a remark needs punctuation or a
 //! rule before it.
 
-use crate::flow::{Function, InstrId};
-
 const MARKER: &str = "waitscope: allow";
 
-impl Function {
-    /// Whether a comment on the line of `at` accepts a finding of `rule`.
-    pub fn allows(&self, at: InstrId, rule: &str) -> bool {
-        self.instructions.get(at.index()).is_some_and(|instruction| {
-            let (file, line) = self.listing.place_of(instruction.origin);
-            allows(file.line(line), rule)
-        })
-    }
-}
-
-fn allows(line: &str, rule: &str) -> bool {
+/// Whether a comment on this line accepts a finding of `rule`.
+pub(crate) fn allows(line: &str, rule: &str) -> bool {
     line.match_indices(MARKER).any(|(start, _)| {
         let (before, rest) = (line[..start].trim_end(), &line[start + MARKER.len()..]);
         let begins_comment = [";", "//", "/*", "#"].iter().any(|mark| before.ends_with(mark));

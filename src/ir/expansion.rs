@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Listing, Origin, Span};
+use super::{Origin, Span};
 
 /// Where the lines of an expansion stand, seen from the statement that asks for them.
 #[derive(Debug)]
@@ -12,8 +12,8 @@ pub(crate) enum Lies {
     Here,
     /// In a macro's definition.
     InMacro,
-    /// In this included file.
-    InFile(Arc<Listing>),
+    /// In the included file of this number.
+    InFile(usize),
 }
 
 /// One use of a macro, one repeat, or the like.
@@ -53,27 +53,24 @@ impl Expanded {
         Span { start, end: start + code.len() as u32 }
     }
 
-    /// The place of `code`, which is what the text at `written` comes to in assembly.
-    pub fn restate(
-        &mut self,
-        cause: &str,
-        code: &str,
-        listing: &Listing,
-        written: Origin,
-    ) -> Origin {
+    /// The place of `code`, which is what the text at `written` in `file` comes to in assembly.
+    pub fn restate(&mut self, cause: &str, code: &str, file: &str, written: Origin) -> Origin {
         let caller = self.innermost(written.span).map(|(caller, line)| (caller.clone(), line));
         let (file, root, line) = match &caller {
             Some((caller, line)) => (caller.file.clone(), caller.root, *line),
-            None => (listing.name.as_str().into(), written.span, written.line),
+            None => (file.into(), written.span, written.line),
         };
         let expansion = Expansion { cause: cause.into(), lies: Lies::Here, file, caller, root };
         Origin { span: self.push(code, &Arc::new(expansion), line), ..written }
     }
 
-    /// `None` for a span in the user's own text.
-    pub fn text_of(&self, span: Span) -> Option<&str> {
+    /// `own` is the user's text, which the span may lie in instead.
+    pub fn text_at<'a>(&'a self, span: Span, own: &'a str) -> &'a str {
         let inside = |offset: u32| (offset - self.start) as usize;
-        (span.start > self.start).then(|| &self.text[inside(span.start)..inside(span.end)])
+        match span.start > self.start {
+            true => &self.text[inside(span.start)..inside(span.end)],
+            false => &own[span.range()],
+        }
     }
 
     /// The expansion that gave this span, and the line of it that did.

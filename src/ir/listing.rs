@@ -1,13 +1,11 @@
-//! The text that code was read from, and places in it.
+//! The text that code was read from.
 
-use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::{Expanded, Lies, TextEncoding};
-use crate::flow::TripCounts;
+use super::{Expanded, Lies, Origin, SourceLine, Span, TextEncoding};
 
 /// What a text can show decides what the passes may conclude from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +46,8 @@ pub(crate) struct Listing {
     pub source_files: Vec<String>,
     pub encoding: TextEncoding,
     pub expanded: Expanded,
-    pub trips: TripCounts,
+    /// The files that [`Lies::InFile`] indexes.
+    pub included: Vec<Arc<Self>>,
     pub reading: Reading,
     /// Most files have no finding to show a line for, so these are found on demand.
     pub line_starts: OnceLock<Vec<u32>>,
@@ -65,7 +64,7 @@ impl Listing {
             source_files: Vec::new(),
             encoding: TextEncoding::default(),
             expanded: Expanded::after(&text),
-            trips: TripCounts::default(),
+            included: Vec::new(),
             reading: Reading::default(),
             line_starts: OnceLock::new(),
             text,
@@ -90,7 +89,11 @@ impl Listing {
 
     /// The instruction as the analysis read it, without indentation or comment.
     pub fn text_of(&self, origin: Origin) -> &str {
-        self.expanded.text_of(origin.span).unwrap_or_else(|| &self.text[origin.span.range()])
+        self.text_at(origin.span)
+    }
+
+    pub fn text_at(&self, span: Span) -> &str {
+        self.expanded.text_at(span, &self.text)
     }
 
     /// The file and the number of the line where the user wrote an instruction: this listing, or a
@@ -103,7 +106,7 @@ impl Listing {
         for (expansion, line) in innermost.chain(line).collect_vec().into_iter().rev() {
             match &expansion.lies {
                 Lies::Here => place.1 = line,
-                Lies::InFile(file) => place = (file, line),
+                Lies::InFile(file) => place = (&self.included[*file], line),
                 Lies::InMacro => break,
             }
         }
@@ -123,41 +126,6 @@ impl Listing {
         let path = &self.source_files[source.file as usize];
         format!("{}:{}", file_name(path), source.line)
     }
-}
-
-/// A range of bytes in [`Listing::text`], or beyond its end in [`Listing::expanded`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    /// Where `part`, a slice of `whole`, lies in it.
-    pub fn locate(part: &str, whole: &str) -> Self {
-        let start = part.as_ptr().addr() - whole.as_ptr().addr();
-        Self { start: start as u32, end: (start + part.len()) as u32 }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
-/// Where an instruction or a label stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Origin {
-    /// Counted from 1, in the file that the user gave.
-    pub line: u32,
-    pub span: Span,
-    pub source: Option<SourceLine>,
-}
-
-/// A line of the program that was compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SourceLine {
-    pub file: u32,
-    pub line: u32,
 }
 
 /// The last part of a path, which may come from another system.

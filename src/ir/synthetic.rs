@@ -3,7 +3,7 @@
 use super::{Instruction, Origin};
 use crate::isa::{Counter, Depctr, Opcode, Register, Role, Target, Wait, WaitForm};
 
-/// An instruction that no file supplied. `emit` spells it in the user's syntax.
+/// An instruction that no file supplied. `syntax` spells it in the user's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Synthetic {
     /// A wait, with its encoded constant.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows an input syntax or a compiler's habits.
 
+mod asset;
 mod counter;
 mod depctr;
 mod footprint;
@@ -11,6 +12,7 @@ mod register;
 mod repertoire;
 mod target;
 
+pub(crate) use asset::embedded;
 pub(crate) use counter::{Counter, Wait, WaitForm};
 pub(crate) use depctr::{Depctr, DepctrField};
 pub(crate) use footprint::Footprint;
@@ -19,9 +21,3 @@ pub(crate) use opcode::{Opcode, Role, Trait, Traits};
 pub(crate) use register::{File, Register};
 pub(crate) use repertoire::{Repertoire, processor_of_machine};
 pub(crate) use target::{Feature, Generation, Target, TargetError, WaveSize};
-
-/// Parses a table that is compiled into the binary. The tests load every one, so a failure here
-/// is a broken build and never a user's doing.
-pub(crate) fn embedded<T: serde::Deserialize<'static>>(name: &str, text: &'static str) -> T {
-    ron::from_str(text).unwrap_or_else(|error| panic!("assets/{name} is malformed: {error}"))
-}

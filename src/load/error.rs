@@ -5,6 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::limits::in_mib;
+use super::lines::count_newlines;
 use crate::ir::{Expansion, Listing, Origin, Span};
 use crate::isa::TargetError;
 
@@ -28,7 +29,7 @@ impl Problem {
     /// A fault in `token`, which is a slice of `text`, a whole file.
     pub fn in_text(text: &str, token: &str, message: impl Into<String>) -> Self {
         let before = &text[..Span::locate(token, text).start as usize];
-        Self::at(1 + super::count_newlines(before) as u32, text, token, message)
+        Self::at(1 + count_newlines(before) as u32, text, token, message)
     }
 
     /// A fault in `token`, which is a slice of the statement at `origin`.

@@ -28,12 +28,6 @@ pub(crate) const CODE_AS_DATA: u64 = if cfg!(fuzzing) { 4096 } else { 4 * MIB };
 /// Of macros, repeats and includes within each other.
 pub(crate) const EXPANSION_DEPTH: u32 = 100;
 
-/// Of brackets and operators in an expression, and of symbols defined by other symbols.
-pub(crate) const EXPRESSION_DEPTH: u32 = 200;
-
-/// Of the definitions that one expression may consult before their symbols have values.
-pub(crate) const FORWARD_REFERENCES: u32 = 1000;
-
 /// Of one run of the disassembler, which gets one function or a few small ones.
 pub(crate) const DISASSEMBLY_TIME: Duration = Duration::from_secs(60);
 

@@ -4,9 +4,9 @@
 use itertools::Itertools;
 
 use super::Problem;
-use super::assembly::cursor::leading_word;
-use super::assembly::lines::{Line, Lines};
 use crate::isa::Mnemonic;
+use crate::syntax::assembly::cursor::leading_word;
+use crate::syntax::assembly::lines::{Line, Lines};
 
 const ESCAPE: char = '\u{1b}';
 const FENCE: &str = "```";

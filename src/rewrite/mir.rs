@@ -1,11 +1,11 @@
-//! What is particular to writing MIR: operands by number, debug locations and bundles.
+//! What is particular to writing MIR: debug locations and bundles.
 
-use super::{Splice, line_around, newline, removal};
-use crate::flow::{Change, Draft, InstrId, Patch, Place};
-use crate::ir::{Instruction, Span};
-use crate::isa::{Role, Trait};
-use crate::load::mir::tokens::Tokens;
-use crate::syntax::mir_register;
+use super::splice::{Splice, line_around, newline, removal};
+use crate::flow::{Change, Draft, InstrId, Place};
+use crate::ir::Span;
+use crate::isa::Trait;
+use crate::syntax::mir::tokens::Tokens;
+use crate::syntax::replaced;
 
 pub(super) fn splices(draft: &Draft<'_>) -> Vec<Splice> {
     let function = draft.function;
@@ -48,28 +48,6 @@ pub(super) fn splices(draft: &Draft<'_>) -> Vec<Splice> {
     splices
 }
 
-pub(super) fn patched(text: &str, instruction: &Instruction, patch: Patch) -> String {
-    let (role, new) = match patch {
-        Patch::Field(role, value) => (role, value.to_string()),
-        // llc's verifier does not see what an earlier member of the same bundle wrote.
-        Patch::Register(role, register) if role != Role::Dst && instruction.is(Trait::Bundled) => {
-            (role, format!("undef {}", mir_register(register)))
-        }
-        Patch::Register(role, register) => (role, mir_register(register)),
-    };
-    let index = instruction.opcode.facts.roles.iter().position(|each| *each == role);
-    let operand = index.and_then(|index| Tokens::of(text)?.all_operands().nth(index));
-    replaced(text, operand, &new)
-}
-
-fn replaced(text: &str, part: Option<&str>, new: &str) -> String {
-    let mut result = text.to_owned();
-    if let Some(part) = part {
-        result.replace_range(Span::locate(part, text).range(), new);
-    }
-    result
-}
-
 /// The instruction's line, with all that its surroundings add to it.
 fn complete(draft: &Draft<'_>, id: InstrId) -> String {
     let mut text = draft.text(id);
@@ -89,9 +67,7 @@ fn complete(draft: &Draft<'_>, id: InstrId) -> String {
     let symbol =
         Tokens::of(&text).and_then(|tokens| tokens.all_operands().find(|each| each.contains('@')));
     match (symbol, displacement(draft, id)) {
-        (Some(symbol), bytes @ 1..) => {
-            replaced(&text, Some(symbol), &with_offset(symbol, bytes.into()))
-        }
+        (Some(symbol), bytes @ 1..) => replaced(&text, symbol, &with_offset(symbol, bytes.into())),
         _ => text,
     }
 }

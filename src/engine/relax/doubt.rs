@@ -41,7 +41,9 @@ impl Doubt {
             each if each.is(Trait::Unknown) => Some(Self::Unknown(id)),
             each if may_set_vskip(each, target) => Some(Self::Vskip(id)),
             each if sets_scheduling_mode(each, target) => Some(Self::ExpertMode(id)),
-            each => function.listing.expanded.text_of(each.origin.span).map(|_| Self::Expanded(id)),
+            each => {
+                function.listing.expanded.innermost(each.origin.span).map(|_| Self::Expanded(id))
+            }
         };
         (attributes.unfollowed.first().map(|first| Self::Unfollowed(first.at)))
             .or(attributes.has_unfollowed_entry.then_some(Self::Entered))

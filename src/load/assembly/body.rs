@@ -2,8 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cursor::Fault;
-use super::instruction::Reader;
 use super::jumps::{Jumps, Survey};
 use super::outline::{Kind, Statement};
 use super::partition::is_padding;
@@ -11,6 +9,8 @@ use crate::flow::{Block, BlockId};
 use crate::ir::{Instruction, Origin, Span};
 use crate::isa::{Opcode, Register, Role, Target, Trait, WaveSize};
 use crate::load::Problem;
+use crate::syntax::Fault;
+use crate::syntax::assembly::Reader;
 
 pub(super) struct Body {
     pub instructions: Vec<Instruction>,

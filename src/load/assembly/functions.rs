@@ -12,7 +12,8 @@ use super::partition;
 use crate::flow::{Attributes, BlockId, Cfg, Convention, Function, InstrId, Unfollowed, Way};
 use crate::ir::{Compiler, Instruction, Listing};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
-use crate::load::{Error, Keep, Loaded, Options, one_by_one};
+use crate::load::loaded::one_by_one;
+use crate::load::{Error, Keep, Loaded, Options};
 
 /// What code with no label before it is called.
 const UNNAMED: &str = "main";
@@ -60,7 +61,8 @@ fn function(
     let outline = survey.jumps(index).outline;
     let Declaration { convention, stated } =
         outline.declarations.get(name).cloned().unwrap_or_default();
-    let mut attributes = Attributes { stated, ..Attributes::default() };
+    let mut attributes =
+        Attributes { stated, trips: options.trips.clone(), ..Attributes::default() };
     let settle = |unstated_wave: Option<WaveSize>| {
         let wave = stated_wave(&attributes.stated).or(unstated_wave).map(|wave| match wave {
             WaveSize::Wave32 => "+wavefrontsize32",

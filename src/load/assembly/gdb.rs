@@ -1,13 +1,14 @@
 //! What rocgdb prints for `disassemble`, with or without `/r` and `/s`, and for `x/i`.
 
-use super::Dialect;
-use super::cursor::leading_word;
-use super::lines::Lines;
+use super::dialect::Dialect;
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
 use crate::ir::{Expanded, Listing, Span};
 use crate::isa::Mnemonic;
-use crate::load::{Problem, numbered_lines};
+use crate::load::Problem;
+use crate::load::lines::numbered_lines;
+use crate::syntax::assembly::cursor::leading_word;
+use crate::syntax::assembly::lines::Lines;
 
 const HEADING: &str = "Dump of assembler code ";
 const LONGEST_INSTRUCTION: u64 = 20;

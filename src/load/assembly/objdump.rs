@@ -1,13 +1,14 @@
 //! llvm-objdump's listings, with or without addresses, encodings, source lines and relocations.
 
-use super::Dialect;
-use super::cursor::{Cursor, leading_word};
-use super::lines::{Line, Lines};
+use super::dialect::Dialect;
 use super::outline::{Encoded, Kind, Statement};
 use super::source::Source;
 use crate::ir::{Expanded, Listing, Span};
 use crate::isa::Mnemonic;
-use crate::load::{Problem, count_newlines, numbered_lines};
+use crate::load::Problem;
+use crate::load::lines::{count_newlines, numbered_lines};
+use crate::syntax::assembly::cursor::{Cursor, leading_word};
+use crate::syntax::assembly::lines::{Line, Lines};
 
 pub(super) fn recognises(text: &str) -> bool {
     let code = || Lines::new(text, 1).filter(|line| !line.code.is_empty());

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::cursor::leading_word;
-use super::expression::{Scope, Symbols};
-use super::vocabulary;
 use crate::flow::Convention;
 use crate::ir::Origin;
 use crate::isa::{Generation, Mnemonic, Trait, Traits};
+use crate::syntax::assembly::cursor::leading_word;
+use crate::syntax::assembly::expression::{Scope, Symbols};
+use crate::syntax::assembly::vocabulary;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {

@@ -1,9 +1,9 @@
 //! Lines that are meant for the C preprocessor. The assembler takes them for comments, and so
 //! would keep both arms of an `#ifdef`.
 
-use super::cursor::leading_word;
-use super::lines::Lines;
 use crate::load::Problem;
+use crate::syntax::assembly::cursor::leading_word;
+use crate::syntax::assembly::lines::Lines;
 
 const DIRECTIVES: [&str; 10] =
     ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error"];

@@ -1,10 +1,11 @@
 //! What Mesa's RADV prints for a shader: one listing, or a whole `RADV_DEBUG=shaders` log.
 
+use super::dialect::Dialect;
 use super::outline::{Encoded, Kind, Outline, Statement};
-use super::{Dialect, aco};
 use crate::flow::Convention;
 use crate::ir::{Expanded, Listing, Origin, Span};
 use crate::load::{Problem, limits};
+use crate::syntax::assembly::aco;
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty());
@@ -163,6 +164,6 @@ impl<'a> Scanner<'a> {
 
     /// The place of `code`, which is what `line` comes to.
     fn rewritten(&mut self, cause: &str, code: &str, line: &str, number: u32) -> Origin {
-        self.expanded.restate(cause, code, self.listing, self.origin(number, line))
+        self.expanded.restate(cause, code, &self.listing.name, self.origin(number, line))
     }
 }

@@ -1,14 +1,15 @@
 //! The Radeon GPU Analyzer's output: the text of AMD's shader compiler, which runs from
 //! `shader main` to `end`, and the table that `--parse-isa` makes of any listing.
 
-use super::Dialect;
-use super::cursor::{Cursor, leading_word};
-use super::lines::{Line, Lines};
+use super::dialect::Dialect;
 use super::outline::{Encoded, Kind, Outline, Statement};
 use crate::flow::Convention;
 use crate::ir::{Expanded, Listing, Origin, Span};
 use crate::isa::{Generation, Mnemonic, Target};
-use crate::load::{Problem, numbered_lines};
+use crate::load::Problem;
+use crate::load::lines::numbered_lines;
+use crate::syntax::assembly::cursor::{Cursor, leading_word};
+use crate::syntax::assembly::lines::{Line, Lines};
 
 pub(super) fn recognises(text: &str) -> bool {
     let mut lines = Lines::new(text, 1).take(100);
@@ -147,7 +148,8 @@ impl Scanner<'_> {
             let operands = cursor.quoted().unwrap_or_else(|| cursor.up_to_comma());
             let code = format!("{opcode} {operands}");
             let (code, written) = (code.trim_ascii_end(), self.origin(number, row));
-            let origin = self.expanded.restate("the table's row", code, self.listing, written);
+            let origin =
+                self.expanded.restate("the table's row", code, &self.listing.name, written);
             let statement = match opcode.starts_with('.') {
                 true => Statement::new(Kind::Data(4), origin),
                 false => Statement::instruction(code, origin),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use super::outline::{Kind, Outline, Statement};
 use crate::ir::{Listing, Origin};
 use crate::isa::{Target, Trait};
@@ -26,9 +26,7 @@ pub(super) fn decode(
 ) -> Result<(), Error> {
     // Each word, with its statement.
     let mut words: Vec<(u32, Option<usize>)> = Vec::new();
-    for run in runs_of_code(outline, |origin| {
-        expanded.text_of(origin.span).unwrap_or_else(|| &listing.text[origin.span.range()])
-    }) {
+    for run in runs_of_code(outline, |origin| expanded.text_at(origin.span, &listing.text)) {
         words.extend(run.filter_map(|at| Some((word_of(&outline.statements[at])?, Some(at)))));
         words.extend([(NOP, None); LONGEST_INSTRUCTION]);
     }
@@ -45,7 +43,7 @@ pub(super) fn decode(
         let written = outline.statements[first].origin;
         let origin = match listing.text.get(written.span.range()) == Some(&decoded.code) {
             true => written,
-            false => expanded.restate("machine code", &decoded.code, listing, written),
+            false => expanded.restate("machine code", &decoded.code, &listing.name, written),
         };
         outline.statements[first].kind = Statement::instruction(&decoded.code, origin).kind;
         outline.statements[first].origin = origin;

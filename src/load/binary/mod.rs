@@ -21,7 +21,8 @@ pub(crate) use self::container::recognises;
 pub(crate) use self::disassembler::Disassembler;
 use self::disassembler::ObjectFile;
 use super::assembly::objdump::{encoded, header};
-use super::{Entry, Error, Loaded, Options, assembly, refusal, whole_lines};
+use super::lines::whole_lines;
+use super::{Entry, Error, Loaded, Options, assembly, refusal};
 use crate::ir::Listing;
 use crate::isa::Target;
 
@@ -139,8 +140,7 @@ impl Binary {
     }
 
     fn read(&self, text: String) -> Result<Loaded, Error> {
-        let listing =
-            Listing { trips: self.options.trips.clone(), ..Listing::new(&self.name, text) };
+        let listing = Listing::new(&self.name, text);
         let loaded = assembly::load(listing, &self.options, &std::convert::identity)?;
         Ok(Loaded { notices: Vec::new(), ..loaded })
     }

@@ -2,19 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instruction::Reader;
+use super::caveat::Caveat;
+use super::memory::MemoryReader;
+use super::module::Module;
 use super::stream::Lines;
-use super::tokens;
 use crate::flow::{Block, BlockId};
 use crate::ir::{Instruction, Origin, Span};
 use crate::isa::Trait;
-use crate::load::{Problem, count_newlines, numbered_lines};
+use crate::load::Problem;
+use crate::load::lines::{count_newlines, numbered_lines};
+use crate::syntax::mir::{self, tokens};
 
 #[derive(Default)]
 pub(super) struct Body {
     pub instructions: Vec<Instruction>,
     pub blocks: Vec<Block>,
     pub successors: Vec<Vec<BlockId>>,
+    /// Each with the first line that it holds for.
+    pub caveats: Vec<(Caveat, u32)>,
 }
 
 /// A token with its line, kept in case it turns out to be at fault.
@@ -42,7 +47,8 @@ impl Body {
     pub fn parse<'a>(
         lines: Lines<'a>,
         file: &str,
-        reader: &mut Reader<'a>,
+        module: &Module<'_>,
+        mut memory: MemoryReader<'a>,
     ) -> Result<Self, Problem> {
         const UNCLOSED: &str = "this bundle has no `}`";
         let instructions = Vec::with_capacity(count_newlines(lines.text));
@@ -91,15 +97,23 @@ impl Body {
                     code.strip_suffix('{').map_or((code, false), |c| (c.trim_end(), true));
                 let origin = Origin { line, span: Span::locate(code, file), source: None };
                 let place = body.instructions.len();
-                let instruction = reader
-                    .read(code, origin, &mut body.instructions)
-                    .map_err(|(token, message)| mention(token).problem(message))?;
-                let source = &mut instruction.origin.source;
-                *source = source.or_else(|| reader.module.commented_source_line(text));
+                let located = |(token, message): (_, String)| mention(token).problem(message);
+                let (instruction, annotations) =
+                    mir::read(code, origin, &mut body.instructions).map_err(located)?;
+                if let Some(list) = annotations.memory {
+                    instruction.memory = memory.read_all(list).map_err(located)?;
+                }
+                instruction.origin.source = (annotations.location)
+                    .and_then(|location| module.source_line(location))
+                    .or_else(|| module.commented_source_line(text));
+                if instruction.is(Trait::FromInlineAsm) {
+                    note(&mut body.caveats, Caveat::InlineAssembly, line);
+                }
+                if annotations.has_virtual_register {
+                    note(&mut body.caveats, Caveat::VirtualRegister, line);
+                }
                 // A list that lacks the goal of a branch is one that an edit has left behind.
-                if std::mem::take(&mut reader.saw_block)
-                    && (!exit.stated || instruction.is(Trait::Branch))
-                {
+                if annotations.names_block && (!exit.stated || instruction.is(Trait::Branch)) {
                     exit.mentions.extend(block_mentions(code).map(mention));
                 }
                 if let Some((header, opening)) = bundle {
@@ -147,6 +161,12 @@ impl Body {
             successors.push(BlockId(index as u32 + 1));
         }
         Ok(successors)
+    }
+}
+
+fn note(caveats: &mut Vec<(Caveat, u32)>, caveat: Caveat, line: u32) {
+    if caveats.iter().all(|(known, _)| *known != caveat) {
+        caveats.push((caveat, line));
     }
 }
 

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::body::block_number;
 use super::stream::Lines;
 use crate::flow::Attributes;
-use crate::load::{Problem, count_newlines};
+use crate::load::Problem;
+use crate::load::lines::count_newlines;
 
 /// The keys that some rule depends on.
 #[derive(Default, Deserialize)]

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Fault;
 use super::module::{Definition, Module, leading_number};
 use super::pointers::{PointerSpaces, space_of_type};
-use super::tokens::{find_outside_brackets, length_until, split_list};
 use crate::ir::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
-
-pub(super) const CUT_OFF: &str = "this memory operand is cut off before its `)`";
+use crate::syntax::Fault;
+use crate::syntax::mir::CUT_OFF;
+use crate::syntax::mir::tokens::{find_outside_brackets, length_until, split_list};
 
 /// Reads the memory operands of one function, numbering the IR values that they name.
 pub(super) struct MemoryReader<'a> {

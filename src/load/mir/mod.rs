@@ -2,18 +2,15 @@
 //! then one document per function.
 
 mod body;
+mod caveat;
 mod header;
-mod instruction;
 mod memory;
 mod module;
-mod operand;
 mod pointers;
-mod register;
 mod run_lines;
 mod stream;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tokens;
 
 use std::sync::Arc;
 
@@ -21,42 +18,16 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use self::body::Body;
+use self::caveat::Caveat;
 use self::header::Header;
-use self::instruction::Reader;
+use self::memory::MemoryReader;
 use self::module::Module;
 use self::stream::{DUMP_HEADING, Lines};
-use super::{Candidate, Error, Keep, Loaded, Options, Problem, one_by_one};
+use super::loaded::one_by_one;
+use super::{Candidate, Error, Keep, Loaded, Options, Problem};
 use crate::flow::{Attributes, Cfg, Convention, Function};
 use crate::ir::{Instruction, Listing, Operand, Syntax};
 use crate::isa::{Register, Trait, WaveSize};
-
-/// The token at fault, and what is wrong with it.
-type Fault<'a> = (&'a str, String);
-
-/// What the user should know of how a line was read. Each is said once for a file.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Caveat {
-    InlineAssembly,
-    VirtualRegister,
-    EarlierDump,
-    UnfinishedDump,
-}
-
-impl Caveat {
-    fn notice(self, line: u32) -> String {
-        let words = match self {
-            Self::InlineAssembly => {
-                "the text of inline assembly is not read in MIR; check the assembly that llc writes"
-            }
-            Self::VirtualRegister => {
-                "virtual registers that carry no value are taken to overlap no other register"
-            }
-            Self::EarlierDump => "of several dumps of one name, only the last is read",
-            Self::UnfinishedDump => "this dump has no `# End machine code`, and may be cut off",
-        };
-        format!("line {line}: {words}")
-    }
-}
 
 /// A function, and the caveats that hold for its lines.
 type Outcome = Result<Option<(Function, Vec<(Caveat, u32)>)>, Error>;
@@ -200,10 +171,9 @@ impl File<'_> {
 
     fn complete(&self, name: String, attributes: Attributes, body: Lines<'_>) -> Outcome {
         // Virtual registers are the graver fault, and no choice of target would cure them.
-        let mut reader = Reader::new(&self.module, &name);
-        let Body { mut instructions, blocks, successors } =
-            Body::parse(body, &self.listing.text, &mut reader)?;
-        let caveats = reader.caveats;
+        let memory = MemoryReader::new(&self.module, &name);
+        let Body { mut instructions, blocks, successors, caveats } =
+            Body::parse(body, &self.listing.text, &self.module, memory)?;
         if blocks.is_empty() {
             return Ok(None);
         }
@@ -220,6 +190,7 @@ impl File<'_> {
             instructions.iter_mut().for_each(narrow_implicit_vcc);
         }
         let (listing, cfg) = (self.listing.clone(), Cfg::new(&successors));
+        let attributes = Attributes { trips: self.options.trips.clone(), ..attributes };
         let function = Function { name, listing, target, attributes, instructions, blocks, cfg };
         Ok(Some((function, caveats)))
     }

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::stream::Lines;
-use super::tokens::{find_outside_brackets, split_list};
 use crate::flow::{Attributes, Convention};
 use crate::ir::{AddressSpace, Scope, SourceLine, Span};
+use crate::syntax::mir::tokens::{find_outside_brackets, split_list};
 
 #[derive(Default)]
 pub(super) struct Module<'a> {

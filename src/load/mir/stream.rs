@@ -3,7 +3,8 @@
 
 use memchr::memmem;
 
-use crate::load::{Problem, count_newlines, numbered_lines, whole_lines};
+use crate::load::Problem;
+use crate::load::lines::{count_newlines, numbered_lines, whole_lines};
 
 /// What begins a function in the output of `-print-after`.
 pub(super) const DUMP_HEADING: &str = "# Machine code for function ";

@@ -161,7 +161,7 @@ pub(crate) fn only_waits(instruction: &Instruction) -> bool {
 
 /// How often a loop goes round each time that it is entered.
 fn trips(function: &Function, the_loop: &Loop) -> (u32, TripSource) {
-    let (given, header) = (&function.listing.trips, the_loop.header);
+    let (given, header) = (&function.attributes.trips, the_loop.header);
     let hits = |block: BlockId| {
         let range = function[block].instructions.clone();
         let mut measured = range.filter_map(|id| function.measured(InstrId(id)));

@@ -1,7 +1,6 @@
 //! What is particular to writing assembly: labels, macros, and counts that edits would falsify.
 
 mod hints;
-mod operands;
 mod pairing;
 mod proof;
 mod refusal;
@@ -10,13 +9,12 @@ mod tests;
 
 use itertools::Itertools;
 
-pub(super) use self::operands::patched;
 pub(super) use self::proof::proved;
 pub(crate) use self::refusal::Refusal;
-use super::{Splice, line_around, newline, removal};
+use super::splice::{Splice, line_around, newline, removal};
 use crate::flow::{BlockId, Draft, Function, InstrId};
 use crate::ir::{Origin, Span};
-use crate::load::assembly::lines::Lines;
+use crate::syntax::assembly::lines::Lines;
 
 pub(super) fn splices(draft: &Draft<'_>) -> Result<Vec<Splice>, Refusal> {
     let function = draft.function;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Refusal;
 use crate::load::assembly::jumps::{Kind, Layout};
-use crate::rewrite::Splice;
+use crate::rewrite::splice::Splice;
 
 /// What has become of each statement of the original.
 pub(super) struct Pairing {

@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::Refusal;
-use super::operands::{replaced, with_added};
 use super::pairing::Pairing;
 use crate::ir::{Listing, Span};
 use crate::isa::Target;
 use crate::load::assembly::jumps::{Goal, Kind, Layout, Reference, References, Term};
-use crate::rewrite::{Splice, line_around, spliced};
+use crate::rewrite::splice::{Splice, line_around, spliced};
+use crate::syntax::assembly::with_added;
+use crate::syntax::replaced;
 
 const MOST_READINGS: usize = 8;
 

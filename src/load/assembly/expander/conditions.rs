@@ -1,7 +1,8 @@
 //! `.if` and its kin.
 
-use crate::load::assembly::cursor::{Cursor, Fault};
 use crate::load::assembly::outline::Outline;
+use crate::syntax::Fault;
+use crate::syntax::assembly::cursor::Cursor;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Arm {

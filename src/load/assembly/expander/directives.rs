@@ -5,12 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::macros::{self, Context, Macro, Parameter};
-use super::{Expander, Frame, Site, Stop};
+use super::state::{Expander, Frame, Site, Stop};
 use crate::ir::{Expansion, Lies, Listing, Span, TextEncoding};
-use crate::load::assembly::cursor::{Cursor, leading_word};
-use crate::load::assembly::lines::Lines;
 use crate::load::assembly::source::mentions_counts;
-use crate::load::{count_newlines, limits, pasted, read_included};
+use crate::load::lines::count_newlines;
+use crate::load::read::read_included;
+use crate::load::{limits, pasted};
+use crate::syntax::assembly::cursor::{Cursor, leading_word};
+use crate::syntax::assembly::lines::Lines;
 
 /// The directives that begin and end a kind of body.
 struct Brackets {
@@ -34,6 +36,26 @@ const OTHERS: &[&str] = &[
     ".end",
 ];
 
+/// The lines that a statement stands for, which are to be run in its place.
+pub(super) enum Nested {
+    /// Without a text if that would have been too long.
+    Call {
+        frame: Frame,
+        text: Option<String>,
+        first_line: u32,
+    },
+    Repeat {
+        frame: Frame,
+        body: Macro,
+        values: Vec<String>,
+        rounds: u64,
+    },
+    File {
+        frame: Frame,
+        file: Arc<Listing>,
+    },
+}
+
 impl Expander<'_> {
     pub(super) fn expands(&self, site: Site<'_>, word: &str, directive: &str) -> bool {
         let own = [MACRO.openers, MACRO.closers, REPEAT.openers, REPEAT.closers, OTHERS];
@@ -51,11 +73,11 @@ impl Expander<'_> {
         (word, directive): (&'t str, &str),
         mut rest: Cursor<'t>,
         lines: &mut Lines<'t>,
-    ) -> Result<(), Stop> {
+    ) -> Result<Option<Nested>, Stop> {
         if let Some((called, rounds)) = self.macros.get_mut(word) {
             let (called, round) = (called.clone(), *rounds);
             *rounds += 1;
-            return self.call(site, &called, round, rest);
+            return self.call(site, &called, round, rest).map(Some);
         }
         match directive {
             ".macro" => {
@@ -76,10 +98,10 @@ impl Expander<'_> {
                 }
             }
             _ if REPEAT.openers.contains(&directive) => {
-                return self.repeat(site, directive, rest, lines);
+                return self.repeat(site, directive, rest, lines).map(Some);
             }
-            ".include" => return self.include(site, rest),
-            ".incbin" => return self.include_bytes(site, rest),
+            ".include" => return self.include(site, rest).map(Some),
+            ".incbin" => self.include_bytes(site, rest)?,
             ".altmacro" | ".noaltmacro" => self.context.alternate = directive == ".altmacro",
             ".exitm" if site.frame.expansion.is_some() => return Err(Stop::Exit),
             ".end" => return Err(Stop::End),
@@ -93,7 +115,7 @@ impl Expander<'_> {
                 return Err(self.failure(site, (word, format!("this `{word}` has nothing to end"))));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn call<'t>(
@@ -102,16 +124,13 @@ impl Expander<'_> {
         called: &Macro,
         round: u64,
         arguments: Cursor<'t>,
-    ) -> Result<(), Stop> {
+    ) -> Result<Nested, Stop> {
         let scope = self.context.alternate.then(|| self.source.outline.scope());
         let values = called.bind(arguments, scope).map_err(|fault| self.failure(site, fault))?;
         let frame = self.enter(site, &called.cause, Lies::InMacro, &called.file, None)?;
         let text = called.expand(&values, Context { round, ..self.context }, self.bytes_left);
         self.context.calls += 1;
-        match self.run_text(site, text.as_deref(), called.first_line, &frame) {
-            Err(Stop::Exit) => Ok(()),
-            outcome => outcome,
-        }
+        Ok(Nested::Call { frame, text, first_line: called.first_line })
     }
 
     fn repeat<'t>(
@@ -120,7 +139,7 @@ impl Expander<'_> {
         directive: &str,
         mut rest: Cursor<'t>,
         lines: &mut Lines<'t>,
-    ) -> Result<(), Stop> {
+    ) -> Result<Nested, Stop> {
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
         let rounds = if directive.starts_with(".irp") {
             parameters.push(Parameter::named(rest.word()));
@@ -148,15 +167,7 @@ impl Expander<'_> {
             return Err(self.too_large(site));
         }
         let frame = self.enter(site, &body.cause, Lies::Here, &body.file, Some(end))?;
-        for round in 0..rounds {
-            let value = values.get(round as usize).map_or(&[][..], std::slice::from_ref);
-            let text = body.expand(value, Context { round, ..self.context }, self.bytes_left);
-            match self.run_text(site, text.as_deref(), body.first_line, &frame) {
-                Err(Stop::Exit) => break,
-                outcome => outcome?,
-            }
-        }
-        Ok(())
+        Ok(Nested::Repeat { frame, body, values, rounds })
     }
 
     /// Reads the file whose name comes next, and gives its path too.
@@ -203,7 +214,7 @@ impl Expander<'_> {
         Ok(())
     }
 
-    fn include<'t>(&mut self, site: Site<'t>, mut rest: Cursor<'t>) -> Result<(), Stop> {
+    fn include<'t>(&mut self, site: Site<'t>, mut rest: Cursor<'t>) -> Result<Nested, Stop> {
         let (path, bytes) = self.read_named(site, &mut rest)?;
         let (text, _) = TextEncoding::decode(bytes);
         if let Some(problem) = pasted::fault(&text) {
@@ -211,9 +222,10 @@ impl Expander<'_> {
         }
         self.counts_registers |= mentions_counts(&text);
         let file = Arc::new(Listing::new(&path.to_string_lossy(), text));
-        let (cause, lies) = ("an included file".into(), Lies::InFile(file.clone()));
+        let (cause, lies) = ("an included file".into(), Lies::InFile(self.included.len()));
+        self.included.push(file.clone());
         let frame = self.enter(site, &cause, lies, &file.name.as_str().into(), None)?;
-        self.run_text(site, Some(&file.text), 1, &frame)
+        Ok(Nested::File { frame, file })
     }
 
     /// Takes the lines up to the directive that ends the one at `site`, and gives that too.
@@ -269,30 +281,6 @@ impl Expander<'_> {
         Ok(Frame { expansion: Some(Arc::new(expansion)), called_from, depth: frame.depth + 1 })
     }
 
-    /// `text` is `None` if it would have been too long.
-    fn run_text(
-        &mut self,
-        site: Site<'_>,
-        text: Option<&str>,
-        first_line: u32,
-        frame: &Frame,
-    ) -> Result<(), Stop> {
-        let fits = |text: &&str| {
-            text.len() as u64 <= self.bytes_left && line_count(text) <= self.lines_left
-        };
-        let text = text.filter(fits).ok_or_else(|| self.too_large(site))?;
-        self.bytes_left -= text.len() as u64;
-        self.lines_left -= line_count(text);
-        self.run(Lines::new(text, first_line), frame)
-    }
-
-    fn too_large(&self, site: Site<'_>) -> Stop {
-        let (lines, size) = (limits::EXPANDED_LINES, limits::in_mib(limits::EXPANDED_SIZE));
-        let message =
-            format!("macros, repeats and includes may give {lines} lines and {size} at most");
-        self.failure(site, (site.code, message))
-    }
-
     fn file_of(&self, frame: &Frame) -> Arc<str> {
         frame
             .expansion
@@ -302,6 +290,6 @@ impl Expander<'_> {
 }
 
 /// At least 1, so that even an empty expansion counts towards the limit.
-fn line_count(text: &str) -> u64 {
+pub(super) fn line_count(text: &str) -> u64 {
     1 + count_newlines(text.strip_suffix('\n').unwrap_or(text)) as u64
 }

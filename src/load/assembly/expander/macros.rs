@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use crate::load::assembly::cursor::{Cursor, Fault, string_length};
-use crate::load::assembly::expression::Scope;
+use crate::syntax::Fault;
+use crate::syntax::assembly::cursor::{Cursor, string_length};
+use crate::syntax::assembly::expression::Scope;
 
 #[derive(Default)]
 pub(super) struct Parameter {

@@ -4,91 +4,22 @@
 mod conditions;
 mod directives;
 mod macros;
+mod state;
 
 use std::borrow::Cow;
-use std::rc::Rc;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use self::conditions::Conditions;
-use self::macros::{Context, Macro};
-use super::cursor::{Cursor, Fault, is_demangled};
-use super::lines::{Line, Lines};
+use self::directives::{Nested, line_count};
+use self::macros::Context;
+pub(super) use self::state::Expander;
+use self::state::{Frame, Site, Stop, place};
 use super::source::{Source, mentions_counts};
-use crate::ir::{Expanded, Expansion, Listing, Span};
 use crate::isa::Mnemonic;
-use crate::load::{Options, Problem, limits};
+use crate::load::Problem;
+use crate::syntax::assembly::cursor::{Cursor, is_demangled};
+use crate::syntax::assembly::lines::{Line, Lines};
 
-/// Where the lines that are being read come from.
-#[derive(Clone, Default)]
-struct Frame {
-    /// `None` in the user's file itself.
-    expansion: Option<Arc<Expansion>>,
-    /// The line of the user's file that called a macro or included a file to get here.
-    called_from: Option<u32>,
-    depth: u32,
-}
-
-/// Why a text was left before its end.
-enum Stop {
-    /// `.exitm`.
-    Exit,
-    /// `.end`.
-    End,
-    Failed(Problem),
-}
-
-/// One statement that is being carried out.
-#[derive(Clone, Copy)]
-struct Site<'t> {
-    frame: &'t Frame,
-    line: Line<'t>,
-    /// The line's code after any labels.
-    code: &'t str,
-}
-
-pub(super) struct Expander<'a> {
-    listing: &'a Listing,
-    options: &'a Options,
-    pub source: Source,
-    pub expanded: Expanded,
-    /// Faults that left the rest of the text readable.
-    pub problems: Vec<Problem>,
-    /// The first fault that leaves none of the code to be trusted. Reading goes on, since the rest
-    /// shows whether this is GPU code at all.
-    pub fatal: Option<Problem>,
-    /// What to say if the latest descriptor or metadata turns out to have no end.
-    if_unended: Option<Problem>,
-    counts_registers: bool,
-    /// The whole text with nothing left to expand, if that is wanted.
-    pub transcript: Option<String>,
-    /// Each with the number of times that it has been called.
-    macros: FxHashMap<String, (Rc<Macro>, u64)>,
-    context: Context,
-    bytes_left: u64,
-    lines_left: u64,
-}
-
-impl<'a> Expander<'a> {
-    pub fn new(listing: &'a Listing, options: &'a Options, source: Source) -> Self {
-        Self {
-            listing,
-            options,
-            source,
-            expanded: Expanded::after(&listing.text),
-            problems: Vec::new(),
-            fatal: None,
-            if_unended: None,
-            counts_registers: mentions_counts(&listing.text),
-            transcript: None,
-            macros: <_>::default(),
-            context: Context { alternate: false, calls: 0, round: 0 },
-            bytes_left: limits::EXPANDED_SIZE,
-            lines_left: limits::EXPANDED_LINES,
-        }
-    }
-
+impl Expander<'_> {
     /// Reads lines of the listing's own text.
     pub fn read(&mut self, lines: Lines<'_>) -> Result<(), Problem> {
         if let Err(Stop::Failed(problem)) = self.run(lines, &Frame::default()) {
@@ -113,8 +44,7 @@ impl<'a> Expander<'a> {
             }
             if self.counts_registers && mentions_counts(line.code) {
                 let (text, expanded) = (&self.listing.text, &self.expanded);
-                let text_of = |span| expanded.text_of(span).unwrap_or_else(|| &text[span.range()]);
-                self.source.count_registers(text_of);
+                self.source.count_registers(|span| expanded.text_at(span, text));
             }
             self.line(Site { frame, line, code: line.code }, &mut lines, &mut conditions)?;
         }
@@ -127,11 +57,38 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn require_closed(&self, lines: &Lines<'_>, frame: &Frame) -> Result<(), Stop> {
-        let Some((line, opening)) = lines.unclosed else { return Ok(()) };
-        let kind = if opening == "/*" { "comment" } else { "string" };
-        let fault = (opening, format!("this {kind} is never closed"));
-        Err(self.failure(Site { frame, line, code: line.code }, fault))
+    fn run_nested(&mut self, site: Site<'_>, nested: Nested) -> Result<(), Stop> {
+        let outcome = match nested {
+            Nested::File { frame, file } => {
+                return self.run_text(site, Some(&file.text), 1, &frame);
+            }
+            Nested::Call { frame, text, first_line } => {
+                self.run_text(site, text.as_deref(), first_line, &frame)
+            }
+            Nested::Repeat { frame, body, values, rounds } => (0..rounds).try_for_each(|round| {
+                let value = values.get(round as usize).map_or(&[][..], std::slice::from_ref);
+                let text = body.expand(value, Context { round, ..self.context }, self.bytes_left);
+                self.run_text(site, text.as_deref(), body.first_line, &frame)
+            }),
+        };
+        outcome.or_else(|stop| if matches!(stop, Stop::Exit) { Ok(()) } else { Err(stop) })
+    }
+
+    /// `text` is `None` if it would have been too long.
+    fn run_text(
+        &mut self,
+        site: Site<'_>,
+        text: Option<&str>,
+        first_line: u32,
+        frame: &Frame,
+    ) -> Result<(), Stop> {
+        let fits = |text: &&str| {
+            text.len() as u64 <= self.bytes_left && line_count(text) <= self.lines_left
+        };
+        let text = text.filter(fits).ok_or_else(|| self.too_large(site))?;
+        self.bytes_left -= text.len() as u64;
+        self.lines_left -= line_count(text);
+        self.run(Lines::new(text, first_line), frame)
     }
 
     fn line<'t>(
@@ -166,11 +123,11 @@ impl<'a> Expander<'a> {
             if !labels.is_empty() {
                 self.transcribe(labels);
             }
-            return if is_condition || !conditions.hold() {
-                Ok(())
-            } else {
-                self.expand(site, (word, &name), rest, lines)
-            };
+            if is_condition || !conditions.hold() {
+                return Ok(());
+            }
+            let nested = self.expand(site, (word, &name), rest, lines)?;
+            return nested.map_or(Ok(()), |nested| self.run_nested(site, nested));
         }
         self.transcribe(site.line.whole);
         if site.code.is_empty() || site.code.starts_with('#') {
@@ -230,44 +187,4 @@ impl<'a> Expander<'a> {
     fn note_unended_region(&mut self) {
         self.fatal = self.fatal.take().or(self.if_unended.take());
     }
-
-    fn place(&mut self, site: Site<'_>, code: &str) -> (u32, Span) {
-        place(self.listing, &mut self.expanded, site, code)
-    }
-
-    fn transcribe(&mut self, line: &str) {
-        if let Some(transcript) = &mut self.transcript {
-            transcript.extend([line.trim_end_matches('\r'), "\n"]);
-        }
-    }
-
-    fn failure(&self, site: Site<'_>, fault: Fault<'_>) -> Stop {
-        Stop::Failed(self.problem(site, fault))
-    }
-
-    fn problem(&self, site: Site<'_>, (token, message): Fault<'_>) -> Problem {
-        let Site { frame, line, .. } = site;
-        match &frame.expansion {
-            None => Problem::at(line.number, line.whole, token, message),
-            Some(expansion) => {
-                let shown = frame.called_from.unwrap_or(line.number);
-                Problem::expanded(
-                    self.listing,
-                    shown,
-                    line.code,
-                    expansion.chain(line.number),
-                    message,
-                )
-            }
-        }
-    }
-}
-
-/// The line of the user's file that a piece of code counts as, and where its text is kept.
-fn place(listing: &Listing, expanded: &mut Expanded, site: Site<'_>, code: &str) -> (u32, Span) {
-    let span = match &site.frame.expansion {
-        Some(expansion) => expanded.push(code, expansion, site.line.number),
-        None => Span::locate(code, &listing.text),
-    };
-    (site.frame.called_from.unwrap_or(site.line.number), span)
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::ir::Listing;
 use crate::isa::{Target, Trait};
-use crate::load::assembly::instruction::Reader;
 use crate::load::assembly::outline::{Kind, Outline};
+use crate::syntax::assembly::Reader;
 
 /// The bytes of `s_add_pc_i64` with a literal of 64 bits.
 const LONGEST_JUMP: u32 = 12;

@@ -1,17 +1,17 @@
-//! A text as the assembler lays it out. `emit` compares two of these to prove a rewrite.
+//! A text as the assembler lays it out. `rewrite` compares two of these to prove a rewrite.
 
 use std::ops::Range;
 
 use super::addresses::Addresses;
-use super::{Jumps, register_of};
+use super::destination::{Jumps, register_of};
 use crate::flow::Convention;
 use crate::ir::{Instruction, Listing, Reading, Span};
 use crate::isa::{Target, Trait};
-use crate::load::assembly::cursor::Cursor;
-use crate::load::assembly::instruction::Reader;
 use crate::load::assembly::outline::{Kind, Outline, Statement};
-use crate::load::assembly::{Scanned, scan};
+use crate::load::assembly::scan::{Scanned, scan};
 use crate::load::{Error, Options, Problem};
+use crate::syntax::assembly::Reader;
+use crate::syntax::assembly::cursor::Cursor;
 
 pub(crate) struct Layout {
     pub listing: Listing,

@@ -8,8 +8,8 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::destination::{is_fork, register_of};
 use super::layout::{Goal, Layout, Reference, Term};
-use super::{is_fork, register_of};
 use crate::ir::Instruction;
 use crate::isa::{Register, Trait};
 use crate::load::assembly::outline::Kind;

@@ -11,13 +11,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::addresses::Addresses;
-use super::{Destination, Jumps, is_fork};
+use super::destination::{Destination, Jumps, is_fork};
 use crate::flow::{Convention, Way};
 use crate::ir::{Compiler, Listing};
 use crate::isa::{Counter, Register, Target, Trait, Wait};
-use crate::load::assembly::instruction::Reader;
 use crate::load::assembly::outline::{Kind, Outline};
 use crate::load::assembly::partition::Extent;
+use crate::syntax::assembly::Reader;
 
 /// What a statement does that takes control out of its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

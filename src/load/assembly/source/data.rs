@@ -2,10 +2,11 @@
 //! gathered into words, which `words` decodes where control reaches them.
 
 use crate::ir::Origin;
-use crate::load::assembly::cursor::{Cursor, Fault};
 use crate::load::assembly::outline::{Kind, Outline, Statement};
-use crate::load::assembly::vocabulary::VOCABULARY;
 use crate::load::limits;
+use crate::syntax::Fault;
+use crate::syntax::assembly::cursor::Cursor;
+use crate::syntax::assembly::vocabulary::VOCABULARY;
 
 /// What alignment pads code with unless it is told otherwise.
 const NOP: i64 = 0xbf80_0000;

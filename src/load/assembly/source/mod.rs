@@ -8,17 +8,18 @@ mod sections;
 use rustc_hash::FxHashMap;
 
 use self::data::{Data, Piece};
+pub(super) use self::predefined::mentions_counts;
 use self::predefined::{Predefined, choose_system};
-pub(super) use self::predefined::{is_version, mentions_counts};
 use self::regions::Region;
 use self::sections::Sections;
-use super::cursor::{Cursor, Fault};
-use super::lines::Line;
 use super::outline::{Outline, Statement};
-use super::vocabulary::VOCABULARY;
 use crate::flow::Convention;
 use crate::ir::{Origin, SourceLine, Span};
 use crate::load::metadata::target_id;
+use crate::syntax::Fault;
+use crate::syntax::assembly::cursor::Cursor;
+use crate::syntax::assembly::lines::Line;
+use crate::syntax::assembly::vocabulary::VOCABULARY;
 
 /// A directive of a kernel descriptor that uses symbols which are defined further down.
 struct Setting {

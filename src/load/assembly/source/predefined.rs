@@ -3,21 +3,11 @@
 
 use crate::ir::Span;
 use crate::isa::{Feature, File, Register, Target};
-use crate::load::assembly::cursor::Cursor;
-use crate::load::assembly::operands::Operands;
 use crate::load::assembly::outline::Outline;
-use crate::load::assembly::vocabulary::VOCABULARY;
+use crate::syntax::assembly::cursor::Cursor;
+use crate::syntax::assembly::operands::Operands;
+use crate::syntax::assembly::vocabulary::VOCABULARY;
 
-const HSA_VERSION: [&str; 3] = [
-    ".amdgcn.gfx_generation_number",
-    ".amdgcn.gfx_generation_minor",
-    ".amdgcn.gfx_generation_stepping",
-];
-const OTHER_VERSION: [&str; 3] = [
-    ".option.machine_version_major",
-    ".option.machine_version_minor",
-    ".option.machine_version_stepping",
-];
 const NEXT_FREE: [&str; 2] = [".amdgcn.next_free_sgpr", ".amdgcn.next_free_vgpr"];
 const KERNEL_COUNTS: [&str; 3] = [".kernel.sgpr_count", ".kernel.vgpr_count", ".kernel.agpr_count"];
 
@@ -27,16 +17,12 @@ pub(in crate::load::assembly) fn mentions_counts(text: &str) -> bool {
     has(b".amdgcn.next_free_".as_slice()) || has(b".kernel.")
 }
 
-pub(in crate::load::assembly) fn is_version(symbol: &str) -> bool {
-    HSA_VERSION.contains(&symbol) || OTHER_VERSION.contains(&symbol)
-}
-
 /// Most sources do not say which system they are for, so both sets of names have values. This
 /// chooses the set that `.ifdef` sees.
 pub(super) fn choose_system(is_hsa: bool, outline: &mut Outline) {
     outline.symbols.hide(match is_hsa {
-        true => OTHER_VERSION.iter().chain(&KERNEL_COUNTS).copied().collect(),
-        false => HSA_VERSION.iter().chain(&NEXT_FREE).copied().collect(),
+        true => VOCABULARY.other_version.iter().chain(&KERNEL_COUNTS).copied().collect(),
+        false => VOCABULARY.hsa_version.iter().chain(&NEXT_FREE).copied().collect(),
     });
 }
 
@@ -72,7 +58,8 @@ impl Predefined {
         let (major, rest) = digits.split_at(digits.len() - 2);
         let parts = [(major, 10), (&rest[..1], 16), (&rest[1..], 16)];
         let values = parts.map(|(digits, radix)| i64::from_str_radix(digits, radix).unwrap_or(0));
-        for (name, value) in HSA_VERSION.iter().chain(&OTHER_VERSION).zip(values.iter().cycle()) {
+        let names = VOCABULARY.hsa_version.iter().chain(&VOCABULARY.other_version);
+        for (name, value) in names.zip(values.iter().cycle()) {
             outline.symbols.predefine(name, *value, 0);
         }
     }

@@ -1,9 +1,9 @@
 //! Runs of lines that describe kernels and hold no code: descriptors and metadata.
 
 use crate::isa::Mnemonic;
-use crate::load::assembly::cursor::leading_word;
 use crate::load::assembly::outline::Outline;
 use crate::load::metadata::{Metadata, target_id};
+use crate::syntax::assembly::cursor::leading_word;
 
 pub(super) enum Region {
     /// The kernel descriptor of this kernel.

@@ -6,8 +6,9 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::load::assembly::cursor::{Cursor, Fault};
 use crate::load::assembly::outline::Outline;
+use crate::syntax::Fault;
+use crate::syntax::assembly::cursor::Cursor;
 
 /// The directives that are themselves the name of a section.
 const NAMED: [&str; 10] = [

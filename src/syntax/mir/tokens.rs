@@ -1,4 +1,4 @@
-//! Cuts a line of MIR into its parts. `emit` uses the same cuts to rewrite an operand in place.
+//! Cuts a line of MIR into its parts.
 
 use memchr::memchr;
 
@@ -42,7 +42,7 @@ impl<'a> Tokens<'a> {
 
 /// Flags and registers are in lower case, so the first word with a capital is the opcode.
 #[inline(always)]
-pub(super) fn find_opcode(text: &str) -> Option<usize> {
+pub(crate) fn find_opcode(text: &str) -> Option<usize> {
     let (bytes, mut start) = (text.as_bytes(), 0);
     loop {
         start += position(&bytes[start..], |byte| byte.is_ascii_uppercase())?;
@@ -55,7 +55,7 @@ pub(super) fn find_opcode(text: &str) -> Option<usize> {
 
 /// A single colon stands before a register class.
 #[inline]
-pub(super) fn find_double_colon(text: &str) -> Option<usize> {
+pub(crate) fn find_double_colon(text: &str) -> Option<usize> {
     let mut from = 0;
     loop {
         from += find_rare(&text[from..], b':')? + 1;
@@ -102,18 +102,18 @@ fn opens(byte: u8) -> bool {
 
 /// As [`find_outside_brackets`], for a character that is far off or absent.
 #[inline(always)]
-pub(super) fn find_rare(text: &str, wanted: u8) -> Option<usize> {
+pub(crate) fn find_rare(text: &str, wanted: u8) -> Option<usize> {
     let first = position(text.as_bytes(), |byte| (byte == wanted) | opens(byte))?;
     Some(first + find_outside_brackets(&text[first..], wanted)?)
 }
 
 /// The first `wanted` that is not inside parentheses, quotes or a `/* */` comment.
-pub(super) fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
+pub(crate) fn find_outside_brackets(text: &str, wanted: u8) -> Option<usize> {
     length_until(text, wanted).filter(|at| *at < text.len())
 }
 
 /// As [`find_outside_brackets`], or else the whole length. `None` if something is left open.
-pub(super) fn length_until(text: &str, wanted: u8) -> Option<usize> {
+pub(crate) fn length_until(text: &str, wanted: u8) -> Option<usize> {
     let bytes = text.as_bytes();
     let (mut at, mut depth) = (0, 0_u32);
     while let Some(&byte) = bytes.get(at) {

@@ -2,17 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::ir::{Syntax, Synthetic};
-use crate::isa::{Counter, Depctr, File, Generation, Register, Target, WaitForm};
+use crate::ir::Synthetic;
+use crate::isa::{Counter, Depctr, Generation, Target, WaitForm};
 
-pub(crate) fn spell(synthetic: Synthetic, syntax: Syntax, target: &Target) -> String {
-    match syntax {
-        Syntax::Mir => in_mir(synthetic, target),
-        Syntax::Assembly => in_assembly(synthetic, target),
-    }
-}
-
-fn in_assembly(synthetic: Synthetic, target: &Target) -> String {
+pub(crate) fn spell(synthetic: Synthetic, target: &Target) -> String {
     match synthetic {
         Synthetic::Wait(form, constant) => wait(form, constant, target),
         Synthetic::Nop(states) => format!("s_nop {}", states - 1),
@@ -71,44 +64,5 @@ fn with_fields(mnemonic: &str, mut fields: impl Iterator<Item = String>, constan
     match fields.join(" ") {
         none if none.is_empty() => format!("{mnemonic} {constant:#x}"),
         fields => format!("{mnemonic} {fields}"),
-    }
-}
-
-fn in_mir(synthetic: Synthetic, target: &Target) -> String {
-    let opcode = synthetic.opcode(target);
-    let facts = opcode.facts;
-    let registers = synthetic.registers(target).into_iter().map(mir_register).collect_vec();
-    let (results, sources) = registers.split_at(facts.results);
-    // The fix-ups pass a register through whether or not it holds anything.
-    let sources = sources.iter().map(|source| format!("undef {source}"));
-    let implicit = |prefix, registers: &'static [Register]| {
-        registers.iter().map(move |register| format!("{prefix} {}", mir_register(*register)))
-    };
-    // Our tables leave MODE out, but llc does not read the instruction back without it.
-    let mode = matches!(synthetic, Synthetic::SetExpertMode(_))
-        .then(|| "implicit-def $mode, implicit $mode".into());
-    let operands = sources
-        .chain(synthetic.constants().map(|constant| constant.to_string()))
-        .chain(implicit("implicit-def", &facts.writes))
-        .chain(implicit("implicit", &facts.reads))
-        .chain(mode);
-    // Room for a wait, which most are.
-    let mut text = String::with_capacity(32);
-    text.extend([&*results.join(", "), if results.is_empty() { "" } else { " = " }, opcode.name]);
-    for (index, operand) in operands.enumerate() {
-        text.extend([if index == 0 { " " } else { ", " }, &operand]);
-    }
-    text
-}
-
-pub(crate) fn mir_register(register: Register) -> String {
-    let dword = |each: Register| match each.file() {
-        File::Vgpr => format!("vgpr{}", each.number()),
-        _ => format!("agpr{}", each.number()),
-    };
-    match register {
-        Register::NULL => "$sgpr_null".into(),
-        _ if register.is_vector() => format!("${}", register.dwords().map(dword).join("_")),
-        _ => format!("${register}"),
     }
 }

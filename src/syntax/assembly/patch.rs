@@ -1,12 +1,12 @@
 //! Rewrites one operand of an instruction, and leaves the rest as the user wrote it.
 
-use crate::flow::Patch;
-use crate::ir::{Instruction, Span};
+use super::cursor::Cursor;
+use super::expression::Scope;
+use super::operands::{Argument, Operands};
+use super::{fields, forms};
+use crate::ir::{Instruction, Patch};
 use crate::isa::{Mnemonic, Role, Target};
-use crate::load::assembly::cursor::Cursor;
-use crate::load::assembly::expression::Scope;
-use crate::load::assembly::operands::{Argument, Operands};
-use crate::load::assembly::{fields, forms};
+use crate::syntax::replaced;
 
 /// The cuts that the loader made. Symbols have no values here, and need none.
 fn cut(text: &str) -> Operands<'_> {
@@ -18,14 +18,7 @@ fn cut(text: &str) -> Operands<'_> {
     operands
 }
 
-/// `part` is a slice of `text`.
-pub(super) fn replaced(text: &str, part: &str, new: &str) -> String {
-    let mut result = text.to_owned();
-    result.replace_range(Span::locate(part, text).range(), new);
-    result
-}
-
-pub(in crate::rewrite) fn patched(
+pub(crate) fn patched(
     text: &str,
     instruction: &Instruction,
     patch: Patch,
@@ -64,7 +57,7 @@ fn argument_in<'a>(
 
 /// An expression with `more` added to it, within its own last term if that is a number. A number
 /// keeps its base, and one that shows 16 or 32 bits without a sign, as disassemblers do, stays so.
-pub(super) fn with_added(expression: &str, more: i64, is_short: bool) -> String {
+pub(crate) fn with_added(expression: &str, more: i64, is_short: bool) -> String {
     let (mask, sign) = if is_short { (0xffff, 0x8000) } else { (0xffff_ffff, 0x8000_0000) };
     let hexadecimal = expression.strip_prefix("0x").and_then(|it| i64::from_str_radix(it, 16).ok());
     let decimal = expression.parse::<i64>().ok().filter(|number| number.to_string() == expression);

@@ -3,9 +3,15 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Fault};
-use super::source::is_version;
-use crate::load::limits;
+use super::cursor::Cursor;
+use super::vocabulary::VOCABULARY;
+use crate::syntax::Fault;
+
+/// The limit of brackets and operators in an expression, and of symbols defined by other symbols.
+const EXPRESSION_DEPTH: u32 = 200;
+
+/// That of the definitions that one expression may consult before their symbols have values.
+const FORWARD_REFERENCES: u32 = 1000;
 
 /// The value of an expression, or a name in it that has none: a label, or an undefined symbol.
 pub(crate) type Value<'a> = Result<i64, &'a str>;
@@ -19,7 +25,7 @@ enum Definition {
 
 /// Every value that each symbol has had, so that statements can be read in any order afterwards.
 #[derive(Debug, Default)]
-pub(super) struct Symbols {
+pub(crate) struct Symbols {
     /// Each definition comes with the number of the first statement that sees it.
     history: FxHashMap<Box<str>, SmallVec<[(u32, Definition); 1]>>,
     /// The statements that define each label; none for one that is only declared. Listings reuse
@@ -95,7 +101,7 @@ impl Symbols {
 
     pub fn at(&self, statement: u32) -> Scope<'_> {
         let statement = self.written_as.get(statement as usize).copied().unwrap_or(statement);
-        Scope { symbols: Some(self), statement, budget: limits::FORWARD_REFERENCES }
+        Scope { symbols: Some(self), statement, budget: FORWARD_REFERENCES }
     }
 }
 
@@ -186,7 +192,7 @@ impl<'s> Scope<'s> {
             Definition::Number(_) => None,
         };
         let chain = std::iter::successors(Some(name), next);
-        chain.take(limits::EXPRESSION_DEPTH as usize).last().unwrap_or(name)
+        chain.take(EXPRESSION_DEPTH as usize).last().unwrap_or(name)
     }
 
     pub fn evaluate<'a>(mut self, cursor: &mut Cursor<'a>) -> Result<Value<'a>, Fault<'a>> {
@@ -214,7 +220,7 @@ impl<'s> Scope<'s> {
 
     /// Why `name` has no value.
     pub fn lacking(self, name: &str) -> Fault<'_> {
-        let (depth, uses) = (limits::EXPRESSION_DEPTH, limits::FORWARD_REFERENCES);
+        let (depth, uses) = (EXPRESSION_DEPTH, FORWARD_REFERENCES);
         let root = self.root_of(name);
         let cause = if self.defines(root) {
             format!(
@@ -223,7 +229,7 @@ impl<'s> Scope<'s> {
             )
         } else if self.is_label(root) {
             "is an address, and a number is needed here".into()
-        } else if is_version(root) {
+        } else if VOCABULARY.is_version(root) {
             "depends on the processor; choose one with --target".into()
         } else {
             format!("has no value here; define it, or pass --defsym {root}=VALUE")
@@ -255,8 +261,8 @@ impl<'s> Scope<'s> {
     }
 
     fn unary<'a>(&mut self, cursor: &mut Cursor<'a>, depth: u32) -> Result<Value<'a>, Fault<'a>> {
-        if depth > limits::EXPRESSION_DEPTH {
-            let limit = limits::EXPRESSION_DEPTH;
+        if depth > EXPRESSION_DEPTH {
+            let limit = EXPRESSION_DEPTH;
             return Err((cursor.rest(), format!("expressions may nest {limit} deep at most")));
         }
         match *cursor.rest().as_bytes() {

@@ -1,7 +1,6 @@
 //! A position in one statement, and the smallest pieces that can be read from it.
 
-/// The text at fault, as a slice of the statement, and what is wrong with it.
-pub(crate) type Fault<'a> = (&'a str, String);
+use crate::syntax::Fault;
 
 /// Always stands on something other than a space or a comment.
 #[derive(Clone, Copy)]
@@ -29,7 +28,7 @@ pub(crate) fn leading_word(text: &str) -> &str {
 }
 
 /// Whether a name is as C++ spells it, which is how Compiler Explorer shows symbols.
-pub(super) fn is_demangled(name: &str) -> bool {
+pub(crate) fn is_demangled(name: &str) -> bool {
     name.contains('(') || name.contains("::") || (name.contains('<') && name.contains('>'))
 }
 
@@ -153,7 +152,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Where the closing quote stands in the text that follows an opening one.
-pub(super) fn string_length(bytes: &[u8]) -> Option<usize> {
+pub(crate) fn string_length(bytes: &[u8]) -> Option<usize> {
     let mut escaped = false;
     bytes.iter().position(|byte| {
         let closes = *byte == b'"' && !escaped;

@@ -23,7 +23,7 @@ const KEPT_FLAGS: [&str; 11] = [
     "wait_vm_vsrc:",
 ];
 
-pub(super) fn as_assembly(line: &str) -> String {
+pub(crate) fn as_assembly(line: &str) -> String {
     line.split(" :: ").map(half).join(" :: ")
 }
 

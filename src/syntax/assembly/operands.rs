@@ -1,11 +1,11 @@
-//! What follows a mnemonic, cut into arguments and modifiers. `emit` uses the same cuts to
-//! rewrite an operand in place.
+//! What follows a mnemonic, cut into arguments and modifiers.
 
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Fault, is_demangled, leading_word};
+use super::cursor::{Cursor, is_demangled, leading_word};
 use super::expression::{self, Scope, Value};
 use crate::isa::Register;
+use crate::syntax::Fault;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Item<'a> {

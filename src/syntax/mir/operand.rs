@@ -1,13 +1,13 @@
 //! An instruction's operands. The usual ones are read as bytes, which spares each cut the check for
 //! a character's start.
 
-use super::instruction::Reader;
-use super::memory::CUT_OFF;
 use super::register::leading_register;
 use super::tokens::{find_double_colon, find_outside_brackets, length_until};
-use super::{Caveat, Fault};
 use crate::ir::{Access, Instruction, Operand, Presence};
 use crate::isa::{Register, Role, Trait};
+use crate::syntax::Fault;
+
+pub(crate) const CUT_OFF: &str = "this memory operand is cut off before its `)`";
 
 /// The flags of an operand that say nothing about waits.
 const LIVENESS: [&[u8]; 8] = [
@@ -28,6 +28,33 @@ struct Flags {
     implicit: bool,
     /// Read without regard to its value.
     undefined: bool,
+}
+
+/// What a line has that only the rest of its file gives a meaning.
+#[derive(Default)]
+pub(crate) struct Annotations<'a> {
+    /// The memory operands.
+    pub memory: Option<&'a str>,
+    /// What follows `debug-location`.
+    pub location: Option<&'a str>,
+    pub names_block: bool,
+    pub has_virtual_register: bool,
+}
+
+/// How many operands of each kind an instruction has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    /// Only these have a number in the opcode's facts.
+    pub explicit: usize,
+    /// Without MODE, which the facts leave out.
+    pub implicit: usize,
+}
+
+/// Reads the operands of one instruction.
+#[derive(Default)]
+pub(super) struct Reader<'a> {
+    pub counts: Counts,
+    pub annotations: Annotations<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -162,7 +189,7 @@ impl<'a> Reader<'a> {
     ) -> Result<&'a str, Fault<'a>> {
         let (operand, after) = up_to_comma(text)?;
         if let Some(location) = operand.strip_prefix("debug-location ") {
-            instruction.origin.source = self.module.source_line(location.trim_ascii());
+            self.annotations.location = Some(location.trim_ascii());
             return Ok(after);
         }
         let index = if flags.implicit { usize::MAX } else { self.next_index() };
@@ -174,35 +201,34 @@ impl<'a> Reader<'a> {
                     allocation";
                 return Err((operand, advice.into()));
             }
-            self.note(Caveat::VirtualRegister, instruction);
+            self.annotations.has_virtual_register = true;
         } else if flags.implicit || flags.access == Access::Write {
             return Err((operand, "expected a register, such as `$vgpr0`".into()));
         } else if role == Some(&Role::Immediate) && is_counted(instruction) {
             return Err((operand, NO_COUNT.into()));
         } else if instruction.is(Trait::InlineAsm) && index == 0 {
-            self.read_inline_assembly(instruction, operand);
+            read_inline_assembly(instruction, operand);
         } else if !instruction.is(Trait::Meta) && !is_plausible(operand, role.is_some()) {
             return Err((operand, "expected an operand".into()));
         }
-        self.saw_block |= operand.contains("%bb.");
+        self.annotations.names_block |= operand.contains("%bb.");
         Ok(after)
     }
+}
 
-    fn read_inline_assembly(&mut self, instruction: &mut Instruction, operand: &str) {
-        let text = operand.split('"').nth(1).unwrap_or(operand);
-        let has_code = |line: &str| {
-            let line = line.replace("\\09", " ");
-            !line.trim().is_empty() && !line.trim().starts_with([';', '#', '/'])
-        };
-        if text.split("\\0A").any(has_code) {
-            instruction.traits |= Trait::FromInlineAsm;
-            self.note(Caveat::InlineAssembly, instruction);
-        }
-        // A dump has words here in place of the next operand's bits.
-        for (word, effect) in [("[mayload]", Trait::Load), ("[maystore]", Trait::Store)] {
-            if operand.contains(word) {
-                instruction.traits |= effect;
-            }
+fn read_inline_assembly(instruction: &mut Instruction, operand: &str) {
+    let text = operand.split('"').nth(1).unwrap_or(operand);
+    let has_code = |line: &str| {
+        let line = line.replace("\\09", " ");
+        !line.trim().is_empty() && !line.trim().starts_with([';', '#', '/'])
+    };
+    if text.split("\\0A").any(has_code) {
+        instruction.traits |= Trait::FromInlineAsm;
+    }
+    // A dump has words here in place of the next operand's bits.
+    for (word, effect) in [("[mayload]", Trait::Load), ("[maystore]", Trait::Store)] {
+        if operand.contains(word) {
+            instruction.traits |= effect;
         }
     }
 }

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::cursor::{Cursor, Fault};
+use super::cursor::Cursor;
 use super::expression::Scope;
 use super::operands::{Argument, Item, Operands};
 use crate::isa::{
     Counter, Depctr, DepctrField, Form, Role, Target, Trait, Wait, WaitForm, embedded,
 };
+use crate::syntax::Fault;
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]

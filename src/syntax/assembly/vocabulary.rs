@@ -9,7 +9,7 @@ use crate::isa::{Mnemonic, Repertoire, Target, embedded};
 
 #[derive(Deserialize)]
 #[serde(from = "&'static str", bound(deserialize = "'de: 'static"))]
-pub(super) struct Words(FxHashSet<&'static str>);
+pub(crate) struct Words(FxHashSet<&'static str>);
 
 impl From<&'static str> for Words {
     fn from(list: &'static str) -> Self {
@@ -28,7 +28,7 @@ impl Words {
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
-pub(super) struct Vocabulary {
+pub(crate) struct Vocabulary {
     passive_directives: Words,
     passive_prefixes: Vec<&'static str>,
     pub integers: FxHashMap<&'static str, usize>,
@@ -38,11 +38,13 @@ pub(super) struct Vocabulary {
     pub other_modifiers: Words,
     aliases: FxHashMap<&'static str, &'static str>,
     pub constants: FxHashMap<&'static str, i64>,
+    pub hsa_version: Vec<&'static str>,
+    pub other_version: Vec<&'static str>,
     pub driver_symbols: Vec<&'static str>,
     pub generic_versions: FxHashMap<&'static str, &'static str>,
 }
 
-pub(super) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     embedded("isa/assembler.ron", include_str!("../../../assets/isa/assembler.ron"))
 });
 
@@ -52,13 +54,17 @@ impl Vocabulary {
             || self.passive_prefixes.iter().any(|prefix| directive.starts_with(prefix))
     }
 
+    pub fn is_version(&self, symbol: &str) -> bool {
+        self.hsa_version.contains(&symbol) || self.other_version.contains(&symbol)
+    }
+
     pub fn is_flag(&self, word: &str) -> bool {
         self.flags.has(word) || word.strip_prefix("no").is_some_and(|flag| self.flags.has(flag))
     }
 }
 
 /// As [`Mnemonic::named`], and also by the names that no generation prints.
-pub(super) fn mnemonic(word: &str) -> Option<Mnemonic> {
+pub(crate) fn mnemonic(word: &str) -> Option<Mnemonic> {
     Mnemonic::named(word).or_else(|| {
         let word = word.to_ascii_lowercase();
         let (stem, suffix) =
@@ -92,7 +98,7 @@ fn stems_of(target: &Target) -> FxHashSet<&'static str> {
 }
 
 /// Tells whether a target has an instruction.
-pub(super) fn repertoire_of(target: &Target) -> impl Fn(Mnemonic) -> bool + use<> {
+pub(crate) fn repertoire_of(target: &Target) -> impl Fn(Mnemonic) -> bool + use<> {
     // Each function of a binary asks anew.
     static STEMS: LazyLock<FxHashMap<&str, OnceLock<FxHashSet<&str>>>> =
         LazyLock::new(|| Target::all().map(|it| (it.processor.name, OnceLock::new())).collect());
@@ -111,7 +117,7 @@ pub(super) fn repertoire_of(target: &Target) -> impl Fn(Mnemonic) -> bool + use<
 
 /// Whether a word that our tables lack could be an instruction of a later LLVM, and not just the
 /// name of a macro that was never defined.
-pub(super) fn is_shaped_like_a_mnemonic(word: &str) -> bool {
+pub(crate) fn is_shaped_like_a_mnemonic(word: &str) -> bool {
     static FAMILIES: LazyLock<Words> = LazyLock::new(|| {
         let mnemonics = Repertoire::all().iter().flat_map(Repertoire::mnemonics);
         Words(mnemonics.filter_map(|stem| Some(stem.split_once('_')?.0)).collect())

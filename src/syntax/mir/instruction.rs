@@ -2,76 +2,39 @@
 
 use itertools::Itertools;
 
-use super::memory::MemoryReader;
-use super::module::Module;
+use super::operand::{Annotations, Counts, Reader};
 use super::tokens::Tokens;
-use super::{Caveat, Fault};
 use crate::ir::{Access, Instruction, Operand, Origin};
 use crate::isa::{Opcode, Role, Trait};
+use crate::syntax::Fault;
 
-/// Reads the instructions of one function.
-pub(super) struct Reader<'a> {
-    pub module: &'a Module<'a>,
-    memory: MemoryReader<'a>,
-    /// Of the instruction at hand, so far.
-    pub counts: Counts,
-    /// Whether an operand has named a block since this was last reset.
-    pub saw_block: bool,
-    pub caveats: Vec<(Caveat, u32)>,
-}
-
-/// How many operands of each kind an instruction has.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Counts {
-    /// Only these have a number in the opcode's facts.
-    pub explicit: usize,
-    /// Without MODE, which the facts leave out.
-    pub implicit: usize,
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(module: &'a Module<'a>, function: &str) -> Self {
-        let (counts, saw_block, caveats) = Default::default();
-        Self { module, memory: MemoryReader::new(module, function), counts, saw_block, caveats }
+/// Adds the instruction to `list`, and fills it in there, since it is large to move.
+#[inline]
+pub(crate) fn read<'a, 'l>(
+    code: &'a str,
+    origin: Origin,
+    list: &'l mut Vec<Instruction>,
+) -> Result<(&'l mut Instruction, Annotations<'a>), Fault<'a>> {
+    let tokens = Tokens::of(code).ok_or_else(|| (code, "expected an instruction".into()))?;
+    let place = list.len();
+    list.push(Instruction::new(opcode(&tokens, list.last()), origin));
+    let instruction = &mut list[place];
+    let mut reader = Reader::default();
+    reader.add_operands(instruction, tokens.results, Access::Write)?;
+    let has_implicit_results = reader.counts.implicit > 0;
+    reader.add_operands(instruction, tokens.operands, Access::Read)?;
+    if has_implicit_results {
+        let operands = instruction.operands.iter().copied();
+        instruction.operands = operands.sorted_by_key(|it| !it.is_explicit()).collect();
     }
-
-    /// Adds the instruction to `list`, and fills it in there, since it is large to move.
-    pub fn read<'l>(
-        &mut self,
-        code: &'a str,
-        origin: Origin,
-        list: &'l mut Vec<Instruction>,
-    ) -> Result<&'l mut Instruction, Fault<'a>> {
-        let tokens = Tokens::of(code).ok_or_else(|| (code, "expected an instruction".into()))?;
-        let place = list.len();
-        list.push(Instruction::new(opcode(&tokens, list.last()), origin));
-        let instruction = &mut list[place];
-        self.counts = Counts::default();
-        self.add_operands(instruction, tokens.results, Access::Write)?;
-        let has_implicit_results = self.counts.implicit > 0;
-        self.add_operands(instruction, tokens.operands, Access::Read)?;
-        if has_implicit_results {
-            let operands = instruction.operands.iter().copied();
-            instruction.operands = operands.sorted_by_key(|it| !it.is_explicit()).collect();
-        }
-        let facts = instruction.opcode.facts;
-        if self.counts.explicit < facts.roles.len() && lacks_operand(instruction, self.counts) {
-            return Err((tokens.opcode, format!("`{}` has too few operands", tokens.opcode)));
-        }
-        if self.counts.implicit < facts.reads.len() + facts.writes.len() {
-            add_omitted_operands(instruction);
-        }
-        if let Some(memory) = tokens.memory {
-            instruction.memory = self.memory.read_all(memory)?;
-        }
-        Ok(instruction)
+    let (facts, Reader { counts, annotations }) = (instruction.opcode.facts, reader);
+    if counts.explicit < facts.roles.len() && lacks_operand(instruction, counts) {
+        return Err((tokens.opcode, format!("`{}` has too few operands", tokens.opcode)));
     }
-
-    pub fn note(&mut self, caveat: Caveat, instruction: &Instruction) {
-        if self.caveats.iter().all(|(known, _)| *known != caveat) {
-            self.caveats.push((caveat, instruction.origin.line));
-        }
+    if counts.implicit < facts.reads.len() + facts.writes.len() {
+        add_omitted_operands(instruction);
     }
+    Ok((instruction, Annotations { memory: tokens.memory, ..annotations }))
 }
 
 /// Whether one that a rule may ask for is absent. Trailing flags come and go with LLVM's versions.

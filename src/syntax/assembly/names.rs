@@ -1,12 +1,13 @@
 //! Every name in a source's instruction must mean something. One that does not may have been meant
 //! as a register, and then a dependency would go unseen.
 
-use super::cursor::{Cursor, Fault};
+use super::cursor::Cursor;
 use super::expression::Scope;
 use super::fields::export_target;
 use super::operands::{Item, Modifier, Operands};
 use super::vocabulary::VOCABULARY;
 use crate::isa::{Mnemonic, Trait};
+use crate::syntax::Fault;
 
 pub(super) fn require_known<'a>(
     operands: &Operands<'a>,

@@ -1,11 +1,11 @@
 //! What a source can write and its target does not have: registers, encodings and cache policies
 //! of other generations, and data or an address of the wrong width. The forms would fit them all.
 
-use super::cursor::Fault;
 use super::operands::{Argument, Item, Operands};
 use crate::isa::{
     Encoding, Feature, File, Form, Generation, Mnemonic, Register, Target, Trait, Traits,
 };
+use crate::syntax::Fault;
 
 /// `word` is the mnemonic as it is written.
 pub(super) fn require<'a>(

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Fault, leading_word};
+use super::cursor::{Cursor, leading_word};
 use super::expression::Scope;
 use super::fields::Fields;
 use super::operands::{Item, Operands};
@@ -13,11 +13,12 @@ use crate::ir::{Access, Instruction, Operand, Origin};
 use crate::isa::{
     Feature, File, Form, Mnemonic, Opcode, Register, Role, Slot, Target, Trait, WaveSize,
 };
+use crate::syntax::Fault;
 
 const CACHE_POLICIES: [&str; 9] = ["glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "scope", "th"];
 
 /// Reads the instructions of one function, in order.
-pub(super) struct Reader {
+pub(crate) struct Reader {
     target: Target,
     /// Two bits for each field of `s_set_vgpr_msb`.
     banks: u8,

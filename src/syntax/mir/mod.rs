@@ -1,0 +1,11 @@
+//! The instructions of LLVM's machine IR, after register allocation.
+
+mod instruction;
+mod operand;
+mod register;
+mod spelling;
+pub(crate) mod tokens;
+
+pub(crate) use self::instruction::read;
+pub(crate) use self::operand::CUT_OFF;
+pub(super) use self::spelling::{patched, spell};
