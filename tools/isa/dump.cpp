@@ -233,6 +233,7 @@ json::Object describeOpcode(Backend &B, unsigned Opcode) {
     AMDGPU::OpName Name = AMDGPU::getOperandIdxName(Opcode, Index);
     Operands.push_back(json::Object{{"name", Name == Unnamed ? -1 : int(Name)},
                                     {"register", Operand.RegClass >= 0},
+                                    {"type", Operand.OperandType},
                                     {"tie", Desc.getOperandConstraint(Index, MCOI::TIED_TO)},
                                     {"bank", HasBanks ? bankOf(Desc, Name, Unnamed) : nullptr}});
   }

@@ -11,6 +11,7 @@ from pathlib import Path
 class Operand:
     name: int
     register: bool
+    type: int
     tie: int
     bank: int | None
 
