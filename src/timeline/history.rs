@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use enum_map::EnumMap;
 
-use super::{CHECKPOINT_SPACING, RowId, State, Timeline, Walk};
+use super::merged::{CHECKPOINT_SPACING, Timeline};
+use super::{RowId, State};
 use crate::isa::Counter;
 
 /// One operation on a counter, from its issue to the wait that proves it finished.
@@ -43,10 +44,9 @@ impl Wait {
 struct Traffic {
     issues: Vec<usize>,
     waits: Vec<Wait>,
+    /// The score and the index of each life that has not ended.
+    alive: VecDeque<(u32, usize)>,
 }
-
-/// For each counter, the score and the index of each life that has not ended.
-type Alive = EnumMap<Counter, VecDeque<(u32, usize)>>;
 
 #[derive(Debug, Default)]
 pub(crate) struct History {
@@ -57,40 +57,36 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(super) fn new(timeline: &Timeline, walk: &Walk) -> Self {
-        let (mut history, mut alive) = (Self::default(), Alive::default());
-        let mut state = timeline.merged_before(walk.row(0));
-        let rows = walk.route().flat_map(|block| timeline.rows.span(block)).map(RowId);
+    /// Runs these rows, from the merged state before the `first`.
+    pub(super) fn new(
+        timeline: &Timeline,
+        first: RowId,
+        rows: impl Iterator<Item = RowId>,
+    ) -> Self {
+        let (mut history, mut state) = (Self::default(), timeline.merged_before(first));
         for (step, row) in rows.enumerate() {
             if step.is_multiple_of(CHECKPOINT_SPACING) {
                 history.checkpoints.push(state.clone());
             }
-            history.take_step(timeline, step, row, &mut state, &mut alive);
+            history.take_step(timeline, step, row, &mut state);
         }
         history
     }
 
-    fn take_step(
-        &mut self,
-        timeline: &Timeline,
-        step: usize,
-        row: RowId,
-        state: &mut State,
-        alive: &mut Alive,
-    ) {
+    fn take_step(&mut self, timeline: &Timeline, step: usize, row: RowId, state: &mut State) {
         let newest = EnumMap::<Counter, _>::from_fn(|counter| state.newest_score(counter));
         let is_unordered =
             EnumMap::<Counter, _>::from_fn(|each| state.board.brackets[each].is_out_of_order());
         timeline.advance(state, row);
         let (draft, target) = (timeline.draft(), &timeline.function().target);
-        let present = timeline.rows[row].instruction().filter(|id| !draft.is_removed(*id));
+        let present = timeline.runs(row);
         let wait =
             present.map(|id| draft[id].built_in_wait(target).effective(target)).unwrap_or_default();
         let changed = present.filter(|id| !draft.is_inserted(*id) && draft.change(*id).is_some());
         let written =
             changed.map(|id| timeline.function().instructions[id.index()].built_in_wait(target));
-        for (counter, alive) in alive {
-            let (bracket, traffic) = (&state.board.brackets[counter], &mut self.traffic[counter]);
+        for (counter, Traffic { issues, waits, alive }) in &mut self.traffic {
+            let bracket = &state.board.brackets[counter];
             let waited = wait.get(counter).filter(|count| bracket.pending() <= *count);
             let left_as_written = written.map_or(0, |written| {
                 let count = written.effective(target).get(counter);
@@ -104,12 +100,12 @@ impl History {
                 self.lives[life].retired = Some(this.retirement((bracket.upper - score) as usize));
                 retires = true;
             }
-            traffic.waits.extend((retires || waited.is_some()).then_some(this));
-            if let Some(score) =
-                state.newest_score(counter).filter(|new| Some(*new) > newest[counter])
+            waits.extend((retires || waited.is_some()).then_some(this));
+            if let Some(score) = state.newest_score(counter)
+                && Some(score) > newest[counter]
             {
                 alive.push_back((score, self.lives.len()));
-                traffic.issues.push(step);
+                issues.push(step);
                 self.lives.push(Life { counter, issued: step, retired: None });
             }
         }
@@ -122,7 +118,7 @@ impl History {
 
     /// The first step, from `step` on, that retires an operation which has `younger` ones behind it.
     pub fn retirement(&self, counter: Counter, step: usize, younger: u32) -> Option<Retirement> {
-        let Traffic { issues, waits } = &self.traffic[counter];
+        let Traffic { issues, waits, .. } = &self.traffic[counter];
         let issued_before = |step| issues.partition_point(|issue| *issue < step);
         let behind = |wait| younger as usize + issued_before(wait) - issued_before(step);
         let later = &waits[waits.partition_point(|wait| wait.step < step)..];
@@ -132,7 +128,7 @@ impl History {
 
     /// Whether this step issues or retires something on `counter`.
     pub fn moves(&self, counter: Counter, step: usize) -> bool {
-        let Traffic { issues, waits } = &self.traffic[counter];
+        let Traffic { issues, waits, .. } = &self.traffic[counter];
         issues.binary_search(&step).is_ok()
             || waits.binary_search_by_key(&step, |wait| wait.step).is_ok()
     }

@@ -1,5 +1,6 @@
 //! The fixed point, visit by visit: what each one found new, and what it did about that.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{RowId, State, Timeline};
@@ -44,10 +45,7 @@ impl Rounds {
         let in_file = timeline.function().block_ids().map(|block| unedited.waits_in(block));
         let visits = timeline.analysis().visits();
         let mut by_block = vec![Vec::new(); timeline.function().blocks.len()];
-        visits
-            .iter()
-            .enumerate()
-            .for_each(|(index, visit)| by_block[visit.block.index()].push(index));
+        (0..visits.len()).for_each(|index| by_block[visits[index].block.index()].push(index));
         Self { visits, by_block, in_file: in_file.collect() }
     }
 
@@ -71,12 +69,11 @@ impl Rounds {
             let from = strictest.min().map(|(_, from)| from);
             (before != Some(count)).then_some(Arrival { counter, register, count, before, from })
         };
-        let mut arrivals = Vec::new();
-        for counter in Counter::all() {
-            let held = entry.queue(counter).into_iter().flat_map(|pending| pending.registers);
-            arrivals.extend(held.filter_map(|register| arrival(counter, register)));
-        }
-        arrivals
+        let held = |counter| {
+            let registers = entry.queue(counter).into_iter().flat_map(|pending| pending.registers);
+            registers.filter_map(move |register| arrival(counter, register))
+        };
+        Counter::all().flat_map(held).collect()
     }
 
     /// Against the visit before or, for the first, against the file.
@@ -89,16 +86,12 @@ impl Rounds {
         before.iter().for_each(|(place, wait)| both.entry(*place).or_default().0 = *wait);
         visit.waits.iter().for_each(|(place, wait)| both.entry(*place).or_default().1 = *wait);
         let changed = both.into_iter().filter(|(_, (before, after))| before != after);
-        let mut amendments: Vec<_> = changed
-            .map(|(place, (before, after))| {
-                let row = match place {
-                    Place::Before(id) => timeline.rows.of(id),
-                    Place::End(block) => timeline.rows.last(block),
-                };
-                Amendment { row, before, after }
-            })
-            .collect();
-        amendments.sort_by_key(|amendment| amendment.row);
-        amendments
+        let row = |place| match place {
+            Place::Before(id) => timeline.rows.of(id),
+            Place::End(block) => timeline.rows.last(block),
+        };
+        let all =
+            changed.map(|(place, (before, after))| Amendment { row: row(place), before, after });
+        all.sorted_by_key(|amendment| amendment.row).collect()
     }
 }

@@ -12,12 +12,13 @@ use crate::isa::Trait;
 /// For how many plain instructions one memory access counts.
 const MEMORY_WEIGHT: u64 = 16;
 
-/// A route that is this many times as long as its function, and then some, heads for an exit. Two
-/// trips round each loop of a deep nest would make it quadratic.
-const LONGEST: (usize, usize) = (4, 10_000);
+/// A route that is this many times as long as its function, and [`SPARE_ROWS`] more, heads for an
+/// exit. Two trips round each loop of a deep nest would make it quadratic.
+const MOST_TIMES: usize = 4;
+const SPARE_ROWS: usize = 10_000;
 
 #[derive(Debug)]
-pub(crate) struct Planner {
+pub(super) struct Planner {
     /// The rows of each block.
     sizes: Vec<usize>,
     /// The weight of the heaviest way on from each block that takes no back edge.
@@ -47,7 +48,7 @@ impl Planner {
     pub fn complete(&self, cfg: &Cfg, route: &mut Vec<BlockId>) {
         let mut visits = vec![0_u32; cfg.len()];
         route.iter().for_each(|block| visits[block.index()] += 1);
-        let mut left = LONGEST.0 * self.sizes.iter().sum::<usize>() + LONGEST.1;
+        let mut left = MOST_TIMES * self.sizes.iter().sum::<usize>() + SPARE_ROWS;
         while let Some(&at) = route.last()
             && let Some(next) =
                 self.choose(cfg, at, if left > 0 { visits[at.index()] } else { u32::MAX })
@@ -60,9 +61,7 @@ impl Planner {
 
     fn choose(&self, cfg: &Cfg, at: BlockId, visits: u32) -> Option<BlockId> {
         if visits > 2 {
-            let ways_out =
-                cfg.successors(at).filter_map(|next| Some((self.to_exit[next.index()]?, next)));
-            return ways_out.min().map(|(_, next)| next);
+            return nearest_successor(cfg, at, &self.to_exit);
         }
         let loops = cfg.loops();
         let innermost = loops.innermost(at);
@@ -76,17 +75,10 @@ impl Planner {
     /// goal that nothing on the route leads to becomes the start of a new one.
     pub fn divert(&self, cfg: &Cfg, route: &mut Vec<BlockId>, goal: BlockId) {
         let to_goal = distances(cfg, [goal]);
-        let towards = |from: BlockId| {
-            let ways = cfg.successors(from).filter_map(|next| Some((to_goal[next.index()]?, next)));
-            ways.min().map(|(_, next)| next)
-        };
+        let towards = |from| nearest_successor(cfg, from, &to_goal);
         while route.pop_if(|last| towards(*last).is_none()).is_some() {}
         if route.is_empty() {
-            route.push(if to_goal[BlockId::ENTRY.index()].is_some() {
-                BlockId::ENTRY
-            } else {
-                goal
-            });
+            route.push(to_goal[BlockId::ENTRY.index()].map_or(goal, |_| BlockId::ENTRY));
             if route[0] == goal {
                 return;
             }
@@ -98,6 +90,11 @@ impl Planner {
             }
         }
     }
+}
+
+fn nearest_successor(cfg: &Cfg, from: BlockId, distances: &[Option<u32>]) -> Option<BlockId> {
+    let ways = cfg.successors(from).filter_map(|next| Some((distances[next.index()]?, next)));
+    ways.min().map(|(_, next)| next)
 }
 
 /// The fewest edges from each block to any of `goals`.

@@ -1,6 +1,9 @@
 use itertools::Itertools;
 
+use super::merged::CHECKPOINT_SPACING;
 use super::*;
+use crate::engine::Settings;
+use crate::flow::BlockId;
 use crate::isa::Counter;
 use crate::load::{self, Options};
 

@@ -6,6 +6,9 @@ use std::sync::OnceLock;
 use super::{History, RowId, State, Timeline};
 use crate::flow::BlockId;
 
+/// The most steps of a walk that a file may ask for.
+pub(crate) const LONGEST_WALK: usize = 1 << 24;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
     Forward,
@@ -67,10 +70,11 @@ impl Walk {
 
     /// Replays every step, the first time that it is asked for.
     pub fn history(&self, timeline: &Timeline) -> &History {
-        self.history.get_or_init(|| History::new(timeline, self))
+        let rows = self.route().flat_map(|block| timeline.rows.span(block)).map(RowId);
+        self.history.get_or_init(|| History::new(timeline, self.row(0), rows))
     }
 
-    /// For those who cannot wait for that.
+    /// `None` until [`Self::history`] has been worked out.
     pub fn known_history(&self) -> Option<&History> {
         self.history.get()
     }
