@@ -3,15 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 
-use crate::engine;
 use crate::engine::{Policy, Settings, Severity, Verdict};
 use crate::explain::{self, Explainer, Status};
 use crate::input::Input;
 use crate::isa::Counter;
-use crate::load::{self};
-use crate::timeline::{Row, RowId, Timeline, Walk};
+use crate::load;
+use crate::timeline::{Row, Timeline, Walk};
 
 /// Why code could not be loaded or analysed, in a message for a person.
 #[derive(Debug)]
@@ -89,10 +88,7 @@ impl Code {
     /// Runs the wait and hazard passes on the function that has this place in [`Code::functions`].
     pub fn analyse(&self, index: usize) -> Result<Analysis, Error> {
         let run = || {
-            self.input
-                .entries()
-                .get(index)
-                .with_context(|| format!("there is no function {index}"))?;
+            ensure!(index < self.input.entries().len(), "there is no function {index}");
             let function = self.input.load(index)?.program.functions.swap_remove(0);
             if let Some(refusal) = self.settings.policy.refusal(&function.target) {
                 bail!(refusal);
@@ -192,13 +188,13 @@ pub struct Pending {
 }
 
 impl Analysis {
-    fn engine(&self) -> &engine::Analysis<'_> {
-        self.timeline.analysis()
+    fn explainer(&self) -> Explainer<'_, '_> {
+        Explainer::new(self.timeline.analysis())
     }
 
     /// What is wrong with the function as the file has it, the gravest first.
     pub fn findings(&self) -> Vec<Finding> {
-        let explainer = Explainer::new(self.engine());
+        let explainer = self.explainer();
         let finding = |diagnosis: explain::Diagnosis| Finding {
             line: explainer.line_number(diagnosis.at),
             severity: diagnosis.severity,
@@ -210,7 +206,7 @@ impl Analysis {
 
     /// Every wait and fix that the passes leave or add, from the top of the function.
     pub fn explanations(&self) -> Vec<Explanation> {
-        let explainer = Explainer::new(self.engine());
+        let explainer = self.explainer();
         let explanation = |own: explain::Explanation| Explanation {
             line: own.line,
             text: own.text,
@@ -235,7 +231,7 @@ impl Analysis {
     /// can be asked for in any order at the same cost.
     pub fn step(&self, number: usize) -> Option<Step> {
         let row = (number < self.walk.len()).then(|| self.walk.row(number))?;
-        let (draft, explainer) = (self.timeline.draft(), Explainer::new(self.engine()));
+        let (draft, explainer) = (self.timeline.draft(), self.explainer());
         let path = self.walk.state_before(&self.timeline, number);
         let state = self.timeline.merged_before(row).with_producers_of(&path);
         let queue = |counter: Counter| {
@@ -246,27 +242,17 @@ impl Analysis {
                 registers: each.registers.iter().map(ToString::to_string).collect(),
             })
         };
-        let (line, text) = self.place(row, &explainer);
-        let id = self.timeline.rows[row].instruction();
-        let written = id.and_then(|id| explain::written_text(draft, id)).map(Into::into);
-        let removed = id.is_some_and(|id| draft.is_removed(id));
-        Some(Step {
-            line,
-            text,
-            written,
-            removed,
-            pending: Counter::all().flat_map(queue).collect(),
-        })
-    }
-
-    fn place(&self, row: RowId, explainer: &Explainer<'_, '_>) -> (u32, String) {
-        let draft = self.timeline.draft();
-        match self.timeline.rows[row] {
+        let (line, text) = match self.timeline.rows[row] {
             Row::Label(block) => {
                 (draft.function[block].origin.line, draft.function.block_name(block) + ":")
             }
             Row::Instruction(id) => (explainer.line_number(id), draft.text(id)),
-        }
+        };
+        let id = self.timeline.rows[row].instruction();
+        let written = id.and_then(|id| explain::written_text(draft, id)).map(Into::into);
+        let removed = id.is_some_and(|id| draft.is_removed(id));
+        let pending = Counter::all().flat_map(queue).collect();
+        Some(Step { line, text, written, removed, pending })
     }
 }
 

@@ -2,29 +2,30 @@
 //! since they are what is being compared.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use itertools::{EitherOrBoth, Itertools};
+use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag};
 
 use crate::trace::{Function, Kind};
 
-/// After this, the rest of a function is matched up roughly.
-const EFFORT: Duration = Duration::from_secs(5);
-
 /// An instruction or a label, as the last of these rows, with the waits and NOPs before it.
 pub(super) type Group = Range<usize>;
+
+/// For each side, from the rows of its instructions to the other side's.
+pub(super) type Counterparts = [FxHashMap<usize, usize>; 2];
 
 /// Every row of both, in order. Equal texts are matched first, and then in what is left between
 /// them equal operations, which finds the same code in other registers.
 pub(super) fn align(functions: [&Function; 2]) -> Vec<EitherOrBoth<Group>> {
-    let deadline = Some(Instant::now() + EFFORT);
     let [a, b] = functions.map(groups);
     let runs = |a: &[Group], b: &[Group], key: fn(&Function, usize) -> String| {
         let keys =
             |groups: &[Group], side| groups.iter().map(|it| key(side, it.end - 1)).collect_vec();
         let (a, b) = (keys(a, functions[0]), keys(b, functions[1]));
-        let runs = similar::capture_diff_slices_deadline(Algorithm::Myers, &a, &b, deadline);
+        // Each search gives up after a number of steps that depends on the length alone, so code
+        // with little in common is matched roughly, and alike on every machine.
+        let runs = similar::capture_diff_slices(Algorithm::Myers, &a, &b);
         runs.into_iter().map(|run| run.as_tag_tuple())
     };
     let mut pairs = Vec::new();
@@ -47,6 +48,24 @@ pub(super) fn align(functions: [&Function; 2]) -> Vec<EitherOrBoth<Group>> {
     pairs
 }
 
+/// The `aligned` rows, and those that the scheduler has moved out of line but that are the only
+/// ones of their text.
+pub(super) fn counterparts(functions: &[Function; 2], aligned: &[(usize, usize)]) -> Counterparts {
+    let mut back: FxHashMap<_, _> = aligned.iter().map(|(a, b)| (*b, *a)).collect();
+    let mut forward: FxHashMap<_, _> = aligned.iter().copied().collect();
+    let [a, b] = [(0, &forward), (1, &back)].map(|(side, matched)| {
+        let loose = (0..functions[side].rows.len()).filter(|row| !matched.contains_key(row));
+        loose.into_group_map_by(|row| wording(&functions[side], *row))
+    });
+    for (text, rows) in &a {
+        if let ([a], Some([b])) = (&rows[..], b.get(text).map(Vec::as_slice)) {
+            forward.insert(*a, *b);
+            back.insert(*b, *a);
+        }
+    }
+    [forward, back]
+}
+
 fn groups(function: &Function) -> Vec<Group> {
     let ends_group = |row: usize| match function.rows[row].kind {
         Kind::Label => true,
@@ -58,7 +77,7 @@ fn groups(function: &Function) -> Vec<Group> {
     [0].into_iter().chain(ends).tuple_windows().map(|(start, end)| start..end).collect()
 }
 
-pub(super) fn wording(function: &Function, row: usize) -> String {
+fn wording(function: &Function, row: usize) -> String {
     match function.rows[row].kind {
         Kind::Label => ":".into(),
         _ => function.rows[row].text.clone(),

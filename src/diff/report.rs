@@ -2,90 +2,29 @@
 
 use std::fmt;
 
-use anstyle::Style;
-use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::{Change, Diff, Kind, NAMES, Pair, Place};
-use crate::explain::words::counted;
+use super::place::{Kind, NAMES, Place};
+use super::sides::Diff;
+use crate::explain::text::{bold, paragraph, printable};
 use crate::flow::demangled;
-use crate::report::{paragraph, printable};
 use crate::trace::Function;
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl Place {
-    /// The line of its first wait, or else of its instruction.
-    pub fn line(&self, function: &Function) -> u32 {
-        let first = self.decisions(function).next().map_or(self.instruction(), |each| each.row);
-        function.rows[first].line
-    }
-
-    /// What its side says of each of its waits.
-    pub fn why(&self, function: &Function) -> String {
-        self.decisions(function).map(|each| &each.why).unique().join(" ")
-    }
-}
-
-impl Change {
-    /// As in `vmcnt(2) → vmcnt(0)`.
-    pub fn summary(&self) -> String {
-        let show = |pause: fn(&Place) -> &super::Pause| {
-            self.places.each_ref().map(|it| it.as_ref().map(pause).cloned().unwrap_or_default())
-        };
-        let [a, b] =
-            Some(show(|it| &it.pause)).filter(|[a, b]| a != b).unwrap_or(show(|it| &it.result));
-        if a == b { a.to_string() } else { format!("{a} → {b}") }
-    }
-}
-
-impl Pair {
-    pub fn name(&self) -> String {
-        self.functions.iter().map(|each| demangled(&each.name)).dedup().join(" / ")
-    }
-}
-
-impl Diff {
-    pub fn summary(&self) -> String {
-        let kinds = self.pairs.iter().flat_map(|pair| &pair.changes).counts_by(|each| each.kind);
-        let same = counted(self.same() as u32, "place");
-        match kinds.iter().sorted().map(|(kind, count)| format!("{count} {kind}")).join(", ") {
-            _ if self.pairs.is_empty() => "the two have no function in common".into(),
-            none if none.is_empty() => format!("no wait or NOP differs; {same} the same"),
-            kinds => format!("{kinds}; {same} the same"),
-        }
-    }
-
-    fn same(&self) -> usize {
-        self.pairs.iter().map(|pair| pair.same).sum()
-    }
-}
 
 impl fmt::Display for Diff {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bold = Style::new().bold();
         writeln!(out, "A  {}\nB  {}\n", printable(&self.names[0]), printable(&self.names[1]))?;
         for pair in self.pairs.iter().filter(|pair| !pair.changes.is_empty()) {
-            writeln!(out, "{bold}{}{bold:#}\n", printable(&pair.name()))?;
+            writeln!(out, "{}\n", bold(&pair.name()))?;
             for change in &pair.changes {
-                writeln!(out, "{:>8} {bold}{}{bold:#}", change.kind, printable(&change.summary()))?;
+                writeln!(out, "{:>8} {}", change.kind, bold(&change.summary()))?;
                 if !change.cause.is_empty() {
                     paragraph(out, &change.cause)?;
                 }
-                for ((name, function), place) in
-                    NAMES.iter().zip(&pair.functions).zip(&change.places)
-                {
-                    let Some(place) = place else { continue };
+                for (side, (name, function)) in NAMES.iter().zip(&pair.functions).enumerate() {
+                    let Some(place) = &change.places[side] else { continue };
                     let label = format!("{name}:{}", place.line(function));
-                    writeln!(
-                        out,
-                        "{label:>8} before {}",
-                        printable(function.written(place.instruction()))
-                    )?;
+                    let instruction = printable(function.written(place.instruction()));
+                    writeln!(out, "{label:>8} before {instruction}")?;
                     if place.pauses() {
                         paragraph(out, &place.why(function))?;
                     }
@@ -153,22 +92,20 @@ impl Serialize for Diff {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let changes = self.pairs.iter().flat_map(|pair| {
             pair.changes.iter().map(|change| {
-                let place = |side: usize| {
+                let [a, b] = [0, 1].map(|side| {
                     Some(PlaceReport::of(change.places[side].as_ref()?, &pair.functions[side]))
-                };
+                });
                 ChangeReport {
                     function: pair.name(),
                     kind: change.kind,
                     message: &change.cause,
-                    a: place(0),
-                    b: place(1),
+                    a,
+                    b,
                 }
             })
         });
-        let [only_in_a, only_in_b] = self
-            .unpaired
-            .each_ref()
-            .map(|names| names.iter().map(|it| demangled(it).into()).collect());
+        let readable = |names: &Vec<String>| names.iter().map(|it| demangled(it).into()).collect();
+        let [only_in_a, only_in_b] = self.unpaired.each_ref().map(readable);
         let [a, b] = &self.names;
         Report { a, b, same: self.same(), changes: changes.collect(), only_in_a, only_in_b }
             .serialize(out)

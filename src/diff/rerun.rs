@@ -1,11 +1,9 @@
 //! What this version of waitscope makes of a trace's code, with the trace's options.
 
-use anyhow::{Context, Result};
-use itertools::Itertools;
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Diff, Side};
-use crate::flow::Program;
 use crate::load;
 use crate::timeline::Timeline;
 use crate::trace::{Function, Trace};
@@ -44,10 +42,11 @@ impl<'t> Rerun<'t> {
 
     /// What to tell the user, unless this version decides all the same.
     pub fn disagreement(&self) -> Option<String> {
-        let agrees =
-            |(then, now): (&Function, &Function)| then.agrees_with(now, self.trace.version);
+        let is_same = |(recorded, now)| agrees(recorded, now, self.trace.version);
         let difference = match &self.functions {
-            Ok(functions) if self.trace.functions.iter().zip(functions).all(agrees) => return None,
+            Ok(functions) if self.trace.functions.iter().zip(functions).all(is_same) => {
+                return None;
+            }
             Ok(_) => match self.diff().filter(Diff::has_changes) {
                 Some(diff) => format!("would decide otherwise: {}", diff.summary()),
                 None => "has the same waits, but other reasons, findings or states".into(),
@@ -58,37 +57,27 @@ impl<'t> Rerun<'t> {
     }
 }
 
-impl Function {
-    /// Which of the program's functions this is. Of several with its name, the one at its line.
-    pub fn place_in(&self, program: &Program) -> Result<usize> {
-        let named = program.functions.iter().positions(|each| each.name == self.name);
-        let line = |at: usize| program.functions[at].blocks[0].origin.line;
-        let nearest = named.min_by_key(|at| line(*at).abs_diff(self.rows[0].line));
-        nearest.with_context(|| format!("its code has no function called {}", self.name))
-    }
-
-    /// Whether `now` decides what this record does. A sentence that is only put better is no other
-    /// decision, and nor is `too-weak` where the record's format had no such verdict.
-    fn agrees_with(&self, now: &Self, version: u32) -> bool {
-        let is_newly_weak = |row: usize| {
-            version == 1 && now.decision(row).is_some_and(|decision| !decision.cure.is_empty())
-        };
-        let substance = |function: &Self| {
-            let Self { mut rows, mut decisions, mut findings, .. } = function.clone();
-            rows.iter_mut().for_each(|row| row.written = None);
-            decisions.retain(|decision| !is_newly_weak(decision.row));
-            for decision in &mut decisions {
-                decision.why.clear();
-                for reason in &mut decision.reasons {
-                    reason.message.clear();
-                    // With no register between them, the consumer is one example among several.
-                    reason.consumer.take_if(|_| reason.register.is_none());
-                }
+/// Whether `now` decides what was `recorded`. A sentence that is only put better is no other
+/// decision, and nor is `too-weak` where the record's format had no such verdict.
+fn agrees(recorded: &Function, now: &Function, version: u32) -> bool {
+    let is_newly_weak = |row: usize| {
+        version == 1 && now.decision(row).is_some_and(|decision| !decision.cure.is_empty())
+    };
+    let substance = |function: &Function| {
+        let Function { mut rows, mut decisions, mut findings, .. } = function.clone();
+        rows.iter_mut().for_each(|row| row.written = None);
+        decisions.retain(|decision| !is_newly_weak(decision.row));
+        for decision in &mut decisions {
+            decision.why.clear();
+            for reason in &mut decision.reasons {
+                reason.message.clear();
+                // With no register between them, the consumer is one example among several.
+                reason.consumer.take_if(|_| reason.register.is_none());
             }
-            findings.retain(|finding| !is_newly_weak(finding.row));
-            findings.iter_mut().for_each(|finding| finding.message.clear());
-            (rows, decisions, findings)
-        };
-        substance(self) == substance(now)
-    }
+        }
+        findings.retain(|finding| !is_newly_weak(finding.row));
+        findings.iter_mut().for_each(|finding| finding.message.clear());
+        (rows, decisions, findings)
+    };
+    substance(recorded) == substance(now)
 }

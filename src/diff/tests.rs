@@ -1,7 +1,10 @@
+use itertools::Itertools;
+
 use super::*;
 use crate::engine::Settings;
 use crate::load::{self, Options};
 use crate::timeline::Timeline;
+use crate::trace::Function;
 
 const LOAD_1: &str = "global_load_dword v1, v0, s[0:1]";
 const LOAD_2: &str = "global_load_dword v2, v0, s[2:3]";
@@ -13,11 +16,8 @@ fn side(lines: &[&str]) -> Side {
     let text = lines.join("\n") + "\ns_endpgm\n";
     let functions = load::from_bytes("code", text.as_bytes(), &options).unwrap().program.functions;
     let record = |function| Function::of(&Timeline::new(function, Settings::default()));
-    Side {
-        name: "code".into(),
-        policy: "safe".into(),
-        functions: functions.into_iter().map(record).collect(),
-    }
+    let functions = functions.into_iter().map(record).collect();
+    Side { name: "code".into(), policy: "safe".into(), functions }
 }
 
 #[track_caller]

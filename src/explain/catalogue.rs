@@ -1,8 +1,25 @@
 //! Every rule by name, and the page that documents them.
 
-use super::REMARK_RULES;
 use crate::model::WaitRule;
 use crate::model::hazards::Rule;
+
+/// The name and the description of a rule that is about no dependency.
+type Remark = (&'static str, &'static str);
+
+pub(super) const EXCESS_WAIT: Remark =
+    ("excess.wait", "The wait is stricter than any register, ordering or compiler rule needs.");
+pub(super) const EXCESS_NOP: Remark =
+    ("excess.nop", "The NOP or hazard wait is longer than any hazard needs.");
+pub(super) const UNKNOWN_INSTRUCTION: Remark = (
+    "input.unknown-instruction",
+    "The instruction is not in waitscope's tables, so its effects are unknown.",
+);
+pub(super) const NOT_FOLLOWED: Remark = (
+    "input.not-followed",
+    "Control goes to a place that waitscope does not follow, so what is in flight on that way is \
+     not checked.",
+);
+const REMARK_RULES: [Remark; 4] = [EXCESS_WAIT, EXCESS_NOP, UNKNOWN_INSTRUCTION, NOT_FOLLOWED];
 
 /// The name and the description of every rule.
 pub(crate) fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -21,9 +38,10 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
+    use crate::explain::hazard::in_units;
     use crate::isa::Target;
     use crate::model::evidence::{Evidence, Witness};
-    use crate::model::hazards::{Authority, Cure, Distance, Measure};
+    use crate::model::hazards::{Authority, Cure, Distance};
 
     const INTRODUCTION: &str = "# Rules
 
@@ -64,14 +82,7 @@ finding cites the source that applies to it.
     }
 
     fn distance(rule: &Rule) -> String {
-        let unit = match &rule.counting {
-            Measure::WaitStates => "wait state",
-            Measure::Only(unit, _) => unit,
-        };
-        match (
-            &rule.distance,
-            rule.reach().map(|reach| crate::explain::words::counted(reach, unit)),
-        ) {
+        match (&rule.distance, rule.reach().map(|reach| in_units(reach, rule))) {
             (Some(Distance::Cases(_)), Some(reach)) => format!("up to {reach}"),
             (_, reach) => reach.unwrap_or_default(),
         }
@@ -106,13 +117,8 @@ finding cites the source that applies to it.
 
     fn page() -> String {
         let waits = WaitRule::all().map(WaitRule::text).map(|rule| {
-            format!(
-                "| `{}` | {} | {} | {} |\n",
-                rule.name,
-                rule.targets,
-                rule.why,
-                known(&rule.evidence)
-            )
+            let known = known(&rule.evidence);
+            format!("| `{}` | {} | {} | {known} |\n", rule.name, rule.targets, rule.why)
         });
         let hazards = Rule::all().iter().map(|rule| {
             let severity = match rule.asked_by {

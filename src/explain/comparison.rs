@@ -1,12 +1,16 @@
 //! Where two policies differ, and why.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 
-use super::Explainer;
 use super::cost::whole;
+use super::explanation::Explanation;
+use super::phrases::Phrases;
 use super::words::counted;
 use crate::compilers::waits::Refusal;
-use crate::engine::compare::Outcome;
+use crate::engine::Analysis;
+use crate::engine::compare::{Gap, Outcome};
 use crate::flow::{BlockId, InstrId};
 
 /// A place that two outcomes fill differently.
@@ -29,38 +33,41 @@ pub(crate) fn name(outcome: &Outcome<'_>) -> String {
 /// In layout order.
 pub(crate) fn differences(baseline: &Outcome<'_>, other: &Outcome<'_>) -> Vec<Difference> {
     let function = baseline.analysis.draft.function;
-    let sides = [baseline, other].map(|it| (it, it.fillings(), Explainer::new(&it.analysis)));
-    let gaps = sides.iter().flat_map(|(_, fillings, _)| fillings.keys()).unique();
-    let difference = |gap: &(BlockId, Option<InstrId>)| {
-        let sides = sides.each_ref().map(|(outcome, fillings, explainer)| {
-            (*outcome, fillings.get(gap).map_or(&[][..], Vec::as_slice), explainer)
+    let sides = [baseline, other].map(|it| (it, it.fillings()));
+    let gaps = sides.iter().flat_map(|(_, fillings)| fillings.keys()).unique();
+    let difference = |&(block, before): &Gap| {
+        let sides = sides.each_ref().map(|(outcome, fillings)| {
+            (*outcome, fillings.get(&(block, before)).map_or(&[][..], Vec::as_slice))
         });
-        let [ours, theirs] = sides.map(|(outcome, ids, _)| outcome.effect(ids));
+        let [ours, theirs] = sides.map(|(outcome, ids)| outcome.effect(ids));
         (ours != theirs).then_some(())?;
-        let [before, after] = sides.map(|(outcome, ids, _)| {
+        let [our_cycles, their_cycles] = sides.map(|(outcome, ids)| {
             whole(ids.iter().map(|id| outcome.estimate[*id].cycles).sum()) as i64
         });
-        let texts = sides.map(|(outcome, ids, _)| {
+        let texts = sides.map(|(outcome, ids)| {
             ids.iter().map(|id| outcome.analysis.draft.text(*id)).collect_vec()
         });
         let reasons = (0..2).map(|side| {
-            let ((outcome, ids, explainer), others) = (sides[side], &texts[1 - side]);
+            let ((outcome, ids), others) = (sides[side], &texts[1 - side]);
             let own = ids.iter().zip(&texts[side]).filter(|(_, text)| !others.contains(text));
-            match own.flat_map(|(id, _)| explainer.grounds(*id)).unique().join(" ") {
+            match own.flat_map(|(id, _)| grounds(&outcome.analysis, *id)).unique().join(" ") {
                 none if none.is_empty() => none,
                 grounds => format!("{}: {grounds}", name(outcome)),
             }
         });
         let reason = reasons.filter(|each| !each.is_empty()).join(" ");
-        let last = function[gap.0].instructions.clone().last().map(InstrId);
-        let origin = gap
-            .1
-            .or(last)
-            .map_or(function[gap.0].origin, |id| function.instructions[id.index()].origin);
-        let (line, cycles) = (origin.line, after - before);
-        Some(Difference { block: gap.0, before: gap.1, line, texts, cycles, reason })
+        let last = function[block].instructions.clone().last().map(InstrId);
+        let instruction = before.or(last).map(|id| &function.instructions[id.index()]);
+        let line = instruction.map_or(function[block].origin, |each| each.origin).line;
+        Some(Difference { block, before, line, texts, cycles: their_cycles - our_cycles, reason })
     };
     gaps.filter_map(difference).sorted_by_key(|each| each.line).collect()
+}
+
+/// Why a wait or a fix is there, with no look at the file or at another policy.
+fn grounds(analysis: &Analysis<'_>, id: InstrId) -> Vec<String> {
+    let Some(judgement) = analysis.judgements.get(&id) else { return Vec::new() };
+    Explanation::judged(&Phrases::new(&analysis.draft), analysis, id, judgement, None).sentences
 }
 
 /// For each loop that only `other` enters drained, whether that pays.
@@ -80,21 +87,13 @@ pub(crate) fn flushes(baseline: &Outcome<'_>, other: &Outcome<'_>) -> Vec<(Block
             let (before, after) = (whole(without.cycles), whole(with.cycles));
             let amount = counted(before.abs_diff(after), "cycle");
             let effect = match after.cmp(&before) {
-                std::cmp::Ordering::Less => format!("gains {amount}"),
-                std::cmp::Ordering::Equal => "changes nothing".into(),
-                std::cmp::Ordering::Greater => format!("loses {amount}"),
+                Ordering::Less => format!("gains {amount}"),
+                Ordering::Equal => "changes nothing".into(),
+                Ordering::Greater => format!("loses {amount}"),
             };
             let (policy, trips) = (name(other), counted(with.trips, "trip"));
-            let message =
-                format!("{policy} drains before it, which by the estimate {effect} in {trips}.");
-            (with.header, message)
+            let gain = format!("which by the estimate {effect} in {trips}");
+            (with.header, format!("{policy} drains before it, {gain}."))
         })
         .collect()
-}
-
-impl Explainer<'_, '_> {
-    /// Why a wait or a fix is there, without a comparison of its own.
-    fn grounds(&self, id: InstrId) -> Vec<String> {
-        self.by_itself(id).into_iter().flat_map(|each| each.sentences).collect()
-    }
 }

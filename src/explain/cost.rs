@@ -1,8 +1,8 @@
 //! What a wait costs, and what would make it cheaper.
 
-use super::Explainer;
+use super::phrases::Phrases;
 use super::words::{capitalised, counted};
-use crate::engine::advice::{Advice, Remedy};
+use crate::engine::advice::Remedy;
 use crate::flow::InstrId;
 use crate::model::stalls::{Estimate, LoopCost, Time, TripSource};
 
@@ -51,79 +51,74 @@ impl Remedy {
     }
 }
 
-impl Explainer<'_, '_> {
-    /// What an instruction was measured to lose, and what it is estimated to.
-    pub fn cost_sentences(&self, id: InstrId, estimate: &Estimate) -> Vec<String> {
-        let (cost, total) = (estimate[id], estimate.total().cycles);
-        let measured = self.draft().function.measured(id);
-        let measured = measured.map(|each| match each.hits {
-            0 => "Measured: no traced wave came here.".into(),
-            hits => format!(
-                "Measured: a mean stall of {} in {}.",
-                counted(whole(each.each_hit()), "cycle"),
-                counted(hits, "run")
-            ),
-        });
-        let estimated = (cost.cycles > 0.0).then(|| {
-            let all = counted(whole(cost.cycles), "cycle");
-            let runs = match whole(cost.runs) {
-                ..=1 => String::new(),
-                runs => format!(" in {runs} runs"),
-            };
-            let cause = cost.cause.map(|id| format!(", waiting for {}", self.operation(id)));
-            let (part, cause) = (share(cost.cycles, total), cause.unwrap_or_default());
-            format!("Estimate: {all}{runs}, {part} of the function{cause}.")
-        });
-        measured.into_iter().chain(estimated).collect()
-    }
-
-    /// What to change, and what that usually means in the source.
-    pub fn advice(&self, advice: &Advice) -> String {
-        match advice.remedy {
-            Remedy::EarlierLoad { load, before } => format!(
-                "Issue {} before {}; nothing in between depends on it. In the source, load the \
-                 value sooner, or one trip ahead. It then holds its registers for longer.",
-                self.operation(load),
-                self.line(before)
-            ),
-            Remedy::LaterUse { user, after } => format!(
-                "Move {} to after {}, so that the work in between runs while it waits.",
-                self.named(user),
-                self.line(after)
-            ),
-            Remedy::OtherRegister { load, writer, register } => format!(
-                "{} overwrites {register} while {} is still loading it. Give it another \
-                 register. In the source, load only what is used, or ease the register limit.",
-                capitalised(&self.located(writer)),
-                self.operation(load)
-            ),
-            Remedy::ScalarLoad { read } => format!(
-                "A scalar load is pending, so LLVM waits for zero where a count would do for {}. \
-                 In the source, read arguments and constants before the LDS accesses, outside any \
-                 loop; or use --policy tight.",
-                self.operation(read)
-            ),
-            Remedy::GlobalAccesses => "A flat access may go to LDS, so it takes two counters and \
-                 forces waits for zero. If this function's pointers are global, say so: \
-                 `__global`, address space 1, or a pointer straight from a kernel argument."
-                .into(),
-            Remedy::Flush { header, load } => format!(
-                "Only the first trip needs this wait, for {}; later trips wait for the loop's own \
-                 accesses instead. Wait before {}. In the source, use the value once before the \
-                 loop.",
-                self.operation(load),
-                self.draft().function.block_name(header)
-            ),
-            Remedy::SeparateLds { copy, access } => format!(
-                "{} waits in case it touches what {} writes. If it never does, keep the two in \
-                 separate LDS arrays or behind `__restrict` pointers, so that LLVM can tell.",
-                capitalised(&self.located(access)),
-                self.operation(copy)
-            ),
-            Remedy::FillNop { filler } => format!(
-                "{} depends on nothing in between, and could stand in place of a wait state here.",
-                capitalised(&self.named(filler))
-            ),
+pub(super) fn sentences(say: &Phrases<'_>, id: InstrId, estimate: &Estimate) -> Vec<String> {
+    let (cost, total) = (estimate[id], estimate.total().cycles);
+    let measured = say.draft.function.measured(id);
+    let measured = measured.map(|each| match each.hits {
+        0 => "Measured: no traced wave came here.".into(),
+        hits => {
+            let (stall, runs) = (counted(whole(each.each_hit()), "cycle"), counted(hits, "run"));
+            format!("Measured: a mean stall of {stall} in {runs}.")
         }
+    });
+    let estimated = (cost.cycles > 0.0).then(|| {
+        let all = counted(whole(cost.cycles), "cycle");
+        let runs = match whole(cost.runs) {
+            ..=1 => String::new(),
+            runs => format!(" in {runs} runs"),
+        };
+        let cause = cost.cause.map(|id| format!(", waiting for {}", say.operation(id)));
+        let (part, cause) = (share(cost.cycles, total), cause.unwrap_or_default());
+        format!("Estimate: {all}{runs}, {part} of the function{cause}.")
+    });
+    measured.into_iter().chain(estimated).collect()
+}
+
+pub(super) fn advice(say: &Phrases<'_>, remedy: Remedy) -> String {
+    match remedy {
+        Remedy::EarlierLoad { load, before } => format!(
+            "Issue {} before {}; nothing in between depends on it. In the source, load the \
+             value sooner, or one trip ahead. It then holds its registers for longer.",
+            say.operation(load),
+            say.line(before)
+        ),
+        Remedy::LaterUse { user, after } => format!(
+            "Move {} to after {}, so that the work in between runs while it waits.",
+            say.named(user),
+            say.line(after)
+        ),
+        Remedy::OtherRegister { load, writer, register } => format!(
+            "{} overwrites {register} while {} is still loading it. Give it another \
+             register. In the source, load only what is used, or ease the register limit.",
+            capitalised(&say.located(writer)),
+            say.operation(load)
+        ),
+        Remedy::ScalarLoad { read } => format!(
+            "A scalar load is pending, so LLVM waits for zero where a count would do for {}. \
+             In the source, read arguments and constants before the LDS accesses, outside any \
+             loop; or use --policy tight.",
+            say.operation(read)
+        ),
+        Remedy::GlobalAccesses => "A flat access may go to LDS, so it takes two counters and \
+             forces waits for zero. If this function's pointers are global, say so: \
+             `__global`, address space 1, or a pointer straight from a kernel argument."
+            .into(),
+        Remedy::Flush { header, load } => format!(
+            "Only the first trip needs this wait, for {}; later trips wait for the loop's own \
+             accesses instead. Wait before {}. In the source, use the value once before the \
+             loop.",
+            say.operation(load),
+            say.draft.function.block_name(header)
+        ),
+        Remedy::SeparateLds { copy, access } => format!(
+            "{} waits in case it touches what {} writes. If it never does, keep the two in \
+             separate LDS arrays or behind `__restrict` pointers, so that LLVM can tell.",
+            capitalised(&say.located(access)),
+            say.operation(copy)
+        ),
+        Remedy::FillNop { filler } => format!(
+            "{} depends on nothing in between, and could stand in place of a wait state here.",
+            capitalised(&say.named(filler))
+        ),
     }
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Explainer;
-use super::words::{counted, is_source, listed};
+use super::phrases::{Phrases, is_source};
+use super::words::{counted, listed};
 use crate::compilers::waits::Scoreboard;
 use crate::engine::Analysis;
 use crate::flow::{InstrId, Way};
@@ -11,20 +11,21 @@ use crate::ir::{Instruction, Operand};
 use crate::isa::{Counter, Register, Role, Target, Trait};
 
 pub(crate) fn describe(analysis: &Analysis<'_>, id: InstrId) -> String {
-    let (instruction, target) = (Explainer::new(analysis).as_written(id), analysis.draft.target());
-    let mut unfollowed = analysis.draft.function.attributes.unfollowed.iter();
+    let draft = &analysis.draft;
+    let (instruction, target) = (Phrases::new(draft).as_written(id), draft.target());
+    let mut unfollowed = draft.function.attributes.unfollowed.iter();
     let departure = unfollowed.find(|each| each.at == id).and_then(|each| departure(each.way));
-    let deed = (departure.map(String::from))
+    let action = (departure.map(String::from))
         .or_else(|| waiting(instruction, target))
         .or_else(|| memory(instruction))
         .or_else(|| control(instruction))
         .unwrap_or_else(|| arithmetic(instruction));
     let mut board = Scoreboard::default();
-    analysis.waits.rules.replay(&mut board, &analysis.draft, id);
+    analysis.waits.rules.replay(&mut board, draft, id);
     let raised = Counter::all().filter(|counter| board.brackets[*counter].newest == Some(id));
     match raised.map(|counter| counter.name(target)).collect_vec()[..] {
-        [] => format!("{deed}."),
-        ref names => format!("{deed}; adds 1 to {} until it is done.", listed(names)),
+        [] => format!("{action}."),
+        ref names => format!("{action}; adds 1 to {} until it is done.", listed(names)),
     }
 }
 
@@ -40,10 +41,8 @@ fn departure(way: Way) -> Option<&'static str> {
 
 fn waiting(instruction: &Instruction, target: &Target) -> Option<String> {
     if instruction.is(Trait::Nop) {
-        return Some(format!(
-            "Does nothing for {}",
-            counted(instruction.wait_states(), "wait state")
-        ));
+        let states = counted(instruction.wait_states(), "wait state");
+        return Some(format!("Does nothing for {states}"));
     }
     if let Some(depctr) = instruction.depctr() {
         let fields = listed(depctr.waits(target).map(|(field, _)| field.name()));
@@ -92,6 +91,7 @@ fn memory(instruction: &Instruction) -> Option<String> {
         none if none.is_empty() => "data".into(),
         data => data,
     };
+    let is_permute = instruction.is(Trait::Ds) && !instruction.is(Trait::Load | Trait::Store);
     let caches = Trait::CacheControl | Trait::CacheInvalidate | Trait::DcacheWriteback;
     Some(match instruction {
         each if each.is(caches | Trait::GlobalInvalidate | Trait::GlobalWriteback) => {
@@ -107,10 +107,7 @@ fn memory(instruction: &Instruction) -> Option<String> {
         each if each.is(Trait::Sampler) && !results.is_empty() => {
             format!("Starts sampling {place} into {results}")
         }
-        each if each.is(Trait::Ds)
-            && !each.is(Trait::Load | Trait::Store)
-            && !results.is_empty() =>
-        {
+        _ if is_permute && !results.is_empty() => {
             format!("Moves data between lanes into {results}, through the LDS hardware")
         }
         _ if !results.is_empty() => format!("Starts loading {results} from {place}"),
@@ -185,8 +182,8 @@ fn arithmetic(instruction: &Instruction) -> String {
     if results.is_empty() {
         results.extend(others.iter().map(|each| each.register).filter(is_shown));
     }
-    let sources = sources.into_iter();
-    match (listed(results), listed(sources.map(|each| each.register).filter(is_shown).unique())) {
+    let sources = sources.iter().map(|each| each.register).filter(is_shown);
+    match (listed(results), listed(sources.unique())) {
         (results, _) if results.is_empty() => "Writes no register".into(),
         (results, sources) if sources.is_empty() => format!("Sets {results} {unit}"),
         (results, sources) => format!("Computes {results} from {sources} {unit}"),

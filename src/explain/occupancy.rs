@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use itertools::Itertools;
-
 use super::words::{counted, listed};
 use crate::isa::Feature;
 use crate::model::occupancy::{Arguments, Bounds, Limit, Occupancy, waves_by_vgprs};
@@ -37,12 +35,9 @@ pub(crate) fn headline(occupancy: &Occupancy) -> String {
         true => counted(waves.max, "wave"),
         false => format!("{waves} waves"),
     };
-    match occupancy.binding().collect_vec()[..] {
-        [Limit::Hardware, ..] => format!("{count} per SIMD, of {} possible", waves.max),
-        ref limits => {
-            let names = listed(limits.iter().map(|limit| name(*limit).to_owned()));
-            format!("{count} per SIMD, limited by {names}")
-        }
+    match occupancy.binding().next() {
+        Some(Limit::Hardware) => format!("{count} per SIMD, of {} possible", waves.max),
+        _ => format!("{count} per SIMD, limited by {}", listed(occupancy.binding().map(name))),
     }
 }
 

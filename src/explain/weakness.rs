@@ -2,104 +2,90 @@
 
 use itertools::Itertools;
 
-use super::finding::Known;
-use super::words::listed;
-use super::{Explainer, Reason};
+use super::evidence::Citation;
+use super::phrases::{Phrases, Reason};
+use super::words::quoted;
+use super::{dependency, hazard, need};
 use crate::engine::{Lapse, Severity, Weakness};
-use crate::flow::{InstrId, Place};
+use crate::flow::{Draft, InstrId, Place};
 use crate::isa::Trait;
-use crate::model::WaitRule;
+use crate::model::hardware::Operation;
 use crate::model::hazards::Cure;
 
-impl Explainer<'_, '_> {
-    /// The cure comes first, since a small pane shows little more.
-    pub(super) fn weakness_sentences(
-        &self,
-        id: InstrId,
-        weakness: &Weakness,
-        cure: &[String],
-    ) -> Vec<String> {
-        let cure = match cure {
-            [one, _, ..] if cure.iter().all_equal() => format!("{} times `{one}`", cure.len()),
-            _ => listed(cure.iter().map(|text| format!("`{text}`"))),
-        };
-        let mut sentences = vec![match weakness.severity {
-            Severity::Error => format!("This is too weak. The cure is {cure}."),
-            Severity::Warning | Severity::Note => {
-                format!("This may be too weak. The cure is {cure}.")
-            }
-        }];
-        sentences.extend(weakness.lapses.iter().flat_map(|lapse| self.lapse_sentences(id, lapse)));
-        sentences.extend(weakness.repeat.map(|later| {
-            format!("For the same cause, {} comes too early as well.", self.line(later))
-        }));
-        if let Some(before) = self.made_good_before(id, weakness) {
-            let line = self.line(before);
-            sentences.push(format!(
-                "Instead of changing it, the passes insert what it lacks before {line}."
-            ));
-        }
-        sentences
+pub(super) fn reason(say: &Phrases<'_>, lapse: &Lapse) -> Reason {
+    match lapse {
+        Lapse::InFlight(dependency) => dependency::reason(say, dependency),
+        Lapse::Need(need) => need::reason(say, need),
+        Lapse::Hazard(hazard) => hazard::reason(say, hazard),
     }
+}
 
-    fn lapse_sentences(&self, id: InstrId, lapse: &Lapse) -> Vec<String> {
-        let (draft, written) = (self.draft(), self.as_written(id));
-        let mut sentences = vec![self.lapse_reason(lapse).message];
-        match lapse {
-            Lapse::InFlight(dependency) => {
-                let (operation, target) = (dependency.operation, draft.target());
-                let counts = written.built_in_wait(target).effective(target);
-                sentences.push(match counts.get(operation.counter) {
-                    Some(count) => format!(
-                        "The file's {} lets it stay in flight.",
-                        self.count(operation.counter, count)
-                    ),
-                    None => format!(
-                        "The file has no count for {} here.",
-                        operation.counter.name(target)
-                    ),
-                });
-                sentences.push(self.count_for(dependency, operation.younger.into()));
-                let erratum = WaitRule::LdsDmaNotOnLgkmcnt.text();
-                let is_erratum = self.dependency_reason(dependency).rule == erratum.name;
-                sentences.extend(is_erratum.then(|| erratum.why.clone()));
-                sentences.extend(self.remarks_on(dependency));
-                sentences.extend(Known::of_dependency(dependency, self.unedited()).sentences);
-            }
-            Lapse::Need(_) => sentences.push(
-                "LLVM's rule asks for more than the file has; the hardware model does not, or \
-                 cannot tell."
-                    .into(),
-            ),
-            Lapse::Hazard(hazard) => {
-                sentences.push(hazard.rule.why.clone());
-                sentences.extend(self.distance(hazard, self.unedited(), Some(id)));
-                sentences.extend(self.path(&hazard.path));
-                let counts_states = written.is(Trait::Nop) && matches!(hazard.rule.cure, Cure::Nop);
-                sentences.extend(
-                    counts_states.then(|| {
-                        "An instruction is one wait state, and `s_nop N` is N + 1.".into()
-                    }),
-                );
-                sentences.extend(Known::of_hazard(hazard, self.unedited()).sentences);
-            }
+/// The cure comes first, since a small pane shows little more.
+pub(super) fn sentences(
+    say: &Phrases<'_>,
+    id: InstrId,
+    weakness: &Weakness,
+    cure: &[String],
+) -> Vec<String> {
+    let cure = match cure {
+        [one, _, ..] if cure.iter().all_equal() => format!("{} times `{one}`", cure.len()),
+        _ => quoted(cure),
+    };
+    let verb = if weakness.severity == Severity::Error { "is" } else { "may be" };
+    let mut sentences = vec![format!("This {verb} too weak. The cure is {cure}.")];
+    sentences.extend(weakness.lapses.iter().flat_map(|it| lapse_sentences(say, id, it)));
+    sentences.extend(say.repeats(weakness.repeat.as_slice()));
+    sentences.extend(cured_before(say.draft, id, weakness).map(|consumer| {
+        let line = say.line(consumer);
+        format!("Instead of changing it, the passes insert what it lacks before {line}.")
+    }));
+    sentences
+}
+
+fn lapse_sentences(say: &Phrases<'_>, id: InstrId, lapse: &Lapse) -> Vec<String> {
+    let (target, written) = (say.draft.target(), say.as_written(id));
+    let mut sentences = vec![reason(say, lapse).message];
+    match lapse {
+        Lapse::InFlight(dependency) => {
+            let Operation { counter, younger, .. } = dependency.operation;
+            let counts = written.built_in_wait(target).effective(target);
+            sentences.push(match counts.get(counter) {
+                Some(count) => {
+                    format!("The file's {} lets it stay in flight.", say.count(counter, count))
+                }
+                None => {
+                    format!("The file has no count for {} here.", say.counter(counter))
+                }
+            });
+            sentences.push(dependency::count_sentence(say, dependency, younger.into()));
+            sentences.extend(dependency::erratum(dependency).map(|rule| rule.text().why.clone()));
+            sentences.extend(dependency::remarks(say, dependency));
+            sentences.extend(Citation::of_dependency(dependency, say.unedited()).sentences);
         }
-        sentences
-    }
-
-    pub(super) fn lapse_reason(&self, lapse: &Lapse) -> Reason {
-        match lapse {
-            Lapse::InFlight(dependency) => self.dependency_reason(dependency),
-            Lapse::Need(need) => self.need_reason(need),
-            Lapse::Hazard(hazard) => self.hazard_reason(hazard),
+        Lapse::Need(_) => sentences.push(
+            "LLVM's rule asks for more than the file has; the hardware model does not, or \
+             cannot tell."
+                .into(),
+        ),
+        Lapse::Hazard(hazard) => {
+            sentences.push(hazard.rule.why.clone());
+            sentences.extend(hazard::distance(say, hazard, say.unedited(), Some(id)));
+            sentences.extend(say.path(&hazard.path));
+            let counts_states = written.is(Trait::Nop) && matches!(hazard.rule.cure, Cure::Nop);
+            sentences.extend(counts_states.then(|| hazard::NOP_ARITHMETIC.into()));
+            sentences.extend(Citation::of_hazard(hazard, say.unedited()).sentences);
         }
     }
+    sentences
+}
 
-    /// The consumer, if the passes have put an instruction before it instead of changing `id`.
-    fn made_good_before(&self, id: InstrId, weakness: &Weakness) -> Option<InstrId> {
-        let draft = self.draft();
-        let consumer = self.lapse_reason(weakness.lapses.first()?).consumer?;
-        let before = draft.preceding(draft.ahead_of_hints(Place::Before(consumer))).next()?;
-        (draft.change(id).is_none() && draft.is_inserted(before)).then_some(consumer)
-    }
+/// The consumer, if the passes have put an instruction before it instead of changing `id`.
+fn cured_before(draft: &Draft<'_>, id: InstrId, weakness: &Weakness) -> Option<InstrId> {
+    let consumer = match weakness.lapses.first()? {
+        Lapse::InFlight(dependency) => dependency.consumer,
+        Lapse::Need(need) => need.consumer,
+        Lapse::Hazard(hazard) => hazard.consumer,
+    };
+    let before = draft.preceding(draft.ahead_of_hints(Place::Before(consumer))).next()?;
+    (draft.change(id).is_none() && draft.is_inserted(before)).then_some(consumer)
 }

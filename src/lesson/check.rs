@@ -1,6 +1,6 @@
 //! Working through a lesson's pages with the engine, which also finds what is wrong with them.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{Exercise, Kernel, Lesson, Page};
@@ -30,25 +30,17 @@ impl Lesson {
                 Err(fault) => faults.push(format!("page {number}: {fault:#}")),
             }
         }
-        if !faults.is_empty() {
-            bail!("{}", faults.join("\n"));
-        }
+        ensure!(faults.is_empty(), faults.join("\n"));
         Ok(exercises)
     }
 
     fn exercise(&self, page: &Page, previous: Option<&Exercise>) -> Result<Exercise> {
-        let previous = previous.map(|exercise| &exercise.solved);
-        let own = page.code.as_ref().map(|code| {
-            textwrap::dedent(&code.replace('\r', "")).trim_start_matches('\n').trim_end().to_owned()
-                + "\n"
-        });
-        let inherited = previous.filter(|_| own.is_none()).map(|kernel| &kernel.target);
-        let kernel = Kernel {
-            target: page.target.as_ref().or(inherited).unwrap_or(&self.target).clone(),
-            code: own
-                .or(previous.map(|it| it.code.clone()))
-                .context("the first page needs code")?,
+        let (code, target) = match (&page.code, previous.map(|exercise| &exercise.solved)) {
+            (Some(own), _) => (dedented(own), &self.target),
+            (None, Some(solved)) => (solved.code.clone(), &solved.target),
+            (None, None) => bail!("the first page needs code"),
         };
+        let kernel = Kernel { code, target: page.target.as_ref().unwrap_or(target).clone() };
         let lines = kernel.code.lines().count() as u32;
         if let Some(line) = page.at.filter(|line| !(1..=lines).contains(line)) {
             bail!("`at` is {line}, but the code has lines 1 to {lines}");
@@ -62,4 +54,8 @@ impl Lesson {
         }
         Exercise::new(kernel, page.task)
     }
+}
+
+fn dedented(code: &str) -> String {
+    textwrap::dedent(&code.replace('\r', "")).trim_start_matches('\n').trim_end().to_owned() + "\n"
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Exercise, Lesson};
-use crate::report::printable;
+use crate::explain::text::printable;
 
 const WIDTH: usize = 80;
 
@@ -77,9 +77,8 @@ impl<'l> Handout<'l> {
 impl fmt::Display for Handout<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let listing = |out: &mut fmt::Formatter<'_>, code: &str| {
-            code.lines()
-                .zip(1..)
-                .try_for_each(|(text, line)| writeln!(out, "{line:>5}  {}", printable(text)))
+            let mut lines = code.lines().zip(1..);
+            lines.try_for_each(|(text, line)| writeln!(out, "{line:>5}  {}", printable(text)))
         };
         let prose = |text: &str| textwrap::fill(&printable(text), WIDTH);
         writeln!(out, "{}", printable(self.heading.title))?;

@@ -1,17 +1,45 @@
 //! A page's kernel, and the engine as the judge of an attempt at its task.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use super::{Kernel, Task, settings};
+use super::format::Task;
 use crate::engine::{Analysis, Settings, Severity};
 use crate::explain::{Explainer, Kind};
 use crate::flow::{Draft, Function, InstrId, Place};
 use crate::isa::{Counter, Target, Trait};
+use crate::load::{self, Options};
 use crate::model::{hardware, hazards};
 use crate::{engine, rewrite};
 
 const BLANK: char = '?';
+
+/// Assembly for one target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Kernel {
+    pub code: String,
+    pub target: String,
+}
+
+impl Kernel {
+    pub fn options(&self) -> Options {
+        Options { target: Some(self.target.clone()), ..Options::default() }
+    }
+
+    fn load(&self) -> Result<Function> {
+        let loaded = load::from_bytes("code", self.code.as_bytes(), &self.options())?;
+        if let Some(problem) = loaded.problems.first() {
+            bail!("{problem}");
+        }
+        let function = loaded.program.functions.into_iter().exactly_one();
+        function.map_err(|_| anyhow!("the code must be one function"))
+    }
+}
+
+/// No pass runs, so that the learner sees their own code fail and not the engine's repair of it.
+pub(crate) fn settings() -> Settings {
+    Settings { passes: enumset::EnumSet::empty(), ..Settings::default() }
+}
 
 /// A page that is ready to be played.
 #[derive(Clone, Debug)]
@@ -24,7 +52,7 @@ pub(crate) struct Exercise {
     task: Option<Task>,
     target: Target,
     /// The instructions that a repair has to leave alone.
-    work: Vec<String>,
+    kept: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,8 +93,14 @@ impl Exercise {
             Some(Task::Hoist) => hoisted(&Kernel { code: repaired(&function)?, ..posed.clone() })?,
         };
         let solved = Kernel { code, ..posed.clone() };
-        let exercise =
-            Self { work: work(&function), target: function.target, posed, solved, blank, task };
+        let exercise = Self {
+            kept: kept_instructions(&function),
+            target: function.target,
+            posed,
+            solved,
+            blank,
+            task,
+        };
         if let Some(task) = task {
             let is_solved = exercise.judge_kernel(&exercise.posed_with(None))? == Outcome::Right;
             ensure!(task == Task::Predict || !is_solved, "the code has nothing to repair");
@@ -82,13 +116,13 @@ impl Exercise {
         filled(&self.posed, self.blank.as_ref().map(|blank| number.unwrap_or(blank.safest)))
     }
 
-    pub fn judge_kernel(&self, kernel: &Kernel) -> Result<Outcome> {
+    fn judge_kernel(&self, kernel: &Kernel) -> Result<Outcome> {
         Ok(self.judge(&engine::analyse(&kernel.load()?, settings())))
     }
 
     pub fn judge(&self, analysis: &Analysis<'_>) -> Outcome {
         let function = analysis.draft.function;
-        if work(function) != self.work || function.target != self.target {
+        if kept_instructions(function) != self.kept || function.target != self.target {
             return Outcome::Strays("Only the waits and NOPs may change.".into());
         }
         let line = |id: InstrId| analysis.draft[id].origin.line;
@@ -111,10 +145,9 @@ impl Exercise {
         if let Some(excess) = excess.first() {
             return Outcome::Wastes(line(excess.at), excess.reason.message.clone());
         }
-        match fixes_in_loops(&analysis.draft).first().filter(|_| self.task == Some(Task::Hoist)) {
-            Some(id) => {
-                Outcome::Wastes(line(*id), format!("Line {} waits on every trip.", line(*id)))
-            }
+        let in_loop = fixes_in_loops(&analysis.draft).into_iter().map(line).next();
+        match in_loop.filter(|_| self.task == Some(Task::Hoist)) {
+            Some(line) => Outcome::Wastes(line, format!("Line {line} waits on every trip.")),
             None => Outcome::Right,
         }
     }
@@ -131,10 +164,8 @@ impl Outcome {
     pub fn message(&self) -> Option<&str> {
         match self {
             Self::Right => None,
-            Self::Fails(_, message)
-            | Self::MayFail(_, message)
-            | Self::Wastes(_, message)
-            | Self::Strays(message) => Some(message),
+            Self::Fails(_, why) | Self::MayFail(_, why) | Self::Wastes(_, why) => Some(why),
+            Self::Strays(why) => Some(why),
         }
     }
 }
@@ -161,12 +192,11 @@ impl Blank {
             None => bail!("the `?` must be the count of a wait or of an `s_nop`"),
         };
         let (safest, most) = (numbers[0], numbers.iter().copied().max().unwrap_or(0));
-        let works = |number: &u32| {
-            filled(posed, Some(*number)).load().is_ok_and(|function| {
-                let findings = engine::analyse(&function, settings()).findings;
-                findings.iter().all(|each| matches!(each.cause, engine::Cause::Excess))
-            })
+        let is_sound = |function: Function| {
+            let findings = engine::analyse(&function, settings()).findings;
+            findings.iter().all(|each| matches!(each.cause, engine::Cause::Excess))
         };
+        let works = |number: &u32| filled(posed, Some(*number)).load().is_ok_and(is_sound);
         let failing = numbers.split_off(numbers.partition_point(works));
         let answer = *numbers.last().context("the code fails whatever number the `?` is")?;
         ensure!(!failing.is_empty(), "the code works whatever number the `?` is");
@@ -187,7 +217,7 @@ fn filled(posed: &Kernel, number: Option<u32>) -> Kernel {
     Kernel { code: posed.code.split_inclusive('\n').map(fill).collect(), ..posed.clone() }
 }
 
-fn work(function: &Function) -> Vec<String> {
+fn kept_instructions(function: &Function) -> Vec<String> {
     let others = function.instructions.iter().filter(|each| !hazards::is_wait_or_fix(each));
     others.map(|each| function.listing.text_of(each.origin).split_whitespace().collect()).collect()
 }
@@ -225,10 +255,8 @@ fn hoisted(kernel: &Kernel) -> Result<String> {
         let branch = draft.last(before).filter(|last| draft[*last].is(Trait::Branch));
         let wait = draft[id].built_in_wait(&function.target).effective(&function.target);
         draft.remove(id);
-        draft.add_wait(
-            branch.map_or(Place::End(before), Place::Before),
-            wait.iter().map(|(counter, _)| (counter, 0)).collect(),
-        );
+        let drain = wait.iter().map(|(counter, _)| (counter, 0)).collect();
+        draft.add_wait(branch.map_or(Place::End(before), Place::Before), drain);
     }
     text_of(&draft)
 }

@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::*;
 
 /// A lesson with one page, of these fields.

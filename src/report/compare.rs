@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Report, paragraph, printable};
+use super::Report;
 use crate::engine::Policy;
 use crate::engine::compare::Outcome;
 use crate::explain::comparison::{differences, flushes, name};
 use crate::explain::cost::whole;
+use crate::explain::text::{bold, heading, paragraph, printable};
 use crate::explain::words::counted;
 use crate::flow::demangled;
 use crate::model::stalls::TripSource;
@@ -139,26 +139,20 @@ impl FunctionReport {
 
 impl fmt::Display for CompareReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bold = Style::new().bold();
         let spelt = |texts: &[String]| match texts {
             [] => "nothing".into(),
             _ => printable(&texts.join("; ")).into_owned(),
         };
         for function in &self.functions {
-            let name = printable(&function.function);
-            writeln!(out, "{bold}{name} · {}{bold:#}\n", function.target)?;
+            writeln!(out, "{}\n", heading(&function.function, &function.target))?;
             function.table(out)?;
             writeln!(out)?;
             for policy in function.policies.iter().filter(|each| !each.differences.is_empty()) {
-                writeln!(out, "  {bold}{} against {}{bold:#}\n", policy.policy, function.baseline)?;
+                let title = format!("{} against {}", policy.policy, function.baseline);
+                writeln!(out, "  {}\n", bold(&title))?;
                 for each in &policy.loops {
                     let Some(flush) = &each.flush else { continue };
-                    writeln!(
-                        out,
-                        "{:>7}  {bold}loop {}{bold:#}",
-                        each.line,
-                        printable(&each.label)
-                    )?;
+                    writeln!(out, "{:>7}  {}", each.line, bold(&format!("loop {}", each.label)))?;
                     paragraph(out, flush)?;
                     writeln!(out)?;
                 }
@@ -166,11 +160,7 @@ impl fmt::Display for CompareReport {
                     let (instead, baseline) = (spelt(&each.instead), spelt(&each.baseline));
                     let amount = counted(each.estimated_change.unsigned_abs(), "cycle");
                     let way = if each.estimated_change < 0 { "less" } else { "more" };
-                    write!(
-                        out,
-                        "{:>7}  {bold}{instead}{bold:#} in place of {baseline}",
-                        each.line
-                    )?;
+                    write!(out, "{:>7}  {} in place of {baseline}", each.line, bold(&instead))?;
                     writeln!(out, "  [an estimated {amount} {way} here]")?;
                     paragraph(out, &each.reason)?;
                     writeln!(out)?;

@@ -2,18 +2,17 @@
 
 use std::fmt;
 
-use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Report, instead, paragraph, printable};
+use super::Report;
 use crate::engine::Analysis;
 use crate::engine::advice::advise;
+use crate::explain::text::{bold, heading, instead, paragraph, printable};
 use crate::explain::words::counted;
 use crate::explain::{Explainer, cost, written_text};
 use crate::flow::{Draft, InstrId, demangled};
-use crate::model::stalls;
-use crate::model::stalls::{Estimate, TripSource};
+use crate::model::stalls::{self, Estimate, TripSource};
 
 /// The text form stops after this many; the JSON has all.
 const MOST_SHOWN: usize = 15;
@@ -128,15 +127,15 @@ impl FunctionReport {
     fn ranking(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let measured = self.stalls.iter().filter_map(|each| each.measured.as_ref());
         let measured = measured.map(|each| each.stall as f64).sum1::<f64>();
-        let heading = measured.map_or("", |_| "  measured stall      hits share");
-        writeln!(out, "   line{heading}  estimated cycles      runs share")?;
+        let columns = measured.map_or("", |_| "  measured stall      hits share");
+        writeln!(out, "   line{columns}  estimated cycles      runs share")?;
         for each in self.stalls.iter().take(MOST_SHOWN) {
             write!(out, "{:>7}", each.line)?;
             match (&each.measured, measured) {
                 (Some(MeasuredReport { hits, stall }), Some(total)) => {
                     write!(out, "{stall:>16}{hits:>10}{:>6}", cost::share(*stall as f64, total))?;
                 }
-                _ => write!(out, "{:1$}", "", heading.len())?,
+                _ => write!(out, "{:1$}", "", columns.len())?,
             }
             let (cycles, runs) = (each.estimated_cycles, each.estimated_runs);
             let share = cost::share(cycles as f64, self.estimated_waiting as f64);
@@ -157,12 +156,10 @@ impl FunctionReport {
 
 impl fmt::Display for CostReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bold = Style::new().bold();
         for function in &self.functions {
             let (cycles, waiting) =
                 (function.estimated_cycles as f64, function.estimated_waiting as f64);
-            let name = printable(&function.function);
-            writeln!(out, "{bold}{name} · {}{bold:#}\n", function.target)?;
+            writeln!(out, "{}\n", heading(&function.function, &function.target))?;
             writeln!(out, "  One wave takes {}.", cost::time(stalls::Time { cycles, waiting }))?;
             for each in &function.loops {
                 writeln!(out, "  {}", printable(&each.message))?;
@@ -174,7 +171,7 @@ impl fmt::Display for CostReport {
             for each in &function.advice {
                 let gain = counted(each.estimated_gain, "cycle");
                 let share = cost::share(each.estimated_gain as f64, cycles);
-                write!(out, "{:>7}  {bold}{}{bold:#}", each.line, each.kind)?;
+                write!(out, "{:>7}  {}", each.line, bold(each.kind))?;
                 writeln!(out, "  [an estimated {gain} less, {share}]")?;
                 paragraph(out, &each.message)?;
                 writeln!(out)?;

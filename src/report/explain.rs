@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Report;
 use super::costs::MeasuredReport;
-use super::{Report, instead, paragraph, printable};
 use crate::engine::{Analysis, Verdict};
+use crate::explain::text::{bold, heading, instead, paragraph};
 use crate::explain::{Count, Explainer, Explanation, Status, cost};
 use crate::flow::demangled;
 use crate::model::stalls::Estimate;
@@ -144,51 +145,41 @@ impl Report for ExplainReport {
     }
 }
 
-/// With colour; the output stream strips that where it is not wanted.
+impl fmt::Display for WaitReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let labels = [
+            (true, self.verdict.name()),
+            (self.inserted, "inserted"),
+            (self.changed && self.cure.is_empty(), "changed"),
+            (self.removed, "removed"),
+            (self.uncertain, "uncertain"),
+        ];
+        let labels = labels.iter().filter(|(holds, _)| *holds).map(|(_, label)| label).join(", ");
+        let colour = match self.verdict {
+            Verdict::TooWeak => AnsiColor::Red.on_default(),
+            verdict if verdict.is_excess() => AnsiColor::Yellow.on_default(),
+            _ => AnsiColor::Green.on_default(),
+        };
+        let text = bold(self.written.as_ref().unwrap_or(&self.text));
+        let instead = match &self.cure[..] {
+            [] if self.changed => instead(std::slice::from_ref(&self.text)),
+            cure => instead(cure),
+        };
+        writeln!(out, "{:>7}  {text}  {colour}[{labels}]{colour:#}{instead}", self.line)?;
+        paragraph(out, &self.message)?;
+        if self.cost.is_empty() { Ok(()) } else { paragraph(out, &self.cost) }
+    }
+}
+
 impl fmt::Display for ExplainReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bold = Style::new().bold();
-        for ((function, target), waits) in
-            &self.waits.iter().chunk_by(|wait| (&wait.function, &wait.target))
-        {
-            writeln!(out, "{bold}{} · {target}{bold:#}\n", printable(function))?;
-            for wait in waits {
-                let marks = [
-                    (wait.inserted, "inserted"),
-                    (wait.changed && wait.cure.is_empty(), "changed"),
-                    (wait.removed, "removed"),
-                    (wait.uncertain, "uncertain"),
-                ];
-                let marks = marks
-                    .iter()
-                    .filter(|(applies, _)| *applies)
-                    .map(|(_, mark)| format!(", {mark}"))
-                    .join("");
-                let colour = match wait.verdict {
-                    Verdict::TooWeak => AnsiColor::Red,
-                    verdict if verdict.is_excess() => AnsiColor::Yellow,
-                    _ => AnsiColor::Green,
-                };
-                let (colour, verdict) = (colour.on_default(), wait.verdict.name());
-                let text = printable(wait.written.as_ref().unwrap_or(&wait.text));
-                let instead = match &wait.cure[..] {
-                    [] if wait.changed => instead(std::slice::from_ref(&wait.text)),
-                    cure => instead(cure),
-                };
-                writeln!(
-                    out,
-                    "{:>7}  {bold}{text}{bold:#}  {colour}[{verdict}{marks}]{colour:#}{instead}",
-                    wait.line
-                )?;
-                paragraph(out, &wait.message)?;
-                if !wait.cost.is_empty() {
-                    paragraph(out, &wait.cost)?;
-                }
-                writeln!(out)?;
-            }
+        let by_function = self.waits.iter().chunk_by(|wait| (&wait.function, &wait.target));
+        for ((function, target), mut waits) in &by_function {
+            writeln!(out, "{}\n", heading(function, target))?;
+            waits.try_for_each(|wait| writeln!(out, "{wait}"))?;
         }
         for each in &self.loops {
-            writeln!(out, "{:>7}  {bold}loop in {}{bold:#}", each.line, printable(&each.function))?;
+            writeln!(out, "{:>7}  {}", each.line, bold(&format!("loop in {}", each.function)))?;
             paragraph(out, &each.message)?;
             writeln!(out)?;
         }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Report, printable};
+use super::Report;
 use crate::explain::occupancy::{headline, resources, sentences};
+use crate::explain::text::{bold, heading};
 use crate::explain::words::counted;
 use crate::flow::{Function, demangled};
 use crate::model::occupancy::{Arguments, Bounds, Limit, Occupancy};
@@ -92,10 +92,9 @@ impl Report for OccupancyReport {
 
 impl fmt::Display for OccupancyReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bold = Style::new().bold();
         for KernelReport { function, target, occupancy, most_lds, .. } in &self.kernels {
-            writeln!(out, "{bold}{} · {target}{bold:#}\n", printable(function))?;
-            writeln!(out, "  {bold}{}{bold:#}\n", headline(occupancy))?;
+            writeln!(out, "{}\n", heading(function, target))?;
+            writeln!(out, "  {}\n", bold(&headline(occupancy)))?;
             for (_, amount, waves) in resources(occupancy) {
                 writeln!(out, "    {amount:<28} room for {}", counted(waves, "wave"))?;
             }

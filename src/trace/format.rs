@@ -5,7 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::text::one_per_line;
+use super::layout::{on_one_line, one_per_line};
+
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "WaitscopeTrace", deny_unknown_fields)]
@@ -67,7 +69,7 @@ pub(crate) struct Function {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Walk {
     /// The label of each block that it passes through. Each row of those is one step.
-    #[serde(serialize_with = "super::text::on_one_line")]
+    #[serde(serialize_with = "on_one_line")]
     pub route: Vec<usize>,
     /// Where the user stood, from 0.
     pub step: usize,
@@ -142,15 +144,15 @@ pub(crate) struct Pending {
 pub(crate) struct Decision {
     pub row: usize,
     /// What it does after the passes; `None` if they removed it.
-    #[serde(serialize_with = "super::text::on_one_line")]
+    #[serde(serialize_with = "on_one_line")]
     pub effect: Option<Effect>,
     #[serde(default, skip_serializing_if = "is_default")]
-    #[serde(serialize_with = "super::text::on_one_line")]
+    #[serde(serialize_with = "on_one_line")]
     pub edit: Option<Edit>,
     pub verdict: String,
     /// If it is too weak, the instructions to write in its place.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[serde(serialize_with = "super::text::on_one_line")]
+    #[serde(serialize_with = "on_one_line")]
     pub cure: Vec<String>,
     pub why: String,
     /// The binding one first.

@@ -42,10 +42,8 @@ impl Options {
     pub fn settings(&self) -> Result<Settings> {
         let unknown = |kind, name| anyhow!("there is no {kind} called `{name}`");
         let skipped = self.skipped_passes.iter().map(|name| {
-            Pass::ALL
-                .into_iter()
-                .find(|pass| pass.name() == name)
-                .ok_or_else(|| unknown("pass", name))
+            let pass = Pass::ALL.into_iter().find(|pass| pass.name() == name);
+            pass.ok_or_else(|| unknown("pass", name))
         });
         Ok(Settings {
             policy: Policy::named(&self.policy).ok_or_else(|| unknown("policy", &self.policy))?,

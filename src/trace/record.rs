@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{
+use super::format::{
     Counter, Decision, Edit, Effect, Finding, Function, Kind, Options, Pending, Reason, Row, Trace,
     VERSION, Walk,
 };
+use crate::explain::text::tidied;
 use crate::explain::{Explainer, Explanation, Status, shown_text};
 use crate::flow::InstrId;
 use crate::ir::{Instruction, Listing, Syntax, Synthetic, file_name};
@@ -16,12 +17,9 @@ use crate::timeline::{self, RowId, State, Timeline};
 
 /// Such a text has to be expanded before it is recorded, or the trace would need those files.
 pub(crate) fn includes_files(listing: &Listing) -> bool {
-    let is_include = |line: &str| {
-        line.split_whitespace()
-            .take(2)
-            .any(|word| word.to_ascii_lowercase().starts_with(".include"))
-    };
-    listing.syntax == Syntax::Assembly && listing.text.lines().any(is_include)
+    let mut leading = listing.text.lines().flat_map(|line| line.split_whitespace().take(2));
+    listing.syntax == Syntax::Assembly
+        && leading.any(|word| word.to_ascii_lowercase().starts_with(".include"))
 }
 
 impl Trace {
@@ -96,13 +94,12 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
                 counters.extend((now != before).then(|| counter(timeline, &state, name, before.1)));
             }
             let id = timeline.rows[row].instruction();
-            let (kind, text) = match id {
-                None => (Kind::Label, function.block_name(block)),
-                Some(id) if draft.is_removed(id) => {
-                    (kind(timeline, id), tidied(&shown_text(draft, id)))
-                }
-                Some(id) => (kind(timeline, id), tidied(&draft.text(id))),
+            let text = match id {
+                None => function.block_name(block),
+                Some(id) if draft.is_removed(id) => tidied(&shown_text(draft, id)),
+                Some(id) => tidied(&draft.text(id)),
             };
+            let kind = id.map_or(Kind::Label, |id| kind(&draft[id]));
             let changed = id.filter(|id| Status::of(draft, *id) == Status::Changed);
             let written = changed.map(|id| tidied(&shown_text(draft, id)));
             let line = timeline.rows[row].origin(draft).line;
@@ -112,12 +109,8 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
     rows
 }
 
-pub(super) fn tidied(text: &str) -> String {
-    text.split_whitespace().join(" ")
-}
-
-fn kind(timeline: &Timeline, id: InstrId) -> Kind {
-    match &timeline.draft()[id] {
+fn kind(instruction: &Instruction) -> Kind {
+    match instruction {
         each if hazards::is_wait_or_fix(each) => Kind::Fix,
         each if each.is(Trait::Meta | Trait::Bundle) => Kind::Meta,
         _ => Kind::Instruction,
@@ -179,9 +172,8 @@ fn effect(instruction: &Instruction, text: &str, target: &Target) -> Effect {
     } else if instruction.is(Trait::Nop) {
         Effect::WaitStates(instruction.wait_states())
     } else if instruction.wait(target).is_some() || !counts.is_empty() {
-        Effect::Counts(
-            counts.iter().map(|(each, count)| (each.name(target).into(), count)).collect(),
-        )
+        let named = counts.iter().map(|(each, count)| (each.name(target).into(), count));
+        Effect::Counts(named.collect())
     } else {
         Effect::Other(tidied(text))
     }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use anstyle::Style;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Function, Trace};
+use crate::explain::text::{bold, heading, instead, paragraph, printable};
 use crate::flow::demangled;
-use crate::report::{instead, paragraph, printable};
 
 #[derive(Serialize)]
 pub(crate) struct Report<'t> {
@@ -57,7 +57,7 @@ impl<'t> Report<'t> {
         for function in &trace.functions {
             let name = demangled(&function.name).into_owned();
             let line = |row: usize| function.rows[row].line;
-            let reason = |reason: &'t super::Reason| Reason {
+            let reason = |reason: &'t super::format::Reason| Reason {
                 rule: &reason.rule,
                 producer_line: reason.producer.map(line),
                 consumer_line: reason.consumer.map(line),
@@ -88,28 +88,22 @@ impl<'t> Report<'t> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bold = Style::new().bold();
         let Self { file, recorder, policy, .. } = self;
-        writeln!(
-            out,
-            "{}",
-            printable(&format!("{file}, recorded by {recorder} with policy {policy}"))
-        )?;
+        let title = format!("{file}, recorded by {recorder} with policy {policy}");
+        writeln!(out, "{}", printable(&title))?;
         for function in self.functions {
-            let heading = format!("{} · {}", demangled(&function.name), function.target);
-            writeln!(out, "\n{bold}{}{bold:#}", printable(&heading))?;
+            writeln!(out, "\n{}", heading(&demangled(&function.name), &function.target))?;
             let decisions = function.decisions.iter().map(|it| (it.row, it.standing(), &it.why));
             let findings =
                 function.findings.iter().filter(|it| function.decision(it.row).is_none());
             let findings = findings.map(|it| (it.row, it.severity.clone(), &it.message));
             let notes =
                 function.walk.bookmarks.iter().map(|it| (it.row, "bookmark".into(), &it.note));
-            let mut items: Vec<_> = decisions.chain(findings).chain(notes).collect();
-            items.sort_by_key(|(row, ..)| *row);
+            let items = decisions.chain(findings).chain(notes).sorted_by_key(|(row, ..)| *row);
             for (row, label, message) in items {
-                let (line, text) = (function.rows[row].line, printable(function.written(row)));
+                let (line, text) = (function.rows[row].line, bold(function.written(row)));
                 let (label, instead) = (printable(&label), instead(function.instead(row)));
-                writeln!(out, "\n{line:>7}  {bold}{text}{bold:#}  [{label}]{instead}")?;
+                writeln!(out, "\n{line:>7}  {text}  [{label}]{instead}")?;
                 paragraph(out, message)?;
             }
         }

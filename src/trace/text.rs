@@ -1,14 +1,8 @@
-//! A trace as RON, written to be read by people too.
+//! A trace to and from the text of its file.
 
-use itertools::Itertools;
-use ron::extensions::Extensions;
-use ron::ser::PrettyConfig;
-use ron::value::RawValue;
-use serde::ser::Error as _;
-use serde::{Serialize, Serializer};
-
-use super::record::tidied;
-use super::{Decision, Function, Kind, Trace, VERSION};
+use super::format::{Decision, Function, Kind, Trace, VERSION};
+use super::layout;
+use crate::explain::text::tidied;
 use crate::ir::TextEncoding;
 use crate::timeline::LONGEST_WALK;
 
@@ -34,10 +28,8 @@ pub(crate) fn recognises(bytes: &[u8]) -> bool {
     const HEAD: usize = 4096;
     let (head, _) = TextEncoding::decode(bytes[..bytes.len().min(HEAD)].into());
     let is_preamble = |line: &&str| line.is_empty() || line.starts_with(['#', '/']);
-    head.lines()
-        .map(str::trim)
-        .find(|it| !is_preamble(it))
-        .is_some_and(|it| it.starts_with(OPENING))
+    let first = head.lines().map(str::trim).find(|it| !is_preamble(it));
+    first.is_some_and(|it| it.starts_with(OPENING))
 }
 
 impl Trace {
@@ -80,7 +72,7 @@ impl Trace {
     }
 
     pub fn to_text(&self) -> Result<String, ron::Error> {
-        let body = write(self, PrettyConfig::new().indentor("  ").new_line("\n"))?;
+        let body = layout::indented(self)?;
         Ok(format!("{PREAMBLE}{OPENING}{}\n", &body[1..]))
     }
 
@@ -100,7 +92,7 @@ impl Function {
     fn fault(&self) -> Option<String> {
         let Self { walk, decisions, findings, rows, .. } = self;
         let reasons = decisions.iter().flat_map(|each| &each.reasons);
-        let counters = rows.iter().flat_map(|row| &row.counters);
+        let mut counters = rows.iter().flat_map(|row| &row.counters);
         let mut named = (walk.route.iter().chain(&walk.breakpoints).copied())
             .chain(walk.bookmarks.iter().map(|each| each.row))
             .chain(decisions.iter().map(|each| each.row))
@@ -114,23 +106,13 @@ impl Function {
         if lengths.try_fold(LONGEST_WALK, usize::checked_sub).is_none() {
             return Some(format!("a walk may have {LONGEST_WALK} steps at most"));
         }
+        let is_label = |row: &usize| rows.get(*row).is_some_and(|it| it.kind == Kind::Label);
+        let is_ordered = decisions.is_sorted_by(|first, next| first.row < next.row);
         let faults = [
             (walk.route.is_empty(), "the walk has no route"),
-            (
-                walk.route
-                    .iter()
-                    .chain(&[0])
-                    .any(|at| rows.get(*at).is_none_or(|it| it.kind != Kind::Label)),
-                "a block does not begin with a label",
-            ),
-            (
-                decisions.iter().tuple_windows().any(|(first, next)| first.row >= next.row),
-                "the decisions are not in the order of their rows",
-            ),
-            (
-                counters.clone().any(|each| each.lower > each.upper),
-                "a counter's bounds are crossed",
-            ),
+            (!walk.route.iter().chain(&[0]).all(is_label), "a block does not begin with a label"),
+            (!is_ordered, "the decisions are not in the order of their rows"),
+            (counters.any(|each| each.lower > each.upper), "a counter's bounds are crossed"),
         ];
         faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault.into())
     }
@@ -139,29 +121,4 @@ impl Function {
 fn stated_version(text: &str) -> Option<u32> {
     let (_, rest) = text.split_once(OPENING)?.1.split_once("version:")?;
     rest.split(',').next()?.trim().parse().ok()
-}
-
-fn write(value: &impl Serialize, layout: PrettyConfig) -> Result<String, ron::Error> {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.to_string_pretty(value, layout)
-}
-
-fn inline(value: &impl Serialize) -> Result<Box<RawValue>, ron::Error> {
-    let text = write(value, PrettyConfig::new().depth_limit(0))?;
-    RawValue::from_boxed_ron(text.into()).map_err(|error| error.code)
-}
-
-pub(super) fn on_one_line<S: Serializer>(
-    value: &impl Serialize,
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    inline(value).map_err(S::Error::custom)?.serialize(out)
-}
-
-pub(super) fn one_per_line<S: Serializer>(
-    items: &[impl Serialize],
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    let lines: Vec<_> = items.iter().map(inline).try_collect().map_err(S::Error::custom)?;
-    lines.serialize(out)
 }

@@ -5,51 +5,65 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{CheckReport, FindingReport};
+use super::findings::{CheckReport, FindingReport};
 use crate::engine::Severity;
+use crate::explain::text::printable;
 use crate::explain::words::{counted, listed};
-use crate::report::printable;
 
 /// How many more warnings or notes of a rule are given by their place. Errors all are.
 const MOST_PLACES: usize = 10;
 
-struct Text<'a> {
-    report: &'a CheckReport,
-    shown_in_full: usize,
-}
-
 impl CheckReport {
     /// A ranked report, with this many findings of each rule and severity in full.
     pub fn text(&self, shown_in_full: usize) -> impl fmt::Display {
-        Text { report: self, shown_in_full }
+        fmt::from_fn(move |out| {
+            let groups = self.groups();
+            for group in &groups {
+                let (shown, repeats) = group.split_at(group.len().min(shown_in_full));
+                shown.iter().try_for_each(|finding| writeln!(out, "{}\n", finding.rendered))?;
+                places(out, repeats)?;
+            }
+            // The gravest last, where the eye is when a long report has scrolled by.
+            if self.findings.len() > 1 {
+                let width =
+                    groups.iter().map(|group| group.len().to_string().len()).max().unwrap_or(0);
+                for group in
+                    groups.iter().sorted_by_key(|group| (group[0].severity, group.len())).rev()
+                {
+                    let (severity, rule) = (group[0].severity.name(), group[0].rule);
+                    writeln!(out, "{:width$} {severity:7} {rule}", group.len())?;
+                }
+            }
+            if self.instructions > 0 {
+                writeln!(out, "{}", self.summary())?;
+            }
+            Ok(())
+        })
     }
-}
 
-impl Text<'_> {
     /// The findings of each severity and rule, in the order of the most urgent of each.
     fn groups(&self) -> Vec<Vec<&FindingReport>> {
-        let findings = self.report.findings.iter().enumerate();
+        let findings = self.findings.iter().enumerate();
         let groups = findings.into_group_map_by(|(_, finding)| (finding.severity, finding.rule));
         let ranked = groups.into_values().sorted_by_key(|group| group[0].0);
         ranked.map(|group| group.into_iter().map(|(_, finding)| finding).collect()).collect()
     }
 
     fn summary(&self) -> String {
-        let report = self.report;
         let counts = [Severity::Error, Severity::Warning, Severity::Note]
-            .map(|it| (report.count(it), it.name()));
+            .map(|it| (self.count(it), it.name()));
         let found =
             listed(counts.iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(count, noun)));
         let mut parts = vec![format!(
             "{} in {}",
             if found.is_empty() { "no findings" } else { &found },
-            counted(report.instructions, "instruction")
+            counted(self.instructions, "instruction")
         )];
-        if !report.passed_over.is_empty() {
-            let files = counted(report.passed_over.len(), "file");
+        if !self.passed_over.is_empty() {
+            let files = counted(self.passed_over.len(), "file");
             parts.push(format!("passed over {files} (hidden, or not GPU code)"));
         }
-        if report.has_blind_spots() {
+        if self.has_blind_spots() {
             parts.push("some of the code could not be judged".into());
         }
         parts.join("; ")
@@ -71,28 +85,4 @@ fn places(out: &mut fmt::Formatter<'_>, repeats: &[&FindingReport]) -> fmt::Resu
         writeln!(out, "  and {} more; --ungrouped shows each", repeats.len() - most)?;
     }
     writeln!(out)
-}
-
-impl fmt::Display for Text<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let groups = self.groups();
-        for group in &groups {
-            let (shown, repeats) = group.split_at(group.len().min(self.shown_in_full));
-            shown.iter().try_for_each(|finding| writeln!(out, "{}\n", finding.rendered))?;
-            places(out, repeats)?;
-        }
-        // The gravest last, where the eye is when a long report has scrolled by.
-        if self.report.findings.len() > 1 {
-            let width = groups.iter().map(|group| group.len().to_string().len()).max().unwrap_or(0);
-            for group in groups.iter().sorted_by_key(|group| (group[0].severity, group.len())).rev()
-            {
-                let (severity, rule) = (group[0].severity.name(), group[0].rule);
-                writeln!(out, "{:width$} {severity:7} {rule}", group.len())?;
-            }
-        }
-        if self.report.instructions > 0 {
-            writeln!(out, "{}", self.summary())?;
-        }
-        Ok(())
-    }
 }

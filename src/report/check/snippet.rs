@@ -4,19 +4,16 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{FindingReport, printable};
 use crate::engine::Severity;
+use crate::explain::text::printable;
+use crate::explain::words::quoted;
 use crate::explain::{Diagnosis, Kind};
 use crate::flow::{Function, InstrId};
 
 /// With colour; the output stream strips that where it is not wanted.
-pub(super) fn render(
-    finding: &FindingReport,
-    diagnosis: &Diagnosis,
-    function: &Function,
-) -> String {
-    let message = printable(&finding.message);
-    let level = match finding.severity {
+pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> String {
+    let message = printable(&diagnosis.reason.message);
+    let level = match diagnosis.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
@@ -33,7 +30,7 @@ pub(super) fn render(
             .line_start(number as usize);
         Some(snippet.annotation(kind.span(shown(span.start)..shown(span.end)).label(label)))
     };
-    let is_missing = matches!(finding.kind, Kind::MissingWait | Kind::MissingNop);
+    let is_missing = matches!(diagnosis.kind, Kind::MissingWait | Kind::MissingNop);
     let consumer = excerpt(
         diagnosis.at,
         AnnotationKind::Primary,
@@ -44,17 +41,20 @@ pub(super) fn render(
         .producer
         .and_then(|id| excerpt(id, AnnotationKind::Context, "still under way"));
 
-    let fix = crate::explain::words::listed(diagnosis.fix.iter().map(|text| format!("`{text}`")));
-    let advice = match finding.kind {
+    let fix = quoted(&diagnosis.fix);
+    let advice = match diagnosis.kind {
         kind if kind.is_blind_spot() => None,
         _ if is_missing => Some(format!("add {fix}")),
         _ if fix.is_empty() => Some("remove it".into()),
         _ => Some(format!("write {fix}")),
     };
-    let place = format!("in {} for {}", finding.function, finding.target);
-    let notes =
-        finding.details.iter().chain([&place]).map(|detail| Level::NOTE.message(printable(detail)));
-    let group = (level.primary_title(message).id(finding.rule))
+    let place = format!("in {name} for {}", function.target);
+    let notes = diagnosis
+        .details
+        .iter()
+        .chain([&place])
+        .map(|detail| Level::NOTE.message(printable(detail)));
+    let group = (level.primary_title(message).id(diagnosis.reason.rule))
         .elements(consumer.into_iter().chain(producer))
         .elements(notes)
         .elements(advice.as_deref().map(|advice| Level::HELP.message(printable(advice))));

@@ -11,12 +11,12 @@ use crate::model::hazards::{Authority, Hazard};
 
 /// The weightiest kind of source that a finding rests on, and the sentences that cite them.
 #[derive(Default)]
-pub(in crate::explain) struct Known {
+pub(super) struct Citation {
     pub by: Option<Witness>,
     pub sentences: Vec<String>,
 }
 
-impl Known {
+impl Citation {
     /// An error rests on its proofs. A lesser finding of a proven rule has other reasons to be
     /// one, so it names those first.
     fn new(evidence: &Evidence, breach: Breach<'_>, is_error: bool) -> Self {
@@ -50,7 +50,7 @@ impl Known {
 
     /// For what the wait pass asks for. That rests on a manual only where one states the rule as
     /// the pass has it.
-    pub fn of_habit(rule: WaitRule, target: &Target) -> Self {
+    pub fn of_wait_pass(rule: WaitRule, target: &Target) -> Self {
         let is_literal = rule.is_literal(target);
         let sources = rule.text().evidence.0.iter().filter(|source| source.on.include(target));
         Self::citing(sources.filter(|source| source.by.is_proof() == is_literal).collect())

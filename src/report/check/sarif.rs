@@ -4,7 +4,7 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{CheckReport, FindingReport};
+use super::findings::{CheckReport, FindingReport};
 use crate::explain::rule_description;
 
 const ESCAPED_IN_PATHS: &AsciiSet =

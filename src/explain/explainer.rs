@@ -1,0 +1,108 @@
+//! All that can be said of one analysis.
+
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::explanation::{Explanation, Status};
+use super::finding::Diagnosis;
+use super::flush::LoopNote;
+use super::phrases::Phrases;
+use super::{cost, edit};
+use crate::engine::advice::Advice;
+use crate::engine::{Analysis, Cause, Policy};
+use crate::flow::{Draft, InstrId};
+use crate::model::stalls::Estimate;
+
+pub(crate) struct Explainer<'a, 'f> {
+    analysis: &'a Analysis<'f>,
+    say: Phrases<'a>,
+    /// What LLVM 22 makes of the same function, once a difference from it has to be told.
+    llvm22: OnceCell<Draft<'f>>,
+    /// The waits and NOPs that `check` reports as more than enough.
+    excesses: OnceCell<FxHashSet<InstrId>>,
+}
+
+impl<'a, 'f> Explainer<'a, 'f> {
+    pub fn new(analysis: &'a Analysis<'f>) -> Self {
+        let (llvm22, excesses) = Default::default();
+        Self { analysis, say: Phrases::new(&analysis.draft), llvm22, excesses }
+    }
+
+    /// The line that stands for an instruction: its own, or that of the next one in the file.
+    pub fn line_number(&self, id: InstrId) -> u32 {
+        self.say.origin(id).line
+    }
+
+    /// In the order of the analysis: the gravest first, and then the nearest miss.
+    pub fn findings(&self) -> Vec<Diagnosis> {
+        let diagnosis = |finding| Diagnosis::of(&self.say, self.analysis, finding);
+        self.analysis.findings.iter().map(diagnosis).collect()
+    }
+
+    /// Every wait and fix, whether present, inserted or removed, in layout order.
+    pub fn explanations(&self) -> Vec<Explanation> {
+        let draft = self.say.draft;
+        let removed = (0..draft.function.instructions.len() as u32)
+            .map(InstrId)
+            .filter(|id| draft.is_removed(*id));
+        let standing = draft.ids().filter_map(|id| self.explanation(id));
+        standing
+            .merge_by(removed.filter_map(|id| self.explanation(id)), |a, b| a.line <= b.line)
+            .collect()
+    }
+
+    /// `None` for an instruction that is neither a wait nor a fix.
+    pub fn explanation(&self, id: InstrId) -> Option<Explanation> {
+        let Self { analysis, say, .. } = self;
+        let (judgement, weakness) = (analysis.judgements.get(&id), analysis.weaknesses.get(&id));
+        let is_dropped = say.draft.is_removed(id) && !say.draft.is_inserted(id);
+        let mut explanation = match judgement {
+            Some(judgement) => Explanation::judged(say, analysis, id, judgement, weakness),
+            None if is_dropped || weakness.is_some() => Explanation::blank(say, id),
+            None => return None,
+        };
+        match (weakness, explanation.status, judgement) {
+            (Some(weakness), ..) => explanation.mark_too_weak(say, weakness),
+            (_, Status::Changed, _) => explanation.begin_with(edit::change(say, id, judgement)),
+            (_, Status::Present, Some(judgement)) if judgement.verdict.is_excess() => {
+                let is_reported = self.excesses().contains(&id);
+                explanation.sentences.extend(edit::excess_caveat(say, id, judgement, is_reported));
+            }
+            _ => {}
+        }
+        explanation.sentences.extend(match is_dropped {
+            true => Some(edit::removal(say.as_written(id), analysis.settings.relax).into()),
+            false => self.difference_from_llvm22(id),
+        });
+        Some(explanation)
+    }
+
+    /// One note for each loop that has a preheader, in layout order.
+    pub fn loops(&self) -> Vec<LoopNote> {
+        self.analysis.waits.flushes.values().map(|each| LoopNote::of(&self.say, each)).collect()
+    }
+
+    /// What an instruction was measured to lose, and what it is estimated to.
+    pub fn cost_sentences(&self, id: InstrId, estimate: &Estimate) -> Vec<String> {
+        cost::sentences(&self.say, id, estimate)
+    }
+
+    /// What to change, and what that usually means in the source.
+    pub fn advice(&self, advice: &Advice) -> String {
+        cost::advice(&self.say, advice.remedy)
+    }
+
+    fn difference_from_llvm22(&self, id: InstrId) -> Option<String> {
+        let Analysis { draft, settings, .. } = self.analysis;
+        draft.change(id).filter(|_| settings.policy != Policy::reference() && !settings.relax)?;
+        let llvm22 = self.llvm22.get_or_init(|| self.analysis.edits_of(Policy::reference()));
+        edit::difference(llvm22, draft, id)
+    }
+
+    fn excesses(&self) -> &FxHashSet<InstrId> {
+        let all = self.analysis.findings.iter().filter(|each| matches!(each.cause, Cause::Excess));
+        self.excesses.get_or_init(|| all.map(|each| each.at).collect())
+    }
+}

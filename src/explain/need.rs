@@ -1,0 +1,79 @@
+//! Sentences about what LLVM's wait pass asks for, whether or not the hardware model agrees.
+
+use itertools::Itertools;
+
+use super::phrases::{Phrases, Reason};
+use super::words::{capitalised, listed};
+use crate::compilers::waits::{Basis, Need};
+use crate::flow::InstrId;
+use crate::isa::{File, Target};
+use crate::model::WaitRule;
+
+pub(super) fn reason(say: &Phrases<'_>, need: &Need) -> Reason {
+    Reason {
+        rule: &need.rule.text().name,
+        producer: need.producer,
+        consumer: Some(need.consumer),
+        register: need.register,
+        message: sentence(say, need),
+    }
+}
+
+/// Where the rule applies, and what it says.
+pub(super) fn sentence(say: &Phrases<'_>, need: &Need) -> String {
+    use WaitRule::{AddressReplay, ExecHeld, SourceHeld, SourceUnread};
+    let (user, wait) = (say.located(need.consumer), say.count(need.counter, need.count));
+    let register = need.register.filter(|register| register.file() != File::Lds);
+    let is_source = matches!(need.rule, SourceHeld | ExecHeld | AddressReplay | SourceUnread);
+    let situation = match (register, need.producer.map(|id| say.operation(id))) {
+        (Some(register), Some(producer)) if is_source => {
+            format!("{user} overwrites {register}, a source of {producer}. ")
+        }
+        (Some(register), Some(producer)) => {
+            format!("{user} {}, the result of {producer}. ", say.access(need.consumer, register))
+        }
+        (None, Some(producer)) if need.producer != Some(need.consumer) => {
+            format!("At {user}, {producer} may be pending. ")
+        }
+        _ => String::new(),
+    };
+    let why = &need.rule.text().why;
+    let basis = match need.basis {
+        Basis::OutOfOrder(events) => format!(
+            "With {} pending, LLVM does not trust the order on this counter, and asks for {wait}.",
+            listed(events.iter().map(|event| event.description()).unique())
+        ),
+        Basis::FlatPending(flat) => format!(
+            "While the flat access on {} is pending, LLVM trusts no count but {wait}.",
+            say.line(flat)
+        ),
+        Basis::Saturated => {
+            format!("{why} More were issued since than the counter can hold, so it is {wait}.")
+        }
+        Basis::InOrder { .. } | Basis::Drain => why.clone(),
+    };
+    capitalised(&situation) + &basis
+}
+
+/// Why a finding rests on the pass alone; `None` if a manual states the same rule.
+pub(super) fn caveat(rule: WaitRule, target: &Target) -> Option<String> {
+    let llvm = match rule {
+        _ if rule.is_literal(target) => return None,
+        WaitRule::WritebackUncounted => "LLVM with that corrected",
+        _ => "LLVM 22",
+    };
+    Some(format!("{llvm} would wait here; the hardware model does not need it, or cannot tell."))
+}
+
+/// For an instruction that the pass adds and that is no wait.
+pub(super) fn addition_reason(
+    say: &Phrases<'_>,
+    rule: WaitRule,
+    cause: Option<InstrId>,
+    consumer: Option<InstrId>,
+) -> Reason {
+    let because =
+        cause.map(|cause| format!(" Here that is on account of {}.", say.operation(cause)));
+    let message = rule.text().why.clone() + &because.unwrap_or_default();
+    Reason { rule: &rule.text().name, producer: cause, consumer, register: None, message }
+}

@@ -1,0 +1,138 @@
+//! The records of `check`'s report, which are its JSON.
+
+use std::cell::LazyCell;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::snippet;
+use crate::engine::{Analysis, Severity};
+use crate::explain::{Diagnosis, Explainer, Kind};
+use crate::flow::{Function, InstrId, demangled};
+use crate::isa::Trait;
+use crate::model::evidence::Witness;
+use crate::report::Report;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct FindingReport {
+    pub file: String,
+    pub function: String,
+    pub target: String,
+    pub line: u32,
+    pub kind: Kind,
+    pub severity: Severity,
+    pub rule: &'static str,
+    pub evidence: Option<Witness>,
+    pub producer_file: Option<String>,
+    pub producer_line: Option<u32>,
+    /// The source line that the instruction was compiled from.
+    pub source: Option<String>,
+    pub message: String,
+    pub details: Vec<String>,
+    /// One instruction a line; empty where the cure is to delete this one.
+    pub fix: Option<String>,
+    pub distance: Option<u32>,
+    pub path: Vec<String>,
+    /// The finding as a compiler would print it, if that was asked for.
+    #[serde(skip)]
+    pub rendered: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct CheckReport {
+    pub instructions: u64,
+    pub unknown_instructions: u64,
+    pub findings: Vec<FindingReport>,
+    /// The files and functions that could not be checked, each as a message.
+    pub failures: Vec<String>,
+    /// The files in a folder that are hidden or are not GPU code.
+    pub passed_over: Vec<String>,
+}
+
+impl CheckReport {
+    /// The report on one function, in which the first `shown_in_full` findings of each rule and
+    /// severity are rendered as text.
+    pub fn of(analysis: &Analysis<'_>, shown_in_full: usize) -> Self {
+        let function = analysis.draft.function;
+        let all = || function.instructions.iter();
+        let name = LazyCell::new(|| demangled(&function.name));
+        let line = |at: InstrId| function.instructions.get(at.index()).map(|each| each.origin.line);
+        let mut seen = FxHashMap::default();
+        let findings = (Explainer::new(analysis).findings().into_iter())
+            .filter(|each| !function.allows(each.at, each.reason.rule))
+            // A repeat has the same to say of each of its instructions.
+            .unique_by(|each| (line(each.at), each.reason.message.clone()))
+            .map(|diagnosis| {
+                let mut finding = FindingReport::new(function, &name, &diagnosis);
+                let earlier = seen.entry((finding.severity, finding.rule)).or_insert(0);
+                if *earlier < shown_in_full {
+                    finding.rendered = snippet::render(&diagnosis, function, &name);
+                }
+                *earlier += 1;
+                finding
+            });
+        Self {
+            instructions: all().filter(|it| !it.is(Trait::Meta | Trait::Bundle)).count() as u64,
+            unknown_instructions: all().filter(|it| it.is(Trait::Unknown)).count() as u64,
+            findings: findings.collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The gravest first, and of those the nearest miss: a use on the next line is more urgent than
+    /// one that a load has had two hundred instructions to beat.
+    pub fn rank(&mut self) {
+        self.findings
+            .sort_by_key(|finding| (finding.severity, finding.distance.unwrap_or(u32::MAX)));
+    }
+
+    pub fn count(&self, severity: Severity) -> u64 {
+        self.findings.iter().filter(|finding| finding.severity == severity).count() as u64
+    }
+
+    /// Whether some of the code could not be judged.
+    pub fn has_blind_spots(&self) -> bool {
+        self.findings.iter().any(|finding| finding.kind.is_blind_spot())
+    }
+}
+
+impl Report for CheckReport {
+    fn merged(mut self, other: Self) -> Self {
+        self.instructions += other.instructions;
+        self.unknown_instructions += other.unknown_instructions;
+        self.findings.extend(other.findings);
+        self.failures.extend(other.failures);
+        self.passed_over.extend(other.passed_over);
+        self
+    }
+}
+
+impl FindingReport {
+    fn new(function: &Function, name: &str, diagnosis: &Diagnosis) -> Self {
+        let origin = |id: InstrId| function.instructions.get(id.index()).map(|each| each.origin);
+        let place = origin(diagnosis.at).unwrap_or_default();
+        let (file, line) = function.listing.place_of(place);
+        let producer = diagnosis.reason.producer.and_then(origin);
+        let producer = producer.map(|origin| function.listing.place_of(origin));
+        Self {
+            file: file.name.clone(),
+            function: name.into(),
+            target: function.target.to_string(),
+            line,
+            kind: diagnosis.kind,
+            severity: diagnosis.severity,
+            rule: diagnosis.reason.rule,
+            evidence: diagnosis.known_by,
+            producer_file: producer.map(|(file, _)| file.name.clone()),
+            producer_line: producer.map(|(_, line)| line),
+            source: place.source.map(|source| function.listing.describe(source)),
+            message: diagnosis.reason.message.clone(),
+            details: diagnosis.details.clone(),
+            fix: (!diagnosis.kind.is_blind_spot()).then(|| diagnosis.fix.join("\n")),
+            distance: diagnosis.distance,
+            path: diagnosis.path.iter().map(|block| function.block_name(*block)).collect(),
+            rendered: String::new(),
+        }
+    }
+}
