@@ -1,8 +1,12 @@
 #![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
+#![cfg_attr(
+    target_family = "wasm",
+    expect(dead_code, unused_imports, reason = "no front end for this target uses the interface")
+)]
 
 mod api;
-mod cancel;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod compilers;
 mod diff;
@@ -19,16 +23,20 @@ mod load;
 mod model;
 mod report;
 mod rewrite;
-mod samples;
 mod syntax;
+#[cfg(not(target_family = "wasm"))]
 mod system;
+#[cfg(not(target_family = "wasm"))]
+mod terminal;
 mod timeline;
 mod trace;
 mod ui;
+mod workspace;
 
 pub use api::{Analysis, Code, Error, Explanation, Finding, Options, Pending, Reason, Step};
 /// For the binary alone, and no part of the library's promise.
 #[doc(hidden)]
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 
 pub use crate::engine::{Severity, Verdict};

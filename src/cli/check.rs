@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::listings::each_function;
 use super::options::Shared;
-use super::{Status, output};
+use super::output::{self, Status};
 use crate::engine::{Severity, analyse};
 use crate::explain::rule_description;
 use crate::report::{CheckReport, Report};
@@ -65,7 +65,7 @@ fn known_rule(name: &str) -> Result<String, &'static str> {
 }
 
 /// A file, and how we came by it.
-enum Job {
+enum Source {
     Named(PathBuf),
     /// Met in a folder, so it need not be GPU code at all.
     Found(PathBuf),
@@ -74,12 +74,12 @@ enum Job {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
-    let (jobs, unreadable): (Vec<Job>, Vec<String>) =
-        args.paths.iter().flat_map(|path| jobs_under(path)).partition_result();
-    let bar = (jobs.len() > 1).then(|| output::progress("files"));
-    bar.iter().for_each(|bar| bar.set_length(jobs.len() as u64));
-    let checked = jobs.par_iter().map(|job| {
-        let report = job.run(args);
+    let (sources, unreadable): (Vec<Source>, Vec<String>) =
+        args.paths.iter().flat_map(|path| sources_under(path)).partition_result();
+    let bar = (sources.len() > 1).then(|| output::progress("files"));
+    bar.iter().for_each(|bar| bar.set_length(sources.len() as u64));
+    let checked = sources.par_iter().map(|source| {
+        let report = source.check(args);
         bar.iter().for_each(|bar| bar.inc(1));
         report
     });
@@ -106,8 +106,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     })
 }
 
-impl Job {
-    fn run(&self, args: &Args) -> CheckReport {
+impl Source {
+    fn check(&self, args: &Args) -> CheckReport {
         let (Self::Named(path) | Self::Found(path) | Self::Skipped(path)) = self;
         let passed_over = || CheckReport {
             passed_over: vec![path.display().to_string()],
@@ -127,27 +127,29 @@ impl Job {
 }
 
 /// A hidden folder, or a link to a folder, is not entered and counts as one file.
-fn jobs_under(path: &Path) -> Vec<Result<Job, String>> {
+fn sources_under(path: &Path) -> Vec<Result<Source, String>> {
     if !path.is_dir() {
-        return vec![Ok(Job::Named(path.into()))];
+        return vec![Ok(Source::Named(path.into()))];
     }
     let mut entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter();
-    let mut jobs = Vec::new();
+    let mut sources = Vec::new();
     while let Some(entry) = entries.next() {
         match entry {
-            Err(error) => jobs.push(Err(error.to_string())),
+            Err(error) => sources.push(Err(error.to_string())),
             Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b".") => {
                 if entry.file_type().is_dir() {
                     entries.skip_current_dir();
                 }
-                jobs.push(Ok(Job::Skipped(entry.into_path())));
+                sources.push(Ok(Source::Skipped(entry.into_path())));
             }
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if entry.path().is_file() => jobs.push(Ok(Job::Found(entry.into_path()))),
-            Ok(entry) => jobs.push(Ok(Job::Skipped(entry.into_path()))),
+            Ok(entry) if entry.path().is_file() => {
+                sources.push(Ok(Source::Found(entry.into_path())))
+            }
+            Ok(entry) => sources.push(Ok(Source::Skipped(entry.into_path()))),
         }
     }
-    jobs
+    sources
 }
 
 fn check_file(path: &Path, args: &Args) -> anyhow::Result<CheckReport> {

@@ -1,14 +1,14 @@
 //! `waitscope FILE`: the debugger.
 
-use std::io::IsTerminal;
-use std::path::PathBuf;
-
-use clap::CommandFactory;
+use std::path::{Path, PathBuf};
 
 use super::options::{Format, Shared, located};
-use super::{Cli, Status, explain, output};
-use crate::ui;
-use crate::ui::{Launch, Look, Start, Theme};
+use super::output::{self, Status};
+use super::reports::{self, ExplainArgs, Request};
+use super::screen::{Screen, show};
+use crate::load;
+use crate::ui::Opening;
+use crate::workspace::{Launch, Start};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,38 +29,19 @@ pub(super) struct Args {
     shared: Shared,
 }
 
-/// The options of every command that takes over the terminal.
-#[derive(clap::Args)]
-pub(super) struct Screen {
-    /// The colours; by default the terminal's own, or none if NO_COLOR is set
-    #[arg(long, help_heading = "Screen")]
-    theme: Option<Theme>,
-    /// Draw with ASCII characters only
-    #[arg(long, help_heading = "Screen")]
-    ascii: bool,
-}
-
-impl Screen {
-    /// `None` if the output is no terminal that can be drawn on.
-    pub fn look(&self) -> Option<Look> {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let theme = self.theme.unwrap_or_else(Theme::from_environment);
-        (std::io::stdout().is_terminal() && !is_dumb).then_some(Look { theme, ascii: self.ascii })
-    }
-}
-
 fn source_line(place: &str) -> Result<Start, &'static str> {
     let parsed = place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
     let (file, line) = parsed.ok_or("write it as FILE:LINE")?;
     Ok(Start::Source(file.into(), line))
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<Status> {
+/// `definition` is that of the whole command line, for its help.
+pub(super) fn run(args: Args, definition: fn() -> clap::Command) -> anyhow::Result<Status> {
     let Args { file, line, source, format, screen, shared } = args;
     let Some(file) = file else {
         match screen.look() {
-            Some(look) => ui::start(look)?,
-            None => Cli::command().print_help()?,
+            Some(look) => return show(Opening::Start, look),
+            None => definition().print_help()?,
         }
         return Ok(Status::Done);
     };
@@ -68,14 +49,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<Status> {
         if source.is_some() {
             output::notice("--source places the debugger, and does not narrow this report");
         }
-        return explain::run(&explain::Args { file, line, costs: false, format, shared });
+        let request = Request { file, format };
+        return reports::explain(&ExplainArgs { line, costs: false, request, shared });
     };
     let start = source.or(line.map(Start::Line)).unwrap_or_default();
     let (options, settings) = (shared.load_options(), shared.settings());
-    let launch = Launch { path: file.clone(), options, settings, start, look };
-    ui::run(launch).map_err(|error| match error.downcast() {
+    let mut launch = Launch { path: file.clone(), content: None, options, settings, start };
+    // Standard input can be read only once, and choosing a target takes a second try.
+    if file == Path::new("-") {
+        let content =
+            load::read_all(std::io::stdin().lock()).map_err(|error| located(&file, error))?;
+        (launch.path, launch.content) = ("<stdin>".into(), Some(content));
+    }
+    show(Opening::File(launch.into()), look).map_err(|error| match error.downcast() {
         Ok(error) => located(&file, error),
         Err(error) => error.context(file.display().to_string()),
-    })?;
-    Ok(Status::Done)
+    })
 }

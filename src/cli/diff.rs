@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::debug::Screen;
 use super::listings::each_listing;
 use super::options::{Format, Shared};
-use super::{Status, output, record};
+use super::output::{self, Status};
+use super::record;
+use super::screen::{Screen, show};
 use crate::diff::{Diff, Side};
 use crate::engine::{Pass, Settings};
-use crate::ui;
-use crate::ui::Launch;
+use crate::ui::Opening;
+use crate::workspace::Launch;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,9 +39,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let (b, second) = side(&args.b, args, &mut problems)?;
     let diff = Diff::between(a, b);
     match (args.format, args.screen.look().filter(|_| diff.has_changes())) {
-        (None, Some(look)) => {
-            ui::compare(diff, &[first, second].map(|each| Launch { look, ..each }))?
-        }
+        (None, Some(look)) => _ = show(Opening::Diff(diff, [first, second].into()), look)?,
         (format, _) => format.unwrap_or(Format::Text).print(&diff)?,
     }
     Ok(output::errors(&problems))

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::listings::{functions_of, unknown_instructions, with_notices};
 use super::options::Shared;
-use super::{Status, output};
+use super::output::{self, Status};
 use crate::engine;
 use crate::engine::{Doubt, Pass, Settings};
 use crate::flow::{Draft, Function, InstrId};

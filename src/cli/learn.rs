@@ -1,11 +1,11 @@
 //! `waitscope learn`.
 
-use super::debug::Screen;
 use super::options::Format;
-use super::{Status, output};
+use super::output::{self, Status};
+use super::screen::{Screen, show};
 use crate::explain::words::counted;
 use crate::lesson::{self, Contents, Handout};
-use crate::ui;
+use crate::ui::Opening;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,7 +26,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let format = args.format.unwrap_or(Format::Text);
     let Some(wanted) = &args.lesson else {
         match look {
-            Some(look) => ui::start(look)?,
+            Some(look) => return show(Opening::Start, look),
             None => format.print(&Contents::built_in())?,
         }
         return Ok(Status::Done);
@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
             let (pages, tasks) = (counted(exercises.len(), "page"), counted(tasks, "task"));
             output::text(&format_args!("{pages} and {tasks}, with no fault\n"))?;
         }
-        Some(look) => ui::learn(lesson, look)?,
+        Some(look) => return show(Opening::Lesson(lesson), look),
         None => format.print(&Handout::of(&lesson, &exercises))?,
     }
     Ok(Status::Done)

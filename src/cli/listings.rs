@@ -6,12 +6,10 @@ use anyhow::Context;
 
 use super::options::Shared;
 use super::output;
-use crate::engine::Settings;
 use crate::flow::Function;
 use crate::input::Input;
 use crate::isa::Trait;
 use crate::load::{Keep, Loaded};
-use crate::report::Report;
 
 /// Results in the order of the file, and a message for each function that could not be loaded.
 pub(super) type Visited<T> = anyhow::Result<(Vec<T>, Vec<String>)>;
@@ -51,18 +49,6 @@ pub(super) fn each_function<T: Send>(
 ) -> Visited<T> {
     let keep = |function| visit(&function);
     functions_of(path, shared.open_with(path, &keep)?, &keep)
-}
-
-/// One report on all the functions of a file, and a message for each that could not be loaded.
-pub(super) fn report_on<R: Report>(
-    path: &Path,
-    shared: &Shared,
-    of: impl Fn(&Function, Settings) -> R + Sync,
-) -> anyhow::Result<(R, Vec<String>)> {
-    let (reports, failures) = each_function(path, shared, |function| {
-        (of(function, shared.settings()), unknown_instructions(function))
-    })?;
-    Ok((with_notices(reports).fold(R::default(), R::merged), failures))
 }
 
 /// Notices for the commands that have no findings to report these in.

@@ -1,10 +1,10 @@
 //! `waitscope completions` and `waitscope man`, both made from the definition of the command line.
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, Status, output};
+use super::output::{self, Status};
 
 const CLOSING: &str = "\
 .SH \"EXIT STATUS\"
@@ -19,15 +19,15 @@ The llvm\\-objdump to read machine code with. By default ROCm's is used, or the 
 Turns colour off.
 ";
 
-pub(super) fn completions(shell: Shell) -> anyhow::Result<Status> {
+pub(super) fn completions(mut root: Command, shell: Shell) -> anyhow::Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(shell, &mut root, env!("CARGO_PKG_NAME"), &mut script);
     output::bytes(None, [script]).map(|()| Status::Done)
 }
 
 /// One page, with a section for each command.
-pub(super) fn man() -> anyhow::Result<Status> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+pub(super) fn man(root: Command) -> anyhow::Result<Status> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let (whole, mut page) = (Man::new(root.clone()), Vec::new());
     whole.render_title(&mut page)?;

@@ -10,10 +10,19 @@ use anyhow::Context;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
-use super::Status;
 use crate::ir::TextEncoding;
 use crate::report::{is_invisible, printable};
 use crate::system::{save, write_pieces};
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Done = 0,
+    /// `check` found an error, or code that it could not judge.
+    Faulty = 1,
+    /// The input or the command line could not be used.
+    Unusable = 2,
+}
 
 const BUFFER: usize = 1 << 16;
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::listings::{each_listing, unknown_instructions};
 use super::options::{Shared, located};
-use super::{Status, output};
+use super::output::{self, Status};
 use crate::engine::Settings;
 use crate::input::Input;
 use crate::load::{self, Loaded};

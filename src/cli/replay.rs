@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::debug::Screen;
 use super::options::Format;
-use super::{Status, output};
+use super::output::{self, Status};
+use super::screen::{Screen, show};
 use crate::diff::Rerun;
+use crate::load;
 use crate::trace::Trace;
 use crate::trace::report::Report;
-use crate::{load, ui};
+use crate::ui::{self, Opening};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -34,8 +35,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let trace = read(args).with_context(|| args.trace.display().to_string())?;
     if let Some(look) = args.screen.look().filter(|_| args.format.is_none()) {
-        ui::replay(&trace, args.speed, look)?;
-        return Ok(Status::Done);
+        return show(Opening::Trace(trace.into(), args.speed), look);
     }
     let rerun = Rerun::of(&trace);
     let disagreement = rerun.disagreement();

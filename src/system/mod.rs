@@ -1,5 +1,7 @@
 //! The operating system, as the command line and the terminal both use it.
 
+mod host;
 mod save;
 
+pub(crate) use self::host::System;
 pub(crate) use self::save::{save, write_pieces};

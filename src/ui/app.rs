@@ -1,250 +1,155 @@
-//! The debugger without its terminal: events go in, and a frame can be drawn at any time.
+//! The stack of screens, which is all that a front end sees of the interface.
 
-use std::time::Duration;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use crossterm::event::{Event, KeyEvent, MouseEvent};
+use anyhow::Result;
+use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
 
-use super::document::Document;
-use super::errand::Errand;
-use super::job::{Job, PATIENCE};
-use super::layout::Layout;
-use super::modes::{Mode, Reply, confirm};
-use super::panes::{Pane, Scene};
-use super::session::Session;
-use super::terminal::Request;
-use super::theme::{Ink, Look};
-use super::{Exit, errand, keys, traces, what_if};
-use crate::timeline::RowId;
+use super::event::{Code, Event, Key};
+use super::screen::{Context, Request, Screen, Transition};
+use super::screens::diff::DiffScreen;
+use super::screens::start::StartScreen;
+use super::screens::{open, recorded};
+use super::theme::Look;
+use super::widgets::canvas::Canvas;
+use crate::diff::Diff;
+use crate::lesson::Lesson;
+use crate::trace::Trace;
+use crate::workspace::{Host, Launch};
 
-/// What becomes of the app once a job is done.
-pub(crate) type Sequel = Box<dyn FnOnce(&mut App) -> Result<()> + Send>;
+/// What to show first.
+pub(crate) enum Opening {
+    Start,
+    File(Box<Launch>),
+    Lesson(Arc<Lesson>),
+    /// Given a speed, it plays at once.
+    Trace(Box<Trace>, Option<u32>),
+    /// With how to open each side in the debugger.
+    Diff(Diff, Box<[Launch; 2]>),
+}
 
 pub(crate) struct App {
-    pub session: Session,
-    pub document: Document,
-    pub layout: Layout,
-    /// The topmost has the first say on every key.
-    pub modes: Vec<Box<dyn Mode>>,
-    pub look: Look,
-    pub mouse: bool,
-    /// How many columns of the code are scrolled out to the left.
-    pub pan: usize,
-    pub search: String,
-    /// The commands typed so far, oldest first.
-    pub history: Vec<String>,
-    /// Takes the footer's place until the next key.
-    pub message: Option<(String, Ink)>,
-    pub requests: Vec<Request>,
-    /// What a key asked for, while it is being worked out.
-    pub job: Option<Job<Result<Sequel>>>,
-    /// Likewise what the panes need.
-    pub errands: Vec<Errand>,
-    /// The cursor and the step that the panes were last scrolled to.
-    pub shown: Option<(RowId, usize)>,
+    pub(super) top: Box<dyn Screen>,
+    below: Vec<Box<dyn Screen>>,
+    pub(super) context: Context,
+    /// What came while a screen was loading, which is meant for that screen.
+    typed_ahead: VecDeque<Event>,
     /// Set once the user has left.
-    pub exit: Option<Exit>,
+    outcome: Option<Result<()>>,
 }
 
 impl App {
-    pub fn new(document: Document, session: Session, look: Look) -> Self {
-        Self {
-            session,
-            document,
-            layout: Layout::default(),
-            modes: Vec::new(),
-            look,
-            mouse: true,
-            pan: 0,
-            search: String::new(),
-            history: Vec::new(),
-            message: None,
-            requests: Vec::new(),
-            job: None,
-            errands: Vec::new(),
-            shown: None,
-            exit: None,
-        }
+    pub fn new(host: Arc<dyn Host>, look: Look, opening: Opening) -> Self {
+        let top: Box<dyn Screen> = match opening {
+            Opening::Start => Box::new(StartScreen::new()),
+            Opening::File(launch) => open::file(&host, *launch),
+            Opening::Lesson(lesson) => open::lesson(&host, lesson),
+            Opening::Trace(trace, speed) => recorded::replay(&host, trace.into(), speed),
+            Opening::Diff(diff, sides) => Box::new(DiffScreen::of_files(diff, *sides)),
+        };
+        let context = Context { host, look, has_mouse: true, requests: Vec::new() };
+        let mut app =
+            Self { top, below: Vec::new(), context, typed_ahead: VecDeque::new(), outcome: None };
+        app.tick();
+        app
     }
 
-    pub fn handle(&mut self, event: &Event) {
-        let outcome = match event {
-            // Windows also reports releases.
-            Event::Key(key) if !key.is_release() => self.press(*key),
-            Event::Paste(text) => {
+    /// Returns where the text cursor belongs, if anything is being typed.
+    pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
+        Canvas::paint(buffer, self.context.look, |canvas| self.top.draw(canvas))
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        if let Event::Key(key) = event {
+            self.top.clear_message();
+            match key.name().as_str() {
+                "Ctrl-c" => return self.outcome = Some(Ok(())),
+                "Ctrl-z" => return self.context.requests.push(Request::Suspend),
+                "Ctrl-l" => return self.context.requests.push(Request::Redraw),
+                "Esc" => return self.press(key),
+                _ => {}
+            }
+        }
+        match event {
+            _ if self.loading().is_some() => self.typed_ahead.push_back(event),
+            Event::Key(key) => self.press(key),
+            Event::Mouse(mouse) => {
+                let transition = self.top.point(mouse, &mut self.context);
+                self.follow(transition);
+            }
+            Event::Paste(text) if self.top.takes_text() => {
                 let typed = text.chars().filter(|typed| !typed.is_control());
-                let keys = typed.map(|typed| crossterm::event::KeyCode::Char(typed).into());
-                let takes_text = self.modes.last().is_some_and(|mode| mode.takes_text());
-                keys.filter(|_| takes_text).try_for_each(|key| self.press(key))
+                typed.for_each(|typed| self.handle(Event::Key(Code::Char(typed).into())));
             }
-            Event::Mouse(mouse) => self.point(*mouse),
-            _ => Ok(()),
-        };
-        self.report(outcome);
-        errand::run(self, Duration::ZERO);
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.job.is_some() || !self.errands.is_empty()
-    }
-
-    /// The work that the footer shows, and that `Esc` would cancel.
-    pub fn progress(&self) -> Option<String> {
-        let for_pane = || self.errands.iter().find(|errand| errand.task.pane().is_some());
-        self.job.as_ref().map(Job::progress).or_else(|| Some(for_pane()?.job.progress()))
-    }
-
-    /// Does `work` beside the interface, and then `finish` with what that gives.
-    pub fn start<T: Send + 'static>(
-        &mut self,
-        label: &'static str,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-        finish: impl FnOnce(&mut Self, T) -> Result<()> + Send + 'static,
-    ) -> Result<()> {
-        if let Some(job) = &self.job {
-            bail!("still {}; Esc cancels that", job.label);
+            Event::Paste(_) => {}
         }
-        let sequel = |result| Box::new(|app: &mut Self| finish(app, result)) as Sequel;
-        self.job = Some(Job::start(label, || work().map(sequel)));
-        self.collect(PATIENCE)
     }
 
-    /// Finishes the job, if its work is done within `patience`.
-    pub fn collect(&mut self, patience: Duration) -> Result<()> {
-        let Some(sequel) = self.job.as_ref().and_then(|job| job.result(patience)) else {
-            return Ok(());
-        };
-        self.job = None;
-        sequel?(self)
-    }
-
-    /// Lets time pass: for a job, for the file on disk and for the modes. True if anything changed.
+    /// Lets time pass. True if there is a new frame to draw.
     pub fn tick(&mut self) -> bool {
-        let was_busy = self.is_busy();
-        let outcome = self.collect(Duration::ZERO);
-        self.report(outcome);
-        let reloaded = what_if::follow_disk(self);
-        let moved = self.with_mode(self.modes.len().wrapping_sub(1), Mode::tick).is_some();
-        errand::run(self, Duration::ZERO);
-        was_busy | reloaded | moved
-    }
-
-    fn press(&mut self, key: KeyEvent) -> Result<()> {
-        self.message = None;
-        let name = keys::name(key);
-        let is_urgent = matches!(name.as_str(), "Ctrl-c" | "Ctrl-z" | "Ctrl-l");
-        for depth in (0..self.modes.len()).rev().filter(|_| !is_urgent) {
-            if self.with_mode(depth, |mode, app| mode.key(app, key)).is_some() {
-                return Ok(());
-            }
-        }
-        keys::press(self, &name)
-    }
-
-    /// Lends the app to one of its modes, which may open others. `None` if the mode passed.
-    fn with_mode(
-        &mut self,
-        depth: usize,
-        act: impl FnOnce(&mut (dyn Mode + 'static), &mut Self) -> Reply,
-    ) -> Option<()> {
-        let mut mode = (depth < self.modes.len()).then(|| self.modes.remove(depth))?;
-        let reply = act(&mut *mode, self);
-        let passed = matches!(reply, Reply::Pass);
-        match reply {
-            Reply::Close(outcome) => self.report(outcome),
-            Reply::Stay | Reply::Pass => self.modes.insert(depth.min(self.modes.len()), mode),
-        }
-        (!passed).then_some(())
-    }
-
-    fn point(&mut self, mouse: MouseEvent) -> Result<()> {
-        let top = self.modes.len().wrapping_sub(1);
-        if self.with_mode(top, |mode, app| mode.point(app, mouse)).is_some() {
-            return Ok(());
-        }
-        if let Some(pane) = self.layout.pane_at(Position::new(mouse.column, mouse.row))
-            && let Some(line) = self.layout.viewports[pane].point(mouse)
+        let transition = self.is_running().then(|| self.top.tick(&mut self.context)).flatten();
+        let has_changed = transition.map(|transition| self.follow(transition)).is_some();
+        while self.is_running()
+            && self.loading().is_none()
+            && let Some(event) = self.typed_ahead.pop_front()
         {
-            self.click(pane, line);
+            self.handle(event);
         }
-        Ok(())
+        has_changed
     }
 
-    /// A click in the code selects a row, and a second one runs to it. Elsewhere it follows a link.
-    fn click(&mut self, pane: Pane, line: usize) {
-        self.message = None;
-        match self.link_at(pane, line) {
-            Some(row) if pane == Pane::Code && row != self.session.cursor => {
-                self.session.cursor = row;
-                self.shown = Some((row, self.session.step));
-                self.layout.viewports[pane].scroll_by(0);
-                self.layout.focus = pane;
-            }
-            Some(row) => self.session.jump(row, None),
-            None => {
-                self.layout.focus = pane;
-                self.layout.viewports[pane].select(line);
-            }
+    /// Whether [`Self::tick`] should be called many times a second, and not just now and then.
+    pub fn is_busy(&self) -> bool {
+        self.top.is_busy()
+    }
+
+    /// What is being done, while there is nothing else to show.
+    pub fn loading(&self) -> Option<&'static str> {
+        self.top.loading().filter(|_| self.is_running())
+    }
+
+    /// What has been asked of the front end since the last call.
+    pub fn requests(&mut self) -> impl Iterator<Item = Request> {
+        self.context.requests.drain(..)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.outcome.is_none()
+    }
+
+    /// An error if the last screen could not be opened.
+    pub fn outcome(self) -> Result<()> {
+        self.outcome.unwrap_or(Ok(()))
+    }
+
+    fn press(&mut self, key: Key) {
+        let transition = self.top.key(key, &mut self.context);
+        self.follow(transition);
+    }
+
+    fn follow(&mut self, transition: Transition) {
+        match transition {
+            Transition::Stay => return,
+            Transition::Open(screen) => self.below.push(std::mem::replace(&mut self.top, screen)),
+            Transition::Replace(screen) => self.top = screen,
+            Transition::Close => return self.close(Ok(())),
+            Transition::Fail(error) => return self.close(Err(error)),
         }
+        // What loads within a moment is never seen loading.
+        self.tick();
     }
 
-    /// The row that a pane's line leads to.
-    pub fn link_at(&self, pane: Pane, line: usize) -> Option<RowId> {
-        let scene = Scene::new(self);
-        let sheet = pane.sheet(&scene, self.layout.viewports[pane].area.as_size());
-        (line < sheet.len).then(|| (sheet.entries)(line..line + 1).first()?.link)?
-    }
-
-    pub fn open(&mut self, mode: impl Mode + 'static) -> Result<()> {
-        self.modes.push(Box::new(mode));
-        Ok(())
-    }
-
-    pub fn say(&mut self, message: impl Into<String>) -> Result<()> {
-        self.message = Some((message.into(), Ink::Plain));
-        Ok(())
-    }
-
-    pub fn report(&mut self, outcome: Result<()>) {
+    fn close(&mut self, outcome: Result<()>) {
+        if self.loading().is_some() {
+            self.typed_ahead.clear();
+        }
+        let Some(below) = self.below.pop() else { return self.outcome = Some(outcome) };
+        self.top = below;
         if let Err(error) = outcome {
-            self.message = Some((format!("{error:#}"), Ink::Warning));
+            let transition = self.top.recover(error);
+            self.follow(transition);
         }
-    }
-
-    pub fn request(&mut self, request: Request) -> Result<()> {
-        self.requests.push(request);
-        Ok(())
-    }
-
-    /// Shows other code, and ends whatever was about the code before.
-    pub fn switch_to(&mut self, session: Session, document: Document) {
-        (self.session, self.document, self.job, self.shown) = (session, document, None, None);
-        self.modes.retain(|mode| mode.outlives_analysis());
-    }
-
-    pub fn has_unwritten_edits(&self) -> bool {
-        self.document.has_unwritten(&self.session.subject.recipe)
-    }
-
-    pub fn quit(&mut self) -> Result<()> {
-        let mut courses = self.modes.iter_mut().filter_map(|mode| mode.course());
-        if courses.any(|course| course.hides_edits()) || self.has_unwritten_edits() {
-            return confirm::ask(self, "Quit without writing your edits?", Self::finish);
-        }
-        if self.job.as_ref().is_some_and(|job| job.label == traces::RECORDING) {
-            return confirm::ask(self, "Quit before the trace is saved?", Self::finish);
-        }
-        self.finish()
-    }
-
-    pub fn finish(&mut self) -> Result<()> {
-        self.exit = Some(Exit::Back);
-        Ok(())
-    }
-
-    pub fn interrupt(&mut self) -> Result<()> {
-        self.exit = Some(Exit::Quit);
-        Ok(())
     }
 }

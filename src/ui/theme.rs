@@ -5,16 +5,12 @@ use ratatui::style::{Color, Style};
 
 use crate::isa::Counter;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Theme {
-    /// The terminal's own sixteen colours
     #[default]
     Terminal,
-    /// For a dark background, with 256 colours
     Dark,
-    /// For a light background, with 256 colours
     Light,
-    /// No colour
     None,
 }
 
@@ -55,10 +51,24 @@ pub(crate) enum Ink {
 }
 
 impl Theme {
-    /// The theme for a user who has asked for none.
-    pub fn from_environment() -> Self {
-        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        if no_colour { Self::None } else { Self::Terminal }
+    pub const ALL: [Self; 4] = [Self::Terminal, Self::Dark, Self::Light, Self::None];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Terminal => "terminal",
+            Self::Dark => "dark",
+            Self::Light => "light",
+            Self::None => "none",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Terminal => "The terminal's own sixteen colours",
+            Self::Dark => "For a dark background, with 256 colours",
+            Self::Light => "For a light background, with 256 colours",
+            Self::None => "No colour",
+        }
     }
 
     pub fn style(self, ink: Ink) -> Style {

@@ -1,21 +1,19 @@
 //! The screen shows the user's text, and says what the passes make of it.
 
-use super::{Driver, LARGE, SMALL, snapshot};
+use super::{Driver, LARGE, SMALL, file, snapshot};
 use crate::lesson;
 use crate::report::is_invisible;
-use crate::ui::lessons;
+use crate::ui::Opening;
 
 const GFX900: &str = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n";
 const RACE: &str = "samples/lds_dma_race.s";
 
 fn race(size: (u16, u16)) -> Driver {
-    Driver::open_function(RACE, None, size)
+    Driver::new(file(RACE, <_>::default()), size)
 }
 
 fn opened(name: &str, code: &str) -> Driver {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), format!("{GFX900}{code}")).unwrap();
-    Driver::open_function(folder.path().join(name), None, LARGE)
+    Driver::with_file(name, &format!("{GFX900}{code}"), None)
 }
 
 #[test]
@@ -86,8 +84,7 @@ fn no_wrong_answer_in_a_lesson_is_called_anything_but_too_weak() {
         for (page, exercise) in lesson.exercises().unwrap().iter().enumerate() {
             let Some(blank) = &exercise.blank else { continue };
             let wrong = if blank.safest == 0 { blank.answer + 1 } else { blank.answer - 1 };
-            let app = lessons::app(lesson.clone(), <_>::default()).unwrap();
-            let mut driver = Driver::new(app, LARGE);
+            let mut driver = Driver::new(Opening::Lesson(lesson.clone()), LARGE);
             let keys = format!("{}{wrong}<Enter>", ">".repeat(page));
             driver.press(&keys).shows("too-weak").shows(" → ");
         }

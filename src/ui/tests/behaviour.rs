@@ -1,12 +1,11 @@
 //! Moving about. The line numbers are those of tests/debugger/dot.s.
 
-use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::{Driver, LARGE, SMALL};
-use crate::ui::keys;
-use crate::ui::terminal::Request;
+use crate::ui::debugger::keys;
+use crate::ui::{Event, Mouse, MouseAction, Request};
 
 #[test]
 fn going_back_retraces_the_way_taken() {
@@ -94,19 +93,18 @@ fn commands_are_completed_and_remembered() {
 #[test]
 fn pasted_text_is_never_taken_for_keys() {
     let mut driver = Driver::dot();
-    driver.send(&Event::Paste("wq".into())).is_at("6");
-    assert!(driver.app.exit.is_none());
-    driver.press("/").send(&Event::Paste("s_end\n".into())).shows("/s_end");
+    driver.send(Event::Paste("wq".into())).is_at("6");
+    assert!(driver.app.is_running());
+    driver.press("/").send(Event::Paste("s_end\n".into())).shows("/s_end");
 }
 
 #[test]
 fn a_click_selects_and_a_second_one_runs_there() {
     let mut driver = Driver::open("tests/debugger/dot.s", LARGE);
     let row = driver.screen().lines().position(|line| line.contains("s_endpgm")).unwrap() as u16;
-    let kind = MouseEventKind::Down(MouseButton::Left);
-    let click = Event::Mouse(MouseEvent { kind, column: 60, row, modifiers: KeyModifiers::NONE });
-    driver.send(&click).is_at("6").shows("Ends the wave");
-    driver.send(&click).is_at("37");
+    let click = Event::Mouse(Mouse { action: MouseAction::Click, position: (60, row).into() });
+    driver.send(click.clone()).is_at("6").shows("Ends the wave");
+    driver.send(click.clone()).is_at("37");
 }
 
 #[test]
@@ -126,9 +124,16 @@ fn a_hazard_window_counts_down() {
 fn the_explanation_goes_to_the_clipboard() {
     let mut driver = Driver::dot();
     driver.press("wy");
-    assert!(
-        matches!(&driver.app.requests[..], [Request::Copy(text)] if text.contains("s_waitcnt lgkmcnt(0)"))
-    );
+    assert!(driver.host.world().clipboard.contains("s_waitcnt lgkmcnt(0)"));
+}
+
+#[test]
+fn what_only_the_front_end_can_do_is_asked_of_it_whatever_is_open() {
+    let mut driver = Driver::dot();
+    driver.press(":mouse<Enter>/<Ctrl-l><Ctrl-z>");
+    let requests = driver.app.requests().collect_vec();
+    assert_eq!(requests, [Request::Mouse(false), Request::Redraw, Request::Suspend]);
+    assert!(!driver.press("<Ctrl-c>").app.is_running());
 }
 
 #[test]
@@ -147,8 +152,8 @@ proptest! {
         let all = all.filter(|key| ![":", "Ctrl-s"].contains(key)).collect_vec();
         let mut driver = Driver::dot();
         for pick in picks {
-            driver.send(&Event::Key(super::key_named(all[pick.index(all.len())])));
-            let (session, cfg) = (&driver.app.session, &driver.app.session.subject.function().cfg);
+            driver.send(Event::Key(super::key_named(all[pick.index(all.len())])));
+            let (session, cfg) = (&driver.state().session, &driver.state().session.snapshot.function().cfg);
             prop_assert!(session.step < session.walk.len());
             prop_assert!(session.walk.route().tuple_windows().all(|(from, to)| cfg.successors(from).contains(&to)));
         }

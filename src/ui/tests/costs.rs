@@ -1,14 +1,11 @@
 //! Heat, trips, recorded waves, and the panes about costs.
 
-use super::{Driver, SMALL};
-use crate::input::Input;
+use super::{Driver, SMALL, file};
 use crate::load::Options;
-use crate::ui::Launch;
 
 fn open(path: &str, target: &str) -> Driver {
     let options = Options { target: Some(target.into()), ..Options::default() };
-    let launch = Launch { path: path.into(), options, ..Launch::default() };
-    Driver::new(launch.app(Input::open(&launch.path, &launch.options).unwrap()).unwrap(), SMALL)
+    Driver::new(file(path, options), SMALL)
 }
 
 #[test]
@@ -23,10 +20,13 @@ fn the_worst_stall_comes_first_and_follows_the_trip_count() {
 
 #[test]
 fn a_recorded_wave_leads_the_walk_and_has_its_own_stalls() {
-    let mut driver = open("tests/costs/trace", "gfx942");
+    let mut driver = open("tests/costs/trace/code.json", "gfx942");
     driver.press(">").shows("of all measured waiting").shows("a mean stall of 700 cycles");
     driver.press(":wave<Enter>").shows("follows wave se0_sm0_sl0_wv0: 18 instructions");
-    assert_eq!(driver.app.session.walk.route().map(|it| it.0).collect::<Vec<_>>(), [0, 1, 1, 1, 2]);
+    assert_eq!(
+        driver.state().session.walk.route().map(|it| it.0).collect::<Vec<_>>(),
+        [0, 1, 1, 1, 2]
+    );
     driver.press("ww5z").shows("for 400 cycles").press("r").shows("for 500 cycles");
     driver.press("r").shows("for 600 cycles").press("r");
     assert!(!driver.screen().contains("Wave se0"), "the wave made no fourth trip");

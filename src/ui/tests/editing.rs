@@ -1,37 +1,18 @@
 //! Asking "what if", and what becomes of files.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
-
-use crossterm::event::{Event, KeyCode};
-use tempfile::TempDir;
-
-use super::{Driver, LARGE, SMALL};
-use crate::timeline::Direction;
-use crate::ui::errand::{Errand, Task};
-use crate::ui::job::Job;
-use crate::ui::panes::Pane;
-use crate::ui::traces;
+use super::{Driver, SMALL};
+use crate::workspace::Host;
 
 const DOT: &str = include_str!("../../../tests/debugger/dot.s");
 
-/// A debugger on a file of its own with this content.
-fn on_copy(content: &str) -> (Driver, PathBuf, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("dot.s");
-    fs::write(&path, content).unwrap();
-    (Driver::open(&path, LARGE), path, folder)
+fn on_copy(content: &str) -> Driver {
+    Driver::with_file("dot.s", content, Some("dot"))
 }
 
-/// Replaces the file, with a time that no file system rounds to the old one.
-fn replace(driver: &mut Driver, path: &Path, content: &str) {
-    fs::write(path, content).unwrap();
-    let later = path.metadata().unwrap().modified().unwrap().max(SystemTime::now())
-        + Duration::from_secs(60);
-    fs::File::options().write(true).open(path).unwrap().set_modified(later).unwrap();
+fn replace(driver: &mut Driver, content: &str) {
+    driver.host.save("dot.s".as_ref(), content.as_bytes()).unwrap();
     assert!(driver.app.tick());
-    driver.settle();
+    driver.draw();
 }
 
 #[test]
@@ -57,14 +38,17 @@ fn a_wait_can_be_made_too_weak_or_too_strict() {
 fn text_that_does_not_load_changes_nothing() {
     let mut driver = Driver::dot();
     driver.press("wwe<Backspace><Enter>").shows("nothing was changed").shows("s_waitcnt vmcnt(1)");
-    assert!(!driver.app.has_unwritten_edits());
+    assert!(!driver.state().document.has_unwritten_edits());
 }
 
 #[test]
 fn the_cursor_moves_with_its_instruction_and_a_crossed_dependency_is_named() {
     let mut driver = Driver::dot();
     driver.press(":25<Enter>K").shows("moved to line 24: 1 error");
-    assert_eq!(driver.app.session.subject.text(driver.app.session.cursor), "v_mov_b32_e32 v5, v1");
+    assert_eq!(
+        driver.state().session.snapshot.text(driver.state().session.cursor),
+        "v_mov_b32_e32 v5, v1"
+    );
     driver.press("u:27<Enter>J").shows("across a dependency on v4");
 }
 
@@ -76,7 +60,7 @@ fn stripping_and_applying_gives_the_file_back() {
         .shows("2 errors")
         .press(":apply<Enter>")
         .shows("0 errors (was 2)");
-    assert_eq!(driver.app.session.subject.function().listing.text, DOT);
+    assert_eq!(driver.state().session.snapshot.function().listing.text, DOT);
 }
 
 #[test]
@@ -89,31 +73,31 @@ fn another_target_has_other_hazards() {
 #[test]
 fn writing_asks_first_and_keeps_every_other_byte() {
     let windows = format!("\u{feff}{}", DOT.replace('\n', "\r\n"));
-    let (mut driver, path, _folder) = on_copy(&windows);
+    let mut driver = on_copy(&windows);
     driver.press("wis_nop 0<Enter>:w<Enter>").shows("Replace").press("n");
-    assert_eq!(fs::read_to_string(&path).unwrap(), windows);
+    assert_eq!(driver.host.text("dot.s"), windows);
     driver.press("q").shows("without writing").press("n:w<Enter>y").shows("wrote");
     let expected = windows.replace("s_waitcnt lgkm", "s_nop 0\r\n\ts_waitcnt lgkm");
-    assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+    assert_eq!(driver.host.text("dot.s"), expected);
     assert!(!driver.app.tick(), "its own write is no reason to reload");
-    assert!(driver.press("q").app.exit.is_some());
+    assert!(!driver.press("q").app.is_running());
 }
 
 #[test]
 fn a_changed_file_is_reloaded_with_the_place_and_the_marks_kept() {
-    let (mut driver, path, _folder) = on_copy(DOT);
+    let mut driver = on_copy(DOT);
     driver.press("wwrMhere<Enter>");
-    replace(&mut driver, &path, &DOT.replace("dot:\n", "dot:\n\ts_mov_b32 s0, 0\n\n"));
+    replace(&mut driver, &DOT.replace("dot:\n", "dot:\n\ts_mov_b32 s0, 0\n\n"));
     driver.shows("reloaded").is_at("26").shows("trip 2").shows("◆ here");
-    replace(&mut driver, &path, "");
+    replace(&mut driver, "");
     driver.shows("nothing was changed").is_at("26");
 }
 
 #[test]
 fn a_changed_file_does_not_replace_edits() {
-    let (mut driver, path, _folder) = on_copy(DOT);
+    let mut driver = on_copy(DOT);
     driver.press("wd");
-    replace(&mut driver, &path, DOT);
+    replace(&mut driver, DOT);
     driver.shows("has changed on disk").shows("1 error");
 }
 
@@ -127,31 +111,16 @@ fn edits_stay_when_another_function_is_opened() {
 fn a_macro_must_be_expanded_to_be_edited() {
     let with_macro =
         DOT.replace("\ts_waitcnt lgkmcnt(0)", ".macro drain\ns_waitcnt lgkmcnt(0)\n.endm\ndrain");
-    let (mut driver, ..) = on_copy(&with_macro);
+    let mut driver = on_copy(&with_macro);
     driver.press("wd").shows(":expand makes it editable");
     driver.press(":expand<Enter>d").shows("1 error");
 }
 
 #[test]
 fn control_characters_in_a_file_stay_off_the_screen() {
-    let (mut driver, ..) = on_copy(&DOT.replace("dot.cl", "\x1b]0;a\x07\u{9b}.cl"));
+    let mut driver = on_copy(&DOT.replace("dot.cl", "\x1b]0;a\x07\u{9b}.cl"));
     let screen = driver.press("w8").shows("\u{fffd}]0;a\u{fffd}\u{fffd}.cl").screen();
     assert!(!screen.replace('\n', "").contains(char::is_control));
-}
-
-#[test]
-fn a_slow_analysis_leaves_the_keys_working_and_can_be_abandoned() {
-    let (mut driver, (_hold, gate)) = (Driver::dot(), std::sync::mpsc::channel::<()>());
-    let app = &mut driver.app;
-    app.job = Some(Job::start("analysing", move || Err(gate.recv().unwrap_err().into())));
-    let mut press = |code: KeyCode| {
-        app.handle(&Event::Key(code.into()));
-        app.message.clone().map(|(text, _)| text).unwrap_or_default()
-    };
-    assert_eq!(press(KeyCode::Char('w')), "");
-    assert!(press(KeyCode::Char('d')).contains("still analysing"));
-    assert_eq!(press(KeyCode::Esc), "cancelled");
-    driver.is_at("13").press("d").shows("1 error");
 }
 
 #[test]
@@ -159,51 +128,12 @@ fn a_window_that_only_a_cure_closes_stays_open_through_a_long_block() {
     let filler = "v_mov_b32 v9, v8\n".repeat(300);
     let code =
         ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1200\"\ndot:\nv_mov_b32 v1, s4\ns_mov_b32 s4, 0\n";
-    let (mut driver, ..) = on_copy(&format!("{code}{filler}s_endpgm\n"));
+    let mut driver = on_copy(&format!("{code}{filler}s_endpgm\n"));
     let window = |driver: &mut Driver, line: &str| {
         let screen = driver.press(&format!(":{line}<Enter>")).screen();
         screen.lines().any(|row| row.contains("│ s4 ") && row.contains("no end"))
     };
     assert_eq!(["4", "5", "300"].map(|line| window(&mut driver, line)), [false, true, true]);
-}
-
-#[test]
-fn a_pane_that_is_being_worked_out_gives_way_to_escape() {
-    let mut driver = Driver::dot();
-    driver.app.layout.show(Pane::Advice);
-    let (_hold, gate) = std::sync::mpsc::channel::<()>();
-    let job = Job::start("trying edits", move || _ = gate.recv());
-    driver.app.errands.push(Errand { task: Task::Advice(driver.app.session.subject.clone()), job });
-    driver.app.handle(&Event::Key(KeyCode::Char('w').into()));
-    assert!(driver.app.is_busy());
-    driver.app.handle(&Event::Key(KeyCode::Esc.into()));
-    assert!(!driver.app.is_busy() && !driver.app.layout.is_visible(Pane::Advice));
-    driver.is_at("13").press("a").shows("estimated gains");
-}
-
-#[test]
-fn keys_work_and_the_merged_state_shows_while_a_new_walk_is_being_followed() {
-    let mut driver = Driver::dot();
-    let session = &mut driver.press("wwv6").app.session;
-    session.go_round(Direction::Forward).unwrap();
-    session.go_round(Direction::Forward).unwrap();
-    let (hold, gate) = std::sync::mpsc::channel::<()>();
-    let task = Task::History(session.subject.clone(), session.walk.clone());
-    driver.app.errands.push(Errand { task, job: Job::start("", move || _ = gate.recv()) });
-    driver.app.handle(&Event::Key(KeyCode::Char('w').into()));
-    driver.draw().is_at("26").shows("trip 3").shows("all paths…").shows("Working this out");
-    drop(hold);
-    driver.settle();
-    driver.shows("this path").shows("from issue to wait");
-}
-
-#[test]
-fn quitting_asks_while_a_trace_is_being_recorded() {
-    let mut driver = Driver::dot();
-    let (_hold, gate) = std::sync::mpsc::channel::<()>();
-    driver.app.start(traces::RECORDING, move || Ok(gate.recv()?), |_, ()| Ok(())).unwrap();
-    driver.app.handle(&Event::Key(KeyCode::Char('q').into()));
-    driver.draw().shows("Quit before the trace is saved?");
 }
 
 #[test]

@@ -2,15 +2,13 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{Driver, LARGE, SMALL, snapshot, view_screen};
-use crate::lesson::Exercise;
-use crate::ui::lessons;
-use crate::ui::views::View;
-use crate::ui::views::start::{Offer, StartScreen};
-use crate::{lesson, samples};
+use super::{Driver, LARGE, SMALL, snapshot};
+use crate::lesson::{self, Exercise};
+use crate::ui::Opening;
+use crate::workspace::samples;
 
 fn learning(name: &str, size: (u16, u16)) -> Driver {
-    Driver::new(lessons::app(lesson::find(name).unwrap(), <_>::default()).unwrap(), size)
+    Driver::new(Opening::Lesson(lesson::find(name).unwrap()), size)
 }
 
 /// Types the edits from the posed code to the solved one, the last line first.
@@ -59,7 +57,7 @@ fn the_whole_course_is_played_through() {
             driver.press("<Enter>");
         }
     }
-    assert!(driver.shows("that was the last page").press("q").app.exit.is_some());
+    assert!(!driver.shows("that was the last page").press("q").app.is_running());
 }
 
 #[test]
@@ -75,7 +73,7 @@ fn the_why_pane_leads_to_a_lesson_and_q_leads_back() {
     let mut driver = Driver::open("tests/debugger/dot.s", LARGE);
     driver.press("wm").shows("H lesson: Scalar loads").press("H").shows("Scalar loads  page 1/");
     driver.press("Hmatrix<Enter>").shows("Matrix hazards  page 1/").press("q").is_at("13");
-    assert!(driver.app.exit.is_none() && driver.app.session.bookmarks.len() == 1);
+    assert!(driver.app.is_running() && driver.state().session.bookmarks.len() == 1);
 }
 
 #[test]
@@ -90,25 +88,28 @@ fn each_view_of_a_lesson_at_both_sizes() {
         for (name, keys) in views {
             snapshot(name, size, &learning("in-order", size).press(keys).screen());
         }
-        snapshot("start", size, &view_screen(&mut StartScreen::new(), size));
+        snapshot("start", size, &Driver::new(Opening::Start, size).screen());
     }
 }
 
 #[test]
 fn the_start_screen_opens_every_sample() {
-    let mut start = StartScreen::new();
-    assert!(matches!(start.key("Enter"), Some(Offer::Lesson(first)) if first.name == "waves"));
-    start.key("Tab");
-    for sample in samples::all() {
-        Driver::new(start.key("Enter").unwrap().app(<_>::default()).unwrap(), LARGE)
-            .shows(sample.name);
-        start.key("j");
+    let start = || Driver::new(Opening::Start, LARGE);
+    start().press("<Enter>").shows(&format!("{}  page 1/", lesson::find("waves").unwrap().title));
+    for (at, sample) in samples::all().enumerate() {
+        let keys = format!("<Tab>{}<Enter>", "j".repeat(at));
+        start().press(&keys).shows(&format!("{} · ", sample.name));
     }
+}
+
+#[test]
+fn quitting_from_a_lesson_asks_about_the_edits_behind_it() {
+    Driver::dot().press("wd:learn 1<Enter>:learn 2<Enter>:q<Enter>").shows("without writing");
 }
 
 #[test]
 fn turning_the_page_closes_the_rounds_of_the_page_before() {
     let mut driver = learning("joins", LARGE);
-    assert_eq!(driver.press(">>Gx").app.modes.len(), 2);
-    assert_eq!(driver.press("<").app.modes.len(), 1);
+    assert_eq!(driver.press(">>Gx").debugger().modes.len(), 2);
+    assert_eq!(driver.press("<").debugger().modes.len(), 1);
 }

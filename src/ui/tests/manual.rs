@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::ui::commands::COMMANDS;
-use crate::ui::keys::GROUPS;
+use crate::ui::debugger::command_line::VERBS;
+use crate::ui::debugger::keys::GROUPS;
 
 fn table(heading: &str, rows: impl Iterator<Item = (String, &'static str)>) -> String {
     let rows = rows.map(|(name, help)| format!("| {name} | {help} |\n")).join("");
@@ -19,7 +19,7 @@ fn the_manual_lists_every_key_and_command() {
         table(title, bindings.iter().map(|each| (both([each.keys, each.back]), each.help)))
     });
     let commands =
-        table("Commands", COMMANDS.iter().map(|each| (format!("`:{}`", each.usage), each.help)));
+        table("Commands", VERBS.iter().map(|each| (format!("`:{}`", each.usage), each.help)));
     let reference = keys.chain([commands]).join("\n");
     let manual = include_str!("../../../docs/debugger.md").replace("\r\n", "\n");
     assert!(manual.ends_with(&reference), "docs/debugger.md should end with:\n{reference}");

@@ -59,8 +59,8 @@ fn every_glyph_has_an_ascii_twin() {
     for (name, file, keys) in VIEWS {
         let mut driver = Driver::open(format!("tests/debugger/{file}.s"), LARGE);
         let questions = driver.press(keys).screen().matches('?').count();
-        driver.app.look.ascii = true;
-        driver.settle();
+        driver.app.context.look.ascii = true;
+        driver.draw();
         assert!(driver.screen().is_ascii());
         assert_eq!(driver.screen().matches('?').count(), questions, "{name}:\n{}", driver.screen());
     }

@@ -1,22 +1,19 @@
 //! Saving, replaying and comparing, from the keyboard.
 
-use super::{Driver, LARGE, SMALL, snapshot, view_screen};
+use super::{Driver, LARGE, SMALL, snapshot};
 use crate::trace::Trace;
-use crate::ui::player::Player;
-use crate::ui::traces;
-use crate::ui::views::View;
-use crate::ui::views::recorded::Recorded;
+use crate::ui::Opening;
+use crate::ui::screens::recorded::Recorded;
+use crate::ui::widgets::player::Player;
 
 fn saved(driver: &mut Driver) -> Trace {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("walk.ron");
-    driver.press(&format!(":record {}<Enter>", path.display())).shows("saved");
-    driver.press(&format!(":record {}<Enter>", path.display())).shows("Replace").press("n");
-    Trace::read(std::fs::read(path).unwrap()).unwrap()
+    driver.press(":record walk.ron<Enter>").shows("saved");
+    driver.press(":record walk.ron<Enter>").shows("Replace").press("n");
+    Trace::read(driver.host.text("walk.ron").into()).unwrap()
 }
 
 fn replaying(trace: &Trace, size: (u16, u16)) -> Driver {
-    Driver::new(traces::replaying(trace, Player::new(None), <_>::default()).unwrap(), size)
+    Driver::new(Opening::Trace(trace.clone().into(), None), size)
 }
 
 #[test]
@@ -26,14 +23,17 @@ fn a_replay_has_the_edits_the_walk_and_the_marks_that_were_saved() {
     let trace = saved(&mut driver);
     assert_eq!(crate::diff::Rerun::of(&trace).disagreement(), None);
     let replay = replaying(&trace, SMALL);
-    let (then, now) = (&driver.app.session, &replay.app.session);
+    let (then, now) = (&driver.state().session, &replay.state().session);
     assert!(now.walk.route().eq(then.walk.route()));
     assert_eq!(
         (&now.bookmarks, &now.breakpoints, &now.watches),
         (&then.bookmarks, &then.breakpoints, &then.watches)
     );
-    assert_eq!(now.subject.recipe.settings, then.subject.recipe.settings);
-    assert_eq!((now.subject.tally, trace.functions[0].walk.step), (then.subject.tally, then.step));
+    assert_eq!(now.snapshot.version.settings, then.snapshot.version.settings);
+    assert_eq!(
+        (now.snapshot.tally, trace.functions[0].walk.step),
+        (then.snapshot.tally, then.step)
+    );
 }
 
 #[test]
@@ -46,6 +46,24 @@ fn a_trace_needs_none_of_the_files_that_its_code_included() {
     drop(folder);
     assert_eq!(crate::diff::Rerun::of(&trace).disagreement(), None);
     replaying(&trace, SMALL).shows("global_load_dword v1");
+}
+
+#[test]
+fn a_replay_plays_by_the_clock_up_to_where_it_was_saved() {
+    let trace = saved(Driver::dot().press(":step 6<Enter>"));
+    let mut driver = Driver::new(Opening::Trace(trace.into(), Some(2)), SMALL);
+    driver.wait(499).shows("step 1/").wait(1).shows("step 2/").wait(1000).shows("step 4/");
+    driver.press(" ").wait(5000).shows("step 4/").shows("paused 2/s");
+    driver.press("+ ").wait(1000).shows("step 6/").shows("the trace was saved here");
+}
+
+#[test]
+fn a_trace_that_this_version_disagrees_with_leads_to_the_differences_and_the_debugger() {
+    let mut trace = saved(&mut Driver::dot());
+    trace.functions[0].decisions.pop();
+    let mut driver = replaying(&trace, SMALL);
+    driver.shows("Code as recorded").press("D").shows("Enter back").press("q<Enter>w").is_at("13");
+    assert!(!driver.press("q").shows("Code as recorded").press("q").app.is_running());
 }
 
 #[test]
@@ -65,12 +83,11 @@ fn each_view_of_a_trace_at_both_sizes() {
         let fresh = saved(Driver::open("tests/traces/prefetch.s", size).press("wwMa note<Enter>"));
         snapshot("replay", size, &replaying(&fresh, size).press("ww").screen());
         let verdict = "This version would decide otherwise.".into();
-        let mut view = Recorded::new(&trace, 0, verdict, Player::new(None));
-        assert_eq!([view.key("w"), view.key("w")], [None; 2]);
-        snapshot("recorded", size, &view_screen(&mut view, size));
-        for (width, height) in [(0, 0), (40, 10), (71, 11), (72, 16)] {
-            view_screen(&mut view, (width, height));
-        }
+        let (mut driver, player) =
+            (Driver::new(Opening::Start, size), Player::new(None, <_>::default()));
+        driver.app.top = Box::new(Recorded::new(trace.clone().into(), verdict, None, player));
+        snapshot("recorded", size, &driver.press("ww").screen());
+        [(0, 0), (40, 10), (71, 11), (72, 16)].into_iter().for_each(|size| driver.resize(size));
         let mut driver = Driver::open("tests/debugger/dot.s", size);
         snapshot(
             "diff",

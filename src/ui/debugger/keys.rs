@@ -1,0 +1,189 @@
+//! The one table of keys. The help, the footer and docs/debugger.md are made from it.
+
+use super::command::{Browse, Command, List, Mark, Move, Prompt};
+use super::layout::Pane;
+use crate::timeline::Direction;
+use crate::workspace::Edit;
+
+pub(crate) struct Binding {
+    /// As `Key::name` spells them, with spaces between alternatives.
+    pub keys: &'static str,
+    /// The keys that do the same the other way.
+    pub back: &'static str,
+    pub help: &'static str,
+    /// What the footer calls it, if it belongs there.
+    pub hint: Option<&'static str>,
+    action: Action,
+}
+
+enum Action {
+    Plain(Command),
+    Directed(fn(Direction) -> Command),
+    /// The app takes it, on every screen.
+    Global,
+}
+
+const fn key(keys: &'static str, help: &'static str, command: Command) -> Binding {
+    Binding { keys, back: "", help, hint: None, action: Action::Plain(command) }
+}
+
+const fn pair(
+    keys: &'static str,
+    back: &'static str,
+    help: &'static str,
+    command: fn(Direction) -> Command,
+) -> Binding {
+    Binding { keys, back, help, hint: None, action: Action::Directed(command) }
+}
+
+const fn pane(keys: &'static str, help: &'static str, pane: Pane) -> Binding {
+    key(keys, help, Command::Browse(Browse::Show(pane)))
+}
+
+const fn global(keys: &'static str, help: &'static str) -> Binding {
+    Binding { keys, back: "", help, hint: None, action: Action::Global }
+}
+
+pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
+    ("Stepping", STEPPING),
+    ("Looking around", LOOKING),
+    ("Panes", PANES),
+    ("Marks", MARKS),
+    ("What if", WHAT_IF),
+    ("Traces and lessons", TRACES),
+    ("The program", PROGRAM),
+];
+
+const STEPPING: &[Binding] = &[
+    pair("s", "S", "step forward, back", |way| Command::Move(Move::Step(way))).hinted("step"),
+    pair("w", "W", "next, previous wait or NOP", |way| Command::Move(Move::ToWait(way)))
+        .hinted("wait"),
+    pair("b", "B", "next, previous block", |way| Command::Move(Move::ToBlock(way))),
+    pair("f", "F", "next, previous finding", |way| Command::Move(Move::ToFinding(way))),
+    pair(">", "<", "the worst stall, then the next worst; back", |way| {
+        Command::Move(Move::ToWorst(way))
+    }),
+    pair("c", "C", "run on, back to a breakpoint or watch", |way| Command::Move(Move::ToStop(way))),
+    pair("r", "R", "this line on the loop's next, previous trip", |way| {
+        Command::Move(Move::ToOtherTrip(way))
+    }),
+    key("t", "take the other way at the next branch", Command::OtherWay),
+    key("Space", "run to the cursor", Command::Move(Move::JumpToCursor)),
+    key("v", "show the state of all paths, or of this one", Command::Browse(Browse::SwitchPaths)),
+    key("x", "step through the rounds of the fixed point", Command::Rounds),
+];
+
+const LOOKING: &[Binding] = &[
+    key("Enter", "go to the cause, or to what a pane's line names", Command::Enter).hinted("cause"),
+    pair("]", "[", "on to the consumer, back to the producer", |way| {
+        Command::Move(Move::AlongDependency(way))
+    }),
+    key("Esc Backspace", "go back from a jump; cancel", Command::Back),
+    pair("j Down", "k Up", "cursor down, up", |way| Command::Browse(Browse::Line(way))),
+    pair("PgDn", "PgUp", "a page down, up", |way| Command::Browse(Browse::Page(way))),
+    pair("Ctrl-d", "Ctrl-u", "half a page down, up", |way| Command::Browse(Browse::HalfPage(way))),
+    pair("G End", "g Home", "to the bottom, top", |way| Command::Browse(Browse::Edge(way))),
+    pair("l Right", "h Left", "scroll the code right, left", |way| {
+        Command::Browse(Browse::Pan(way))
+    }),
+    key(".", "bring the cursor back to the current step", Command::Browse(Browse::CursorToStep)),
+    key("/", "search", Command::Search),
+    pair("n", "N", "next, previous match", |way| Command::Browse(Browse::Match(way))),
+    key("L", "list all waits, NOPs and findings", Command::List(List::Decisions)).hinted("list"),
+    key("o", "open another function", Command::List(List::Functions)),
+];
+
+const PANES: &[Binding] = &[
+    pane("1", "code", Pane::Code),
+    pane("2", "counters as queues, and open hazard windows", Pane::Counters),
+    pane("3", "register scores", Pane::Registers),
+    pane("4", "blocks and loops", Pane::Blocks),
+    pane("5", "why: the line under the cursor, explained", Pane::Why),
+    pane("6", "timeline: each operation's life as a bar", Pane::Timeline),
+    pane("7", "join: what each predecessor brings", Pane::Join),
+    pane("8", "the source that was compiled", Pane::Source),
+    pane("9", "costs: the stalls, the worst first", Pane::Costs),
+    pane("a", "advice: what would make them cheaper", Pane::Advice),
+    pane("P", "the policies side by side", Pane::Compare),
+    pane("O", "occupancy: the waves that hide a stall", Pane::Occupancy),
+    pair("Tab", "Shift-Tab", "focus the next, previous pane", |way| {
+        Command::Browse(Browse::Focus(way))
+    }),
+    key("z", "zoom the focused pane", Command::Browse(Browse::Zoom)),
+];
+
+const MARKS: &[Binding] = &[
+    key("*", "set or clear a breakpoint", Command::Mark(Mark::Breakpoint)),
+    key("=", "watch a register or counter", Command::Prompt(Prompt::Watch)),
+    key("m", "set or clear a bookmark", Command::Mark(Mark::Bookmark)),
+    key("M", "write a note on this line", Command::Prompt(Prompt::Note)),
+    key("'", "list bookmarks and breakpoints", Command::List(List::Marks)),
+];
+
+const WHAT_IF: &[Binding] = &[
+    key("d", "delete this instruction", Command::Edit(Edit::Delete)).hinted("delete"),
+    key("e", "edit this instruction", Command::Prompt(Prompt::Edit)),
+    key("i", "insert an instruction before this one", Command::Prompt(Prompt::Insert)),
+    pair("J", "K", "move this instruction down, up", |way| Command::Edit(Edit::Move(way))),
+    pair("u", "U Ctrl-r", "undo, redo", |way| match way {
+        Direction::Forward => Command::Undo,
+        Direction::Back => Command::Redo,
+    }),
+    key("p", "switch the policy", Command::List(List::Policies)),
+    key("T", "switch the target", Command::List(List::Targets)),
+];
+
+const TRACES: &[Binding] = &[
+    key("Ctrl-s", "save a trace, with this walk and its marks", Command::Prompt(Prompt::Record)),
+    key("D", "show which waits your changes have changed", Command::Diff(String::new())),
+    key("H", "the lesson on this line's rule, or all lessons", Command::OfferLesson),
+];
+
+const PROGRAM: &[Binding] = &[
+    key(":", "type a command; Tab completes it", Command::Prompt(Prompt::Empty)),
+    key("y", "copy the explanation", Command::Copy),
+    global("Ctrl-l", "redraw"),
+    global("Ctrl-z", "suspend"),
+    key("? F1", "help", Command::Help).hinted("help"),
+    key("q", "quit", Command::Quit { force: false }).hinted("quit"),
+    global("Ctrl-c", "quit at once, whatever is open or edited"),
+];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(|(_, bindings)| *bindings)
+}
+
+impl Binding {
+    const fn hinted(mut self, hint: &'static str) -> Self {
+        self.hint = Some(hint);
+        self
+    }
+
+    /// The main key, or pair of keys, as in `s/S`.
+    pub fn label(&self) -> String {
+        let main =
+            [self.keys, self.back].into_iter().filter_map(|keys| keys.split_whitespace().next());
+        main.collect::<Vec<_>>().join("/")
+    }
+
+    pub fn pane(&self) -> Option<Pane> {
+        match self.action {
+            Action::Plain(Command::Browse(Browse::Show(pane))) => Some(pane),
+            _ => None,
+        }
+    }
+}
+
+/// What this key is bound to.
+pub(super) fn command(key: &str) -> Command {
+    let has = |keys: &str| keys.split_whitespace().any(|each| each == key);
+    let binding = all().find(|binding| has(binding.keys) || has(binding.back));
+    match binding.map(|binding| (&binding.action, has(binding.keys))) {
+        Some((Action::Plain(command), _)) => command.clone(),
+        Some((Action::Directed(command), true)) => command(Direction::Forward),
+        Some((Action::Directed(command), false)) => command(Direction::Back),
+        Some((Action::Global, _)) | None => {
+            Command::Warn(format!("{key} does nothing here; ? lists the keys"))
+        }
+    }
+}

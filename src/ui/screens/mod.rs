@@ -1,0 +1,7 @@
+//! The screens beside the debugger, and the ways into it.
+
+pub(super) mod diff;
+mod loading;
+pub(super) mod open;
+pub(super) mod recorded;
+pub(super) mod start;
