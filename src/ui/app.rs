@@ -13,7 +13,7 @@ use super::screens::diff::DiffScreen;
 use super::screens::start::StartScreen;
 use super::screens::{open, recorded};
 use super::theme::Look;
-use super::widgets::canvas::Canvas;
+use super::widgets::Canvas;
 use crate::diff::Diff;
 use crate::lesson::Lesson;
 use crate::trace::Trace;

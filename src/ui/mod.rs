@@ -17,4 +17,4 @@ pub(crate) use self::app::{App, Opening};
 pub(crate) use self::event::{Code, Event, Key, Modifier, Mouse, MouseAction};
 pub(crate) use self::screen::Request;
 pub(crate) use self::theme::{Look, Theme};
-pub(crate) use self::widgets::player::FASTEST;
+pub(crate) use self::widgets::FASTEST;

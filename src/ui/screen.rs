@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::event::{Key, Mouse};
 use super::theme::Look;
-use super::widgets::canvas::Canvas;
+use super::widgets::Canvas;
 use crate::workspace::Host;
 
 /// Something that only the front end can do.

@@ -12,8 +12,7 @@ use super::{keys, panes};
 use crate::explain::words::counted;
 use crate::ir::file_name;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Canvas, Entry};
 
 /// It changes only where the panes are, and how far they are scrolled.
 pub(super) fn draw(canvas: &mut Canvas<'_>, state: &mut State, modes: &mut [Box<dyn Mode>]) {

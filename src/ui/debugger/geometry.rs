@@ -3,7 +3,7 @@
 use crate::flow::BlockId;
 use crate::isa::File;
 use crate::model::occupancy::registers_named;
-use crate::ui::widgets::arrows::{Arrow, Gutter};
+use crate::ui::widgets::{Arrow, Gutter};
 use crate::workspace::Snapshot;
 
 pub(crate) struct Geometry {

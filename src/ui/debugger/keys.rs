@@ -1,5 +1,6 @@
 //! The one table of keys. The help, the footer and docs/debugger.md are made from it.
 
+use self::Action::{Browses, Edits, Either, Moves};
 use super::command::{Browse, Command, List, Mark, Move, Prompt};
 use super::layout::Pane;
 use crate::timeline::Direction;
@@ -18,7 +19,11 @@ pub(crate) struct Binding {
 
 enum Action {
     Plain(Command),
-    Directed(fn(Direction) -> Command),
+    /// Forward for its keys, and back for the others.
+    Moves(fn(Direction) -> Move),
+    Browses(fn(Direction) -> Browse),
+    Edits(fn(Direction) -> Edit),
+    Either(Command, Command),
     /// The app takes it, on every screen.
     Global,
 }
@@ -31,9 +36,9 @@ const fn pair(
     keys: &'static str,
     back: &'static str,
     help: &'static str,
-    command: fn(Direction) -> Command,
+    action: Action,
 ) -> Binding {
-    Binding { keys, back, help, hint: None, action: Action::Directed(command) }
+    Binding { keys, back, help, hint: None, action }
 }
 
 const fn pane(keys: &'static str, help: &'static str, pane: Pane) -> Binding {
@@ -55,18 +60,13 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
 ];
 
 const STEPPING: &[Binding] = &[
-    pair("s", "S", "step forward, back", |way| Command::Move(Move::Step(way))).hinted("step"),
-    pair("w", "W", "next, previous wait or NOP", |way| Command::Move(Move::ToWait(way)))
-        .hinted("wait"),
-    pair("b", "B", "next, previous block", |way| Command::Move(Move::ToBlock(way))),
-    pair("f", "F", "next, previous finding", |way| Command::Move(Move::ToFinding(way))),
-    pair(">", "<", "the worst stall, then the next worst; back", |way| {
-        Command::Move(Move::ToWorst(way))
-    }),
-    pair("c", "C", "run on, back to a breakpoint or watch", |way| Command::Move(Move::ToStop(way))),
-    pair("r", "R", "this line on the loop's next, previous trip", |way| {
-        Command::Move(Move::ToOtherTrip(way))
-    }),
+    pair("s", "S", "step forward, back", Moves(Move::Step)).hinted("step"),
+    pair("w", "W", "next, previous wait or NOP", Moves(Move::ToWait)).hinted("wait"),
+    pair("b", "B", "next, previous block", Moves(Move::ToBlock)),
+    pair("f", "F", "next, previous finding", Moves(Move::ToFinding)),
+    pair(">", "<", "the worst stall, then the next worst; back", Moves(Move::ToWorst)),
+    pair("c", "C", "run on, back to a breakpoint or watch", Moves(Move::ToStop)),
+    pair("r", "R", "this line on the loop's next, previous trip", Moves(Move::ToOtherTrip)),
     key("t", "take the other way at the next branch", Command::OtherWay),
     key("Space", "run to the cursor", Command::Move(Move::JumpToCursor)),
     key("v", "show the state of all paths, or of this one", Command::Browse(Browse::SwitchPaths)),
@@ -75,20 +75,16 @@ const STEPPING: &[Binding] = &[
 
 const LOOKING: &[Binding] = &[
     key("Enter", "go to the cause, or to what a pane's line names", Command::Enter).hinted("cause"),
-    pair("]", "[", "on to the consumer, back to the producer", |way| {
-        Command::Move(Move::AlongDependency(way))
-    }),
+    pair("]", "[", "on to the consumer, back to the producer", Moves(Move::AlongDependency)),
     key("Esc Backspace", "go back from a jump; cancel", Command::Back),
-    pair("j Down", "k Up", "cursor down, up", |way| Command::Browse(Browse::Line(way))),
-    pair("PgDn", "PgUp", "a page down, up", |way| Command::Browse(Browse::Page(way))),
-    pair("Ctrl-d", "Ctrl-u", "half a page down, up", |way| Command::Browse(Browse::HalfPage(way))),
-    pair("G End", "g Home", "to the bottom, top", |way| Command::Browse(Browse::Edge(way))),
-    pair("l Right", "h Left", "scroll the code right, left", |way| {
-        Command::Browse(Browse::Pan(way))
-    }),
+    pair("j Down", "k Up", "cursor down, up", Browses(Browse::Line)),
+    pair("PgDn", "PgUp", "a page down, up", Browses(Browse::Page)),
+    pair("Ctrl-d", "Ctrl-u", "half a page down, up", Browses(Browse::HalfPage)),
+    pair("G End", "g Home", "to the bottom, top", Browses(Browse::Edge)),
+    pair("l Right", "h Left", "scroll the code right, left", Browses(Browse::Pan)),
     key(".", "bring the cursor back to the current step", Command::Browse(Browse::CursorToStep)),
     key("/", "search", Command::Search),
-    pair("n", "N", "next, previous match", |way| Command::Browse(Browse::Match(way))),
+    pair("n", "N", "next, previous match", Browses(Browse::Match)),
     key("L", "list all waits, NOPs and findings", Command::List(List::Decisions)).hinted("list"),
     key("o", "open another function", Command::List(List::Functions)),
 ];
@@ -106,9 +102,7 @@ const PANES: &[Binding] = &[
     pane("a", "advice: what would make them cheaper", Pane::Advice),
     pane("P", "the policies side by side", Pane::Compare),
     pane("O", "occupancy: the waves that hide a stall", Pane::Occupancy),
-    pair("Tab", "Shift-Tab", "focus the next, previous pane", |way| {
-        Command::Browse(Browse::Focus(way))
-    }),
+    pair("Tab", "Shift-Tab", "focus the next, previous pane", Browses(Browse::Focus)),
     key("z", "zoom the focused pane", Command::Browse(Browse::Zoom)),
 ];
 
@@ -124,11 +118,8 @@ const WHAT_IF: &[Binding] = &[
     key("d", "delete this instruction", Command::Edit(Edit::Delete)).hinted("delete"),
     key("e", "edit this instruction", Command::Prompt(Prompt::Edit)),
     key("i", "insert an instruction before this one", Command::Prompt(Prompt::Insert)),
-    pair("J", "K", "move this instruction down, up", |way| Command::Edit(Edit::Move(way))),
-    pair("u", "U Ctrl-r", "undo, redo", |way| match way {
-        Direction::Forward => Command::Undo,
-        Direction::Back => Command::Redo,
-    }),
+    pair("J", "K", "move this instruction down, up", Edits(Edit::Move)),
+    pair("u", "U Ctrl-r", "undo, redo", Either(Command::Undo, Command::Redo)),
     key("p", "switch the policy", Command::List(List::Policies)),
     key("T", "switch the target", Command::List(List::Targets)),
 ];
@@ -177,12 +168,15 @@ impl Binding {
 /// What this key is bound to.
 pub(super) fn command(key: &str) -> Command {
     let has = |keys: &str| keys.split_whitespace().any(|each| each == key);
-    let binding = all().find(|binding| has(binding.keys) || has(binding.back));
-    match binding.map(|binding| (&binding.action, has(binding.keys))) {
-        Some((Action::Plain(command), _)) => command.clone(),
-        Some((Action::Directed(command), true)) => command(Direction::Forward),
-        Some((Action::Directed(command), false)) => command(Direction::Back),
-        Some((Action::Global, _)) | None => {
+    let way =
+        if all().any(|binding| has(binding.back)) { Direction::Back } else { Direction::Forward };
+    match all().find(|binding| has(binding.keys) || has(binding.back)).map(|it| &it.action) {
+        Some(Moves(command)) => Command::Move(command(way)),
+        Some(Browses(command)) => Command::Browse(command(way)),
+        Some(Edits(edit)) => Command::Edit(edit(way)),
+        Some(Either(_, back)) if way == Direction::Back => back.clone(),
+        Some(Action::Plain(command) | Either(command, _)) => command.clone(),
+        Some(Action::Global) | None => {
             Command::Warn(format!("{key} does nothing here; ? lists the keys"))
         }
     }

@@ -5,7 +5,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{self, Position, Rect};
 
 use crate::timeline::Direction;
-use crate::ui::widgets::viewport::Viewport;
+use crate::ui::widgets::Viewport;
 
 /// Where several share a home, the earlier ones are shown first. The name is the title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enum)]

@@ -7,8 +7,7 @@ use crate::ir::{Instruction, Synthetic};
 use crate::isa::WaitForm;
 use crate::timeline::RowId;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::Entry;
-use crate::ui::widgets::syntax;
+use crate::ui::widgets::{Entry, syntax};
 use crate::workspace::{Snapshot, spelling};
 
 pub(super) fn coloured(snapshot: &Snapshot, row: RowId) -> Entry {

@@ -40,7 +40,7 @@ pub(crate) enum Finished {
     Revision(Revision, Box<Session>),
     Rounds(Rounds),
     Diff(Diff),
-    Wave(Walk, Recording),
+    Wave(Arc<Walk>, Recording),
     /// The job does not write it, so that quitting can never leave half of a file.
     Trace(PathBuf, String),
 }

@@ -7,7 +7,7 @@ use crate::flow::InstrId;
 use crate::isa::Target;
 use crate::timeline::{History, Row, RowId, State};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::Entry;
 use crate::workspace::Snapshot;
 
 /// A state to show, and the one to mark its changes against.

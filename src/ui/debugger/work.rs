@@ -70,7 +70,7 @@ pub(super) fn follow_wave(state: &mut State, name: String) -> Result<()> {
     let snapshot = state.session.snapshot.clone();
     state.start("reading the wave", move |host, _| {
         let (walk, recording) = Recording::read(host, &snapshot, &name)?;
-        Ok(Finished::Wave(walk, recording))
+        Ok(Finished::Wave(walk.into(), recording))
     })
 }
 

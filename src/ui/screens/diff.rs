@@ -8,8 +8,7 @@ use super::open;
 use crate::diff::Diff;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::screen::{Context, Screen, Transition};
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::diff::DiffView;
+use crate::ui::widgets::{Canvas, DiffView};
 use crate::workspace::{Launch, Start};
 
 pub(in crate::ui) struct DiffScreen {

@@ -7,8 +7,7 @@ use anyhow::Result;
 
 use crate::ui::event::{Code, Key};
 use crate::ui::screen::{Context, Screen, Transition};
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Canvas, Entry};
 use crate::workspace::{Host, Job, Token};
 
 type Then<T> = fn(&Arc<dyn Host>, T) -> Box<dyn Screen>;

@@ -11,9 +11,7 @@ use crate::ui::debugger::Debugger;
 use crate::ui::event::Key;
 use crate::ui::screen::{Context, Screen, Transition};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::picker::{Answer, Picker};
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Answer, Canvas, Entry, Picker};
 use crate::workspace::{Host, Launch};
 
 enum Read {

@@ -15,11 +15,7 @@ use crate::ui::debugger::Debugger;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::screen::{Context, Screen, Transition};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::player::Player;
-use crate::ui::widgets::recorded::{areas, numbered};
-use crate::ui::widgets::sheet::{Entry, Sheet};
-use crate::ui::widgets::viewport::Viewport;
+use crate::ui::widgets::{Canvas, Entry, Player, Sheet, Viewport, areas, numbered};
 use crate::workspace::{Host, Token, traces};
 
 pub(in crate::ui) struct Recorded {

@@ -11,9 +11,7 @@ use crate::ui::debugger::lesson_entries;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::screen::{Context, Screen, Transition};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::{Entry, Sheet};
-use crate::ui::widgets::viewport::Viewport;
+use crate::ui::widgets::{Canvas, Entry, Sheet, Viewport};
 use crate::workspace::Launch;
 use crate::workspace::samples::{self, Sample};
 

@@ -4,7 +4,7 @@ use super::{Driver, LARGE, SMALL, snapshot};
 use crate::trace::Trace;
 use crate::ui::Opening;
 use crate::ui::screens::recorded::Recorded;
-use crate::ui::widgets::player::Player;
+use crate::ui::widgets::Player;
 
 fn saved(driver: &mut Driver) -> Trace {
     driver.press(":record walk.ron<Enter>").shows("saved");

@@ -9,8 +9,7 @@ use crate::ui::debugger::command::Command;
 use crate::ui::debugger::state::State;
 use crate::ui::event::{Code, Key};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Canvas, Entry};
 
 pub(crate) struct Confirm {
     question: String,

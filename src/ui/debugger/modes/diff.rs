@@ -8,8 +8,7 @@ use crate::timeline::RowId;
 use crate::ui::debugger::command::{Command, Move};
 use crate::ui::debugger::state::State;
 use crate::ui::event::{Key, Mouse};
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::diff::{DiffView, SideRow};
+use crate::ui::widgets::{Canvas, DiffView, SideRow};
 
 pub(crate) struct DiffMode(DiffView);
 

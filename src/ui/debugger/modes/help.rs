@@ -9,9 +9,7 @@ use crate::ui::debugger::keys;
 use crate::ui::debugger::state::State;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::{Entry, Sheet};
-use crate::ui::widgets::viewport::Viewport;
+use crate::ui::widgets::{Canvas, Entry, Sheet, Viewport};
 
 const COLUMN: usize = 66;
 const KEY_WIDTH: usize = 16;

@@ -13,8 +13,7 @@ use crate::ui::debugger::layout::Pane;
 use crate::ui::debugger::state::State;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Canvas, Entry};
 use crate::workspace::{Host, Snapshot};
 
 /// Longer lines are hard to read.

@@ -17,9 +17,7 @@ use crate::ui::debugger::session::Session;
 use crate::ui::debugger::state::State;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::picker::{Answer, Picker};
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Answer, Canvas, Entry, Picker};
 use crate::workspace::{Edit, Snapshot};
 
 /// A picker with a command for each of its entries.

@@ -1,79 +1,21 @@
 //! What lies over the panes or beneath them and takes the keys for a while. Modes form a stack.
 
-pub(super) mod confirm;
-pub(super) mod diff;
-pub(super) mod help;
-pub(super) mod lesson;
-pub(super) mod lists;
-pub(super) mod prompt;
-pub(super) mod replay;
-pub(super) mod rounds;
+mod confirm;
+mod diff;
+mod help;
+mod lesson;
+mod lists;
+mod mode;
+mod prompt;
+mod replay;
+mod rounds;
 
-use ratatui::layout::{Rect, Size};
-
-use super::command::Command;
-use super::state::State;
-use super::view::Moment;
-use crate::ui::event::{Key, Mouse};
-use crate::ui::widgets::canvas::Canvas;
-
-/// What becomes of a mode, and what the debugger is to do then.
-pub(crate) enum Reply {
-    Stay(Vec<Command>),
-    Close(Vec<Command>),
-    /// The mode stays, and the event goes to whatever is below it.
-    Pass,
-}
-
-impl Reply {
-    const STAY: Self = Self::Stay(Vec::new());
-    const CLOSE: Self = Self::Close(Vec::new());
-}
-
-pub(crate) trait Mode: Send {
-    /// `dock` is the strip below the panes, for a mode that has asked for one.
-    fn draw(&mut self, canvas: &mut Canvas<'_>, state: &State, dock: Rect);
-
-    fn key(&mut self, key: Key, state: &State) -> Reply;
-
-    /// Keys and what they do, for the footer.
-    fn hints(&self) -> &[(&'static str, &'static str)] {
-        &[]
-    }
-
-    fn point(&mut self, _: Mouse) -> Reply {
-        Reply::STAY
-    }
-
-    /// Called many times a second on the topmost mode.
-    fn tick(&mut self, _: &State) -> Reply {
-        Reply::Pass
-    }
-
-    /// Called before each frame is laid out.
-    fn observe(&mut self, _: &State) {}
-
-    /// The height of its strip below the panes; 0 for a mode that lies over them.
-    fn docked_height(&self, _screen: Size) -> u16 {
-        0
-    }
-
-    /// A state for the panes to show in place of the current step's.
-    fn moment(&self) -> Option<Moment> {
-        None
-    }
-
-    /// Whether pasted text is typed into it.
-    fn takes_text(&self) -> bool {
-        false
-    }
-
-    /// False for a mode that holds rows or instructions, which a new analysis numbers anew.
-    fn outlives_analysis(&self) -> bool {
-        true
-    }
-}
-
-pub(super) fn moment(modes: &[Box<dyn Mode>]) -> Option<Moment> {
-    modes.iter().rev().find_map(|mode| mode.moment())
-}
+pub(super) use self::confirm::Confirm;
+pub(super) use self::diff::DiffMode;
+pub(super) use self::help::Help;
+pub(super) use self::lesson::LessonMode;
+pub(crate) use self::lists::{lesson_entries, menu};
+pub(super) use self::mode::{Mode, Reply, moment};
+pub(super) use self::prompt::{CommandLine, Search};
+pub(super) use self::replay::Replay;
+pub(super) use self::rounds::RoundsMode;

@@ -13,8 +13,7 @@ use crate::ui::debugger::command_line;
 use crate::ui::debugger::session::Session;
 use crate::ui::debugger::state::State;
 use crate::ui::event::Key;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::text_input::TextInput;
+use crate::ui::widgets::{Canvas, TextInput};
 use crate::workspace::Edit;
 
 pub(crate) struct CommandLine {

@@ -6,9 +6,7 @@ use super::{Mode, Reply};
 use crate::ui::debugger::command::{Command, Move};
 use crate::ui::debugger::state::State;
 use crate::ui::event::{Key, Mouse};
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::player::Player;
-use crate::ui::widgets::sheet::Entry;
+use crate::ui::widgets::{Canvas, Entry, Player};
 
 pub(crate) struct Replay {
     pub player: Player,

@@ -12,9 +12,7 @@ use crate::ui::debugger::state::State;
 use crate::ui::debugger::view::Moment;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::theme::Ink;
-use crate::ui::widgets::canvas::Canvas;
-use crate::ui::widgets::sheet::{Entry, Sheet};
-use crate::ui::widgets::viewport::Viewport;
+use crate::ui::widgets::{Canvas, Entry, Sheet, Viewport};
 
 /// More registers than this are counted rather than named.
 const MOST_NAMED: usize = 4;

@@ -1,10 +1,10 @@
 //! What would make the costliest waits cheaper.
 
+use super::View;
 use crate::explain::cost::share;
 use crate::explain::words::counted;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let snapshot = view.snapshot;

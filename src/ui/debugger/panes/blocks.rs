@@ -1,9 +1,9 @@
 //! The control flow: blocks in layout order, indented by loop depth, with their branches as arrows.
 
+use super::View;
 use crate::flow::BlockId;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let (snapshot, function) = (view.snapshot, view.snapshot.function());

@@ -1,11 +1,11 @@
 //! The listing: branch arrows, line numbers, the cursor's dependency, the code, and a margin.
 
+use super::View;
 use crate::timeline::{Row, RowId};
 use crate::ui::debugger::badge::Badge;
 use crate::ui::debugger::listing::coloured;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 use crate::workspace::Link;
 
 /// With less room than this, the margin keeps to a glyph.

@@ -1,10 +1,10 @@
 //! The policies side by side, and where each differs from the one in use.
 
+use super::View;
 use crate::explain::comparison::Difference;
 use crate::explain::cost::whole;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let snapshot = view.snapshot;

@@ -1,14 +1,14 @@
 //! The waits by what they cost, the worst first; and the same as heat beside the code.
 
+use super::View;
 use crate::explain::Explainer;
 use crate::explain::cost::{share, time, trips, whole};
 use crate::explain::words::counted;
 use crate::flow::InstrId;
 use crate::timeline::RowId;
 use crate::ui::debugger::listing::coloured;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 /// From this part of all lost cycles on, a row has this glyph and ink.
 const HEAT: [(f64, &str, Ink); 4] = [

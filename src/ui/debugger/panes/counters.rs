@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::View;
 use crate::isa::Counter;
 use crate::timeline::{Pending, Retirement};
 use crate::ui::debugger::layout::Pane;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 /// The fewest lines that a folded queue gets.
 const SHORTEST: usize = 3;

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use super::View;
 use crate::isa::Counter;
 use crate::timeline::State;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 const COLUMN: usize = 14;
 

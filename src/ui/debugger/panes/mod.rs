@@ -19,7 +19,7 @@ use ratatui::layout::Size;
 use super::command::{Browse, Command, Move};
 use super::layout::Pane;
 use super::view::View;
-use crate::ui::widgets::sheet::Sheet;
+use crate::ui::widgets::Sheet;
 
 pub(super) fn sheet<'a>(pane: Pane, view: &'a View<'a>, size: Size) -> Sheet<'a> {
     let (width, height) = (size.width.into(), size.height.into());

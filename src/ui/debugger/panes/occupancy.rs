@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
+use super::View;
 use crate::explain::occupancy::{headline, resources, sentences};
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let occupancy = &view.snapshot.costs.occupancy;

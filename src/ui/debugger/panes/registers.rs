@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::View;
 use crate::flow::InstrId;
 use crate::isa::{Counter, Register};
 use crate::timeline::State;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 const LABEL_WIDTH: usize = 5;
 

@@ -1,9 +1,9 @@
 //! The program that was compiled, at the line that the cursor's instruction came from.
 
+use super::View;
 use crate::ir::SourceLine;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let (snapshot, cursor) = (view.snapshot, view.session.cursor);

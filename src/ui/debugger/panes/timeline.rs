@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::View;
 use crate::timeline::{Life, Retirement};
 use crate::ui::debugger::listing::coloured;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 
 const TAIL_WIDTH: usize = 12;
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::View;
 use crate::engine::Severity;
 use crate::explain::words::{capitalised, counted};
 use crate::explain::{Diagnosis, Kind, instruction};
@@ -10,9 +11,8 @@ use crate::report::printable;
 use crate::timeline::{Row, RowId};
 use crate::ui::debugger::badge::Badge;
 use crate::ui::debugger::listing::coloured;
-use crate::ui::debugger::view::View;
 use crate::ui::theme::Ink;
-use crate::ui::widgets::sheet::{Entry, Sheet};
+use crate::ui::widgets::{Entry, Sheet};
 use crate::workspace::Link;
 
 /// Longer lines are hard to read.
