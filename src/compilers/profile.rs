@@ -1,4 +1,4 @@
-//! All that the passes need to know of whom they stand in for.
+//! A compiler's habits, as data that steers the passes.
 
 use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};

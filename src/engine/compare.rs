@@ -31,7 +31,7 @@ pub(crate) fn compare(function: &Function, settings: Settings) -> Vec<Outcome<'_
     let policies = Policy::all().iter().copied();
     let rebuilt = policies
         .filter(|policy| policy.refusal(&function.target).is_none())
-        .map(|policy| (Some(policy), stages.analysis(policy)));
+        .map(|policy| (Some(policy), stages.judged(policy)));
     (written.map(|analysis| (None, analysis)).into_iter().chain(rebuilt))
         .map(|(policy, analysis)| Outcome {
             policy,
@@ -105,5 +105,33 @@ impl Outcome<'_> {
         let depctrs = all.clone().filter_map(|each| Some(each.depctr()?.bits())).collect();
         let others = all.filter(|each| each.wait_form().is_none());
         (waits.effective(target), depctrs, others.map(|each| each.wait_states()).sum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::{Options, from_bytes};
+
+    fn tallies(target: &str, text: &str) -> Vec<(u32, u32)> {
+        let options = Options { target: Some(target.into()), ..Options::default() };
+        let program =
+            from_bytes("k.s", text.replace('|', "\n").as_bytes(), &options).unwrap().program;
+        compare(&program.functions[0], Settings::default()).iter().map(Outcome::tally).collect()
+    }
+
+    #[test]
+    fn a_wait_may_be_needed_for_an_inserted_cure() {
+        let text = "global_load_dword v1, v0, s[0:1]|v_cmpx_eq_u32 v3, v4|s_waitcnt vmcnt(0)|\
+                    v_permlane16_b32 v2, v1, s0, s1|s_endpgm";
+        // The second wait, which the last two policies lack, is for the write to EXEC.
+        assert_eq!(tallies("gfx1010", text), [2, 2, 2, 2, 1, 1].map(|waits| (waits, 0)));
+    }
+
+    #[test]
+    fn a_loop_that_nothing_enters_has_a_fixed_point() {
+        let text = "s_endpgm|.Lx:|v_mov_b32 v0, s0|s_mov_b32 s4, 0|v_mov_b32 v0, s2|s_mov_b32 s6, 0|\
+                    v_mov_b32 v0, s4|s_mov_b32 s2, 0|v_mov_b32 v0, s6|s_branch .Lx";
+        assert!(tallies("gfx1200", text).iter().all(|(waits, _)| *waits > 0));
     }
 }

@@ -1,5 +1,5 @@
 //! The engine. It reads a function and returns edits, each with its reason, and never changes its
-//! input. It knows nothing of text, files or the terminal. `stages.rs` shows the whole way.
+//! input. It knows nothing of files or the terminal. `stages.rs` shows the whole way.
 
 pub(crate) mod advice;
 pub(crate) mod compare;

@@ -1,15 +1,17 @@
 //! The way from a function to its edits and findings.
 //!
 //! ```text
-//! as written   in flight ─► missing waits        missing fixes
-//!                                │                     │
-//! by policy    waits ─► hazards ─► relaxed             │      `insert` stops here
-//!                                │                     │
-//!              in flight ─► judgements ─► weaknesses ─► findings
+//! as written    in flight ─► missing waits ─► unguarded
+//!                 ┌──────────────────────────────┘
+//! `insertion`   waits ─► hazards ─► relaxed                       `insert` stops here
+//!                                      │
+//! `judged`      in flight ─► judgements                           `compare` stops here
+//!                                │
+//! `reviewed`    missing fixes ─► weaknesses ─► findings
 //! ```
 //!
-//! The stages of the code as written hold for every policy. Each is worked out when it is first
-//! asked for, and only once.
+//! The stages of the first row hold for every policy. Each of them is worked out once, when it is
+//! first asked for.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -48,7 +50,7 @@ pub(crate) fn insert(function: &Function, settings: Settings) -> Draft<'_> {
 }
 
 pub(crate) fn analyse(function: &Function, settings: Settings) -> Analysis<'_> {
-    Stages::new(Draft::new(function), settings).analysis(settings.policy)
+    Stages::new(Draft::new(function), settings).reviewed()
 }
 
 pub(super) struct Stages<'f> {
@@ -56,13 +58,13 @@ pub(super) struct Stages<'f> {
     settings: Settings,
     in_flight: OnceCell<Hardware>,
     missing_waits: OnceCell<Vec<Finding>>,
-    missing_fixes: OnceCell<Vec<Finding>>,
+    unguarded: OnceCell<FxHashSet<InstrId>>,
 }
 
 impl<'f> Stages<'f> {
     pub fn new(written: Draft<'f>, settings: Settings) -> Self {
-        let (in_flight, missing_waits, missing_fixes) = Default::default();
-        Self { written, settings, in_flight, missing_waits, missing_fixes }
+        let (in_flight, missing_waits, unguarded) = Default::default();
+        Self { written, settings, in_flight, missing_waits, unguarded }
     }
 
     fn in_flight(&self) -> &Hardware {
@@ -75,19 +77,16 @@ impl<'f> Stages<'f> {
         self.missing_waits.get_or_init(find)
     }
 
-    fn missing_fixes(&self) -> &[Finding] {
-        self.missing_fixes.get_or_init(|| finding::missing_fixes(self.written.function))
-    }
-
     /// Assembly gets a wait only where `check` has more than a note, and so correct code gets none.
-    fn unguarded(&self) -> FxHashSet<InstrId> {
+    fn unguarded(&self) -> &FxHashSet<InstrId> {
         let is_assembly = self.written.function.is_assembly();
-        finding::actionable(if is_assembly { self.missing_waits() } else { &[] })
+        let find = || finding::actionable(if is_assembly { self.missing_waits() } else { &[] });
+        self.unguarded.get_or_init(find)
     }
 
     fn insertion(&self, policy: Policy) -> Insertion<'f> {
         let passes = Passes::new(self.written.function, Settings { policy, ..self.settings });
-        let mut own = passes.run(self.written.clone(), &self.unguarded());
+        let mut own = passes.run(self.written.clone(), self.unguarded());
         if self.settings.relax {
             relax::relax(&mut own.draft, &passes);
             own.waits = passes.observe_waits(&mut own.draft);
@@ -98,29 +97,43 @@ impl<'f> Stages<'f> {
         safe.filter(|safe| stalls::cycles(&safe.draft) < stalls::cycles(&own.draft)).unwrap_or(own)
     }
 
-    pub fn analysis(&self, policy: Policy) -> Analysis<'f> {
-        let settings = Settings { policy, ..self.settings };
-        let mut findings = self.missing_waits().to_vec();
+    /// The edits and a judgement on each wait and fix, but no findings.
+    pub fn judged(&self, policy: Policy) -> Analysis<'f> {
         let Insertion { draft, waits, hazards } = self.insertion(policy);
         let edited = draft.is_edited().then(|| Hardware::solve(&draft));
-        // If the rules that `check` uses have changed nothing, they have found nothing.
-        if edited.is_some() || policy != Policy::safe() || !settings.passes.contains(Pass::Hazards)
-        {
-            findings.extend_from_slice(self.missing_fixes());
+        let in_flight = edited.as_ref().unwrap_or_else(|| self.in_flight());
+        Analysis {
+            settings: Settings { policy, ..self.settings },
+            judgements: verdict::judge(&draft, in_flight, &waits, &hazards.fixes),
+            weaknesses: BTreeMap::new(),
+            findings: Vec::new(),
+            unguarded: self.unguarded().clone(),
+            draft,
+            waits,
         }
-        let in_flight = edited.as_ref().unwrap_or(self.in_flight());
-        let mut judgements = verdict::judge(&draft, in_flight, &waits, &hazards.fixes);
-        let weaknesses = weakness::find(&draft, &judgements, &findings, settings.passes.is_empty());
-        verdict::judge_as_written(&draft, &waits, &mut judgements);
-        findings.extend(finding::remarks(&draft, &judgements, |id| weaknesses.contains_key(&id)));
+    }
+
+    /// All that can be said, of a function as its file has it.
+    fn reviewed(&self) -> Analysis<'f> {
+        let Settings { policy, passes, .. } = self.settings;
+        let mut analysis = self.judged(policy);
+        let Analysis { draft, waits, judgements, weaknesses, findings, .. } = &mut analysis;
+        findings.extend_from_slice(self.missing_waits());
+        // If the rules that `check` uses have changed nothing, they have found nothing.
+        if draft.is_edited() || policy != Policy::safe() || !passes.contains(Pass::Hazards) {
+            findings.extend(finding::missing_fixes(draft.function));
+        }
+        *weaknesses = weakness::find(draft, judgements, findings, passes.is_empty());
+        verdict::judge_as_written(draft, &self.written, self.in_flight(), waits, judgements);
+        findings.extend(finding::remarks(draft, judgements, |id| weaknesses.contains_key(&id)));
         findings.sort_by_key(|it| (it.severity, it.distance().unwrap_or(u32::MAX), it.at));
-        let unguarded = self.unguarded();
-        Analysis { settings, draft, waits, judgements, weaknesses, findings, unguarded }
+        analysis
     }
 }
 
 impl<'f> Analysis<'f> {
-    /// The steps by which the wait pass reached its fixed point, which it keeps only on demand.
+    /// The steps by which the first run of the wait pass reached its fixed point. Only the debugger
+    /// wants them, so they come from a run of their own.
     pub fn visits(&self) -> Vec<Visit> {
         let function = self.draft.function;
         Passes::new(function, self.settings).visits(Draft::new(function), &self.unguarded)

@@ -137,6 +137,8 @@ pub(super) fn judge(
 /// that seem so again, in the code as it is written.
 pub(super) fn judge_as_written(
     draft: &Draft<'_>,
+    written: &Draft<'_>,
+    in_flight: &Hardware,
     waits: &WaitRecord<'_>,
     judgements: &mut BTreeMap<InstrId, Judgement>,
 ) {
@@ -148,8 +150,7 @@ pub(super) fn judge_as_written(
     {
         return;
     }
-    let written = Draft::new(draft.function);
-    for (id, effects) in Hardware::solve(&written).effects(&written) {
+    for (id, effects) in in_flight.effects(written) {
         let Some(judgement) = judgements.get_mut(&id).filter(|it| is_suspect(id, it)) else {
             continue;
         };
@@ -170,7 +171,7 @@ fn judge_counter(
         needs.iter().filter(|need| need.counter == effect.counter).copied().collect();
     needs.sort_by_key(|need| need.count);
     let asked = needs.first().is_some_and(|need| need.count <= effect.count);
-    let is_owed = needs.iter().any(|need| {
+    let is_convention = needs.iter().any(|need| {
         matches!(
             need.rule,
             WaitRule::FunctionEntry | WaitRule::FunctionReturn | WaitRule::LdsDmaFence
@@ -187,7 +188,7 @@ fn judge_counter(
         // Fences use it too.
         Counter::X => Verdict::Ordering,
         Counter::VaVdst | Counter::VmVsrc => Verdict::Idle,
-        _ if is_owed || effect.gauge.has_callers => Verdict::Ordering,
+        _ if is_convention || effect.gauge.has_callers => Verdict::Ordering,
         _ if !effect.is_idle()
             && (was_fence || matches!(effect.observer, Some(Observer::Boundary(_)))) =>
         {

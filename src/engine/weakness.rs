@@ -1,6 +1,6 @@
 //! Which waits and NOPs of the file are too weak, and what would do in their place.
 //!
-//! A finding is about the instruction that comes too early. It is laid at the door of the wait or
+//! A finding is about the instruction that comes too early. The blame goes to the wait or
 //! NOP that stands directly before that instruction or, failing that, of the last one on the way
 //! from the producer, unless that has other work which it does well. With neither, the wait is
 //! simply missing.
@@ -53,15 +53,15 @@ impl Lapse {
 }
 
 /// `draft` and its `judgements` are what the passes made of the function that has these findings.
+/// With `counts_everything`, notes and a compiler's habits make a wait too weak as well.
 pub(super) fn find(
     draft: &Draft<'_>,
     judgements: &BTreeMap<InstrId, Judgement>,
     findings: &[Finding],
-    is_lesson: bool,
+    counts_everything: bool,
 ) -> BTreeMap<InstrId, Weakness> {
     let is_fault = |finding: &&Finding| match &finding.cause {
-        // A lesson holds its learner to doubts and habits as well.
-        _ if is_lesson => true,
+        _ if counts_everything => true,
         Cause::Need(needs) => !needs.iter().all(is_habit),
         _ => finding.severity < Severity::Note,
     };
@@ -70,19 +70,19 @@ pub(super) fn find(
         return BTreeMap::new();
     }
     let (written, tightenings) = (Draft::new(draft.function), tightenings(draft, judgements));
-    let mut inquiry = Inquiry { written, draft, judgements, tightenings, found: BTreeMap::new() };
+    let mut blame = Blame { written, draft, judgements, tightenings, found: BTreeMap::new() };
     for finding in faults {
         match &finding.cause {
-            Cause::InFlight(unmet, route) => inquiry.in_flight(finding, unmet, route.as_ref()),
+            Cause::InFlight(unmet, route) => blame.in_flight(finding, unmet, route.as_ref()),
             Cause::Need(needs) => {
                 let lapses = needs.iter().copied().map(Lapse::Need).collect_vec();
-                inquiry.blame_nearest(finding, &lapses);
+                blame.blame_nearest(finding, &lapses);
             }
-            Cause::Hazard(hazard) => inquiry.hazard(finding, hazard),
+            Cause::Hazard(hazard) => blame.hazard(finding, hazard),
             _ => {}
         }
     }
-    inquiry.found
+    blame.found
 }
 
 /// Whether only a compiler asks for this, where the hardware model can see that nothing needs it.
@@ -120,7 +120,7 @@ fn tightenings(draft: &Draft<'_>, judgements: &BTreeMap<InstrId, Judgement>) -> 
 
 type Tightenings = FxHashMap<(InstrId, Counter), (InstrId, Dependency, u32)>;
 
-struct Inquiry<'a, 'f> {
+struct Blame<'a, 'f> {
     written: Draft<'f>,
     draft: &'a Draft<'f>,
     judgements: &'a BTreeMap<InstrId, Judgement>,
@@ -128,7 +128,7 @@ struct Inquiry<'a, 'f> {
     found: BTreeMap<InstrId, Weakness>,
 }
 
-impl Inquiry<'_, '_> {
+impl Blame<'_, '_> {
     /// The waits and fillers with nothing of substance between them and `id`, the nearest first.
     fn run_before(&self, id: InstrId) -> Vec<InstrId> {
         let is_idle = |id: &InstrId| {

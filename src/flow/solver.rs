@@ -6,8 +6,8 @@ use super::{BlockId, Cfg};
 
 /// What is known at a point in the code.
 ///
-/// The solver ends because `join` only ever adds to a state, and reports a change only for
-/// additions of which there can be finitely many.
+/// The solver ends because every loop has a `join`, which only ever adds to a state, and
+/// reports a change only for additions of which there can be finitely many.
 pub(crate) trait State: Clone + Default {
     const SCHEDULE: Schedule = Schedule::Rounds;
 
@@ -43,15 +43,19 @@ pub(crate) fn solve<S: State>(
 ) -> Solution<S> {
     let mut solution = Solution(vec![None; cfg.len()]);
     solution.0[BlockId::ENTRY.index()] = (!initial.is_empty()).then(|| Box::new(initial));
-    let has_one_way_in =
-        |block| block != BlockId::ENTRY && cfg.predecessors(block).nth(1).is_none();
+    // A loop that nothing enters would have no join, so its way back counts as one.
+    let is_only_way = |from: BlockId, to: BlockId| {
+        to != BlockId::ENTRY
+            && cfg.predecessors(to).nth(1).is_none()
+            && (from < to || cfg.rank(to).is_some())
+    };
     let mut worklist = Worklist::new(cfg, reach, S::SCHEDULE);
     while let Some((block, round)) = worklist.next() {
         let mut state = solution.at_entry(block);
         transfer(block, round, &mut state);
         for successor in cfg.successors(block) {
             let changed = match &mut solution.0[successor.index()] {
-                Some(present) if has_one_way_in(successor) => present.inherit(&state),
+                Some(present) if is_only_way(block, successor) => present.inherit(&state),
                 _ if state.is_empty() => false,
                 Some(present) => present.join(&state),
                 vacant => {

@@ -41,8 +41,8 @@ impl<'a, 'f> Editor<'a, 'f> {
     }
 
     pub fn search(&self, authority: Authority) -> Search<'_, 'f> {
-        let equivalents = !self.rewrites || authority != Authority::Llvm;
-        Search::new(self.draft, &self.surroundings, authority, equivalents)
+        let accepts_any_cure = !self.rewrites || authority != Authority::Llvm;
+        Search::new(self.draft, &self.surroundings, authority, accepts_any_cure)
     }
 
     pub fn is_allowed(&self, hazard: &Hazard) -> bool {

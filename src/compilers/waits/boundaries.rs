@@ -23,7 +23,7 @@ impl WaitPass<'_, '_> {
         };
         let counters =
             self.rules.drain().iter().map(|(counter, _)| counter).filter(|each| !absent(each));
-        let mut needs = Needs::new(target, consumer, 1);
+        let mut needs = Needs::new(target, consumer);
         needs.drain(&Scoreboard::default(), counters, WaitRule::FunctionEntry);
         needs.list
     }

@@ -14,7 +14,7 @@ use crate::isa::{Counter, Feature, File, Generation, Register, Role, Trait};
 use crate::model::WaitRule;
 use crate::model::hardware::LoadClass;
 
-const LOAD_COUNTERS: [Counter; 3] = [Counter::Load, Counter::Sample, Counter::Bvh];
+pub(super) const LOAD_COUNTERS: [Counter; 3] = [Counter::Load, Counter::Sample, Counter::Bvh];
 
 /// The IR pointers that scalar loads have read through, and in which block. As in LLVM this is one
 /// record for the whole function, and all unknown pointers are alike.
@@ -25,14 +25,14 @@ impl Rules<'_> {
     pub fn replay(&self, board: &mut Scoreboard, draft: &Draft<'_>, id: InstrId) {
         if let Some(wait) = draft[id].wait(self.target) {
             board.apply(wait);
-        } else if !draft[id].is(Trait::Meta) && !self.is_bystander(board, &draft[id]) {
-            self.needs_of(board, draft, &mut ScalarLoads::default(), id, 0);
+        } else if !draft[id].is(Trait::Meta) && !self.is_unaffected(board, &draft[id]) {
+            self.needs_of(board, draft, &mut ScalarLoads::default(), id);
             self.issue(board, draft, id);
         }
     }
 
     /// Whether it is arithmetic that neither needs anything nor changes the scoreboard. Most is.
-    pub(super) fn is_bystander(&self, board: &Scoreboard, instruction: &Instruction) -> bool {
+    pub(super) fn is_unaffected(&self, board: &Scoreboard, instruction: &Instruction) -> bool {
         let others = Trait::Sopp | Trait::Terminator | Trait::Call | Trait::Return | Trait::Meta;
         let barriers = Trait::Barrier | Trait::BarrierWait | Trait::CacheInvalidate;
         instruction.is(Trait::Valu | Trait::Salu)
@@ -50,10 +50,9 @@ impl Rules<'_> {
         draft: &Draft<'_>,
         scalar_loads: &mut ScalarLoads,
         id: InstrId,
-        round: u32,
     ) -> Vec<Need> {
         let instruction = &draft[id];
-        let mut needs = Needs::new(self.target, id, round);
+        let mut needs = Needs::new(self.target, id);
         self.needs_before(board, draft, scalar_loads, &mut needs);
         if self.profile.register_waits == RegisterWaits::Model {
             needs.list.retain(|need| !need.rule.is_modelled());

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::Rules;
+use super::demands::LOAD_COUNTERS;
 use super::loop_code::LoopCode;
 use super::need::{Need, Needs};
 use super::scoreboard::Scoreboard;
@@ -109,7 +110,6 @@ impl Flushes {
         draft: &Draft<'_>,
         board: &Scoreboard,
         block: BlockId,
-        round: u32,
     ) -> Vec<Need> {
         let cfg = &rules.function.cfg;
         let may_flush = !rules.lenient && rules.profile.flush != Flush::Never;
@@ -130,17 +130,13 @@ impl Flushes {
             rules.decide_flush(board, draft, the_loop.header, code)
         });
         let flushes: [(_, &[Counter], _); 2] = [
-            (
-                decision.loads.ok(),
-                &[Counter::Load, Counter::Sample, Counter::Bvh],
-                WaitRule::LoopFlush,
-            ),
+            (decision.loads.ok(), &LOAD_COUNTERS, WaitRule::LoopFlush),
             (decision.lds.and_then(Result::ok), &[Counter::Ds], WaitRule::LoopFlushLds),
         ];
         let mut all = Vec::new();
         for (read, counters, rule) in flushes {
             let Some(LoadedRead { reader, register, load }) = read else { continue };
-            let mut needs = Needs::new(rules.target, reader, round);
+            let mut needs = Needs::new(rules.target, reader);
             let is_pending = |counter: &Counter| !board.brackets[*counter].events.is_empty();
             needs.drain(board, counters.iter().copied().filter(is_pending), rule);
             let (producer, register) = (Some(load), Some(register));
@@ -191,8 +187,7 @@ impl Rules<'_> {
         let instruction = &draft[id];
         for register in instruction.sources().filter(|register| register.is_vector()) {
             for dword in register.dwords().filter_map(|dword| dword.intersection(register)) {
-                let counters = [Counter::Load, Counter::Sample, Counter::Bvh];
-                let load = counters.iter().find_map(|each| pending(*each, dword));
+                let load = LOAD_COUNTERS.iter().find_map(|each| pending(*each, dword));
                 survey.vector.note_read(id, dword, load);
                 survey.lds.note_read(
                     id,

@@ -11,7 +11,7 @@ use super::Rules;
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::isa::Trait;
 
-/// An instruction, after its block's rank and its own place in the block.
+/// A block's rank, a place in that block, and the instruction there.
 type Placed = (Option<u32>, u32, InstrId);
 
 #[derive(Clone, Default)]
@@ -61,8 +61,8 @@ impl Rules<'_> {
             each.own_blocks.iter().for_each(|block| code.add_block(draft, *block));
             code.instructions.sort_unstable();
             if let Some(parent) = each.parent {
-                let firsts = self.novelties(draft, code.instructions.iter());
-                let lasts = self.novelties(draft, code.instructions.iter().rev());
+                let firsts = self.firsts_among(draft, code.instructions.iter());
+                let lasts = self.firsts_among(draft, code.instructions.iter().rev());
                 all[parent].instructions.extend(firsts.chain(lasts).sorted_unstable().dedup());
                 all[parent].note_unfenced(code.unfenced_lds_write);
             }
@@ -72,7 +72,7 @@ impl Rules<'_> {
     }
 
     /// Those that do something which none before them did.
-    fn novelties<'a>(
+    fn firsts_among<'a>(
         &self,
         draft: &Draft<'_>,
         code: impl Iterator<Item = &'a Placed>,

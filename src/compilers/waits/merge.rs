@@ -8,11 +8,68 @@ use super::scoreboard::Scoreboard;
 use crate::compilers::profile::Bug;
 use crate::flow::{InstrId, Place};
 use crate::ir::Synthetic;
-use crate::isa::{Counter, Depctr, Register, Trait, Wait, WaitForm};
+use crate::isa::{Counter, Depctr, Register, Target, Trait, Wait, WaitForm};
 use crate::model::WaitRule;
 
 /// The waits before one instruction, with nothing of substance between them.
 pub(super) type Run = SmallVec<[InstrId; 4]>;
+
+type Carriers = SmallVec<[(WaitForm, InstrId); 4]>;
+
+/// All that is waited for at one place, and the instructions that can carry it, one of each form.
+struct Pool {
+    /// Stays whatever is pending.
+    hard: Wait,
+    /// Stays only as far as something is pending.
+    soft: Wait,
+    carriers: Carriers,
+}
+
+impl Pool {
+    fn of(needs: &[Need]) -> Self {
+        let soft = wait_for(needs);
+        let is_forced = needs.iter().any(|need| need.rule == WaitRule::ForceZero);
+        Self {
+            hard: if is_forced { soft } else { Wait::default() },
+            soft,
+            carriers: Carriers::new(),
+        }
+    }
+
+    fn has_work_for(&self, form: WaitForm, target: &Target) -> bool {
+        self.soft.and(self.hard).iter().any(|(counter, _)| form.carries(counter, target))
+    }
+
+    fn counts(&self, board: &mut Scoreboard, target: &Target) -> Wait {
+        match target.has_split_counters() {
+            true => board.simplify_beside(self.soft, self.hard).and(self.hard),
+            false => self.soft.and(self.hard),
+        }
+    }
+}
+
+/// Gives each carrier its share of `counts`, which may be none, and leaves the rest there.
+fn share_out(
+    counts: &mut Wait,
+    mut carriers: Carriers,
+    target: &Target,
+) -> SmallVec<[(WaitForm, InstrId, Wait); 4]> {
+    carriers.sort_by_key(|(form, _)| *form);
+    let mut best_form = None;
+    let share = |(form, id): (WaitForm, InstrId)| {
+        let stays = match form {
+            WaitForm::WithDs(counter) => counts.get(counter).and(counts.get(Counter::Ds)).is_some(),
+            // Singles give way where one new instruction can do the work of two.
+            WaitForm::Single(counter) => !best_form
+                .get_or_insert_with(|| WaitForm::covering(*counts, target).first().copied())
+                .is_some_and(|it| matches!(it, WaitForm::WithDs(_)) && it.carries(counter, target)),
+            _ => true,
+        };
+        let carried = Counter::all().filter(|counter| stays && form.carries(*counter, target));
+        (form, id, carried.filter_map(|counter| Some((counter, counts.take(counter)?))).collect())
+    };
+    carriers.into_iter().map(share).collect()
+}
 
 impl WaitPass<'_, '_> {
     /// Makes the waits before `place` meet `needs`, and applies them to the scoreboard.
@@ -41,7 +98,7 @@ impl WaitPass<'_, '_> {
         reasons.for_each(|need| self.note_reason(&standing, need));
     }
 
-    /// Files a need under the wait that meets it, keeping the round that first raised it.
+    /// Files a need under the wait that meets it.
     fn note_reason(&mut self, standing: &Run, need: Need) {
         let meets = |id: &&InstrId| {
             self.draft[**id].built_in_wait(self.rules.target).satisfies(need.counter, need.count)
@@ -63,68 +120,44 @@ impl WaitPass<'_, '_> {
     /// As a compiler: the run becomes the fewest instructions that keep every hard wait, whatever
     /// soft waits are still of use, and the needs. Returns what is left of it, and the rest to add.
     fn combine(&mut self, board: &mut Scoreboard, run: &Run, needs: &mut Vec<Need>) -> (Run, Wait) {
-        let target = self.rules.target;
-        let mut soft = wait_for(needs);
-        let is_forced = needs.iter().any(|need| need.rule == WaitRule::ForceZero);
-        let mut hard = if is_forced { soft } else { Wait::default() };
-        let mut keepers: SmallVec<[(WaitForm, InstrId); 4]> = SmallVec::new();
+        let (target, mut pool) = (self.rules.target, Pool::of(needs));
         for &id in run {
-            let instruction = &self.draft[id];
-            let (Some(form), Some(wait)) = (instruction.wait_form(), instruction.wait(target))
-            else {
-                continue;
-            };
-            if form.is_obsolete(target) {
-                continue;
-            }
-            let is_soft = instruction.is(Trait::Soft) && !self.rules.unoptimised;
-            if form == WaitForm::LdsDma && !target.has_split_counters() {
-                let mut fence = Needs::new(target, self.draft.next(id).unwrap_or(id), self.round);
-                fence.register(board, Counter::Load, Register::LDS, |_| WaitRule::LdsDmaFence);
-                hard = hard.and(wait_for(&fence.list));
-                needs.extend(fence.list);
-            } else if is_soft || form == WaitForm::Depctr {
-                let is_early = !target.has_split_counters()
-                    || !self.rules.has(Bug::DroppedSoftWaitImpliesOthers);
-                soft = soft.and(if is_early { board.simplify(wait) } else { wait });
-            } else {
-                hard = hard.and(wait);
-            }
-            // Before gfx12, a soft wait with nothing to do so far is not the one to be reused.
-            let has_work = soft.and(hard).iter().any(|(counter, _)| form.carries(counter, target));
-            let is_spent = is_soft && !has_work && !target.has_split_counters();
-            if form == WaitForm::LdsDma || is_spent || keepers.iter().any(|(kept, _)| *kept == form)
-            {
-                self.rewrite(id, form, Wait::default());
-            } else {
-                keepers.push((form, id));
-            }
+            self.absorb(id, board, &mut pool, needs);
         }
-        let mut total =
-            if target.has_split_counters() { board.simplify_beside(soft, hard) } else { soft }
-                .and(hard);
-
-        keepers.sort_by_key(|(form, _)| *form);
-        let (mut standing, mut paired) = (Run::new(), None);
-        for (form, id) in keepers {
-            let has = |counter| total.get(counter).is_some();
-            let stays = match form {
-                WaitForm::WithDs(counter) => has(counter) && has(Counter::Ds),
-                // Singles give way where one new instruction can do the work of two.
-                WaitForm::Single(counter) => !paired
-                    .get_or_insert_with(|| WaitForm::covering(total, target).first().copied())
-                    .is_some_and(|first| {
-                        matches!(first, WaitForm::WithDs(_)) && first.carries(counter, target)
-                    }),
-                _ => true,
-            };
-            let carried = Counter::all().filter(|counter| stays && form.carries(*counter, target));
-            let share: Wait =
-                carried.filter_map(|counter| Some((counter, total.take(counter)?))).collect();
+        let mut rest = pool.counts(board, target);
+        let mut standing = Run::new();
+        for (form, id, share) in share_out(&mut rest, pool.carriers, target) {
             board.apply(share);
             standing.extend(self.rewrite(id, form, share));
         }
-        (standing, total)
+        (standing, rest)
+    }
+
+    /// Takes a wait's counts into the pool, and either keeps it as a carrier or empties it.
+    fn absorb(&mut self, id: InstrId, board: &Scoreboard, pool: &mut Pool, needs: &mut Vec<Need>) {
+        let (instruction, target) = (&self.draft[id], self.rules.target);
+        let form = instruction.wait_form().filter(|form| !form.is_obsolete(target));
+        let Some((form, wait)) = form.zip(instruction.wait(target)) else { return };
+        let is_soft = instruction.is(Trait::Soft) && !self.rules.unoptimised;
+        let is_packed = !target.has_split_counters();
+        if form == WaitForm::LdsDma && is_packed {
+            let mut fence = Needs::new(target, self.draft.next(id).unwrap_or(id));
+            fence.register(board, Counter::Load, Register::LDS, |_| WaitRule::LdsDmaFence);
+            pool.hard = pool.hard.and(wait_for(&fence.list));
+            needs.extend(fence.list);
+        } else if is_soft || form == WaitForm::Depctr {
+            let is_kept_whole = !is_packed && self.rules.has(Bug::DroppedSoftWaitImpliesOthers);
+            pool.soft = pool.soft.and(if is_kept_whole { wait } else { board.simplify(wait) });
+        } else {
+            pool.hard = pool.hard.and(wait);
+        }
+        // Before gfx12, a soft wait with nothing to do so far is not the one to be reused.
+        let is_spent = is_soft && is_packed && !pool.has_work_for(form, target);
+        if form == WaitForm::LdsDma || is_spent || pool.carriers.iter().any(|it| it.0 == form) {
+            self.rewrite(id, form, Wait::default());
+        } else {
+            pool.carriers.push((form, id));
+        }
     }
 
     /// Makes the wait at `id` hold these counts, or removes it if it then has nothing to do.

@@ -32,21 +32,18 @@ pub(crate) struct Need {
     pub producer: Option<InstrId>,
     pub consumer: InstrId,
     pub register: Option<Register>,
-    /// The round of the fixed point that first asked for this count.
-    pub round: u32,
 }
 
 /// Collects what one instruction needs.
 pub(super) struct Needs<'a> {
     target: &'a Target,
     pub consumer: InstrId,
-    round: u32,
     pub list: Vec<Need>,
 }
 
 impl<'a> Needs<'a> {
-    pub fn new(target: &'a Target, consumer: InstrId, round: u32) -> Self {
-        Self { target, consumer, round, list: Vec::new() }
+    pub fn new(target: &'a Target, consumer: InstrId) -> Self {
+        Self { target, consumer, list: Vec::new() }
     }
 
     /// Needs whatever is pending on `register` on this counter.
@@ -110,8 +107,8 @@ impl<'a> Needs<'a> {
         producer: Option<InstrId>,
         register: Option<Register>,
     ) {
-        let (consumer, round) = (self.consumer, self.round);
-        self.list.push(Need { rule, counter, count, basis, producer, consumer, register, round });
+        let consumer = self.consumer;
+        self.list.push(Need { rule, counter, count, basis, producer, consumer, register });
     }
 }
 

@@ -12,17 +12,17 @@ use crate::flow::{BlockId, Draft, InstrId, Place};
 use crate::ir::Synthetic;
 use crate::model::WaitRule;
 
-/// All but the first keep every wait that is there. Assembly lacks address spaces, alias scopes
-/// and soft waits, so each has to assume something of what it cannot see.
+/// Only `Compile` weakens or drops a wait. The others also work on assembly, which lacks address
+/// spaces, alias scopes and soft waits, and differ in what they assume of those.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Task<'a> {
     /// As the compiler: merge, weaken and drop waits, and add what belongs at entries and exits.
     Compile,
-    /// Add whatever is missing even at best.
+    /// Assume the best, and add whatever is still missing.
     Complete,
-    /// Add what these instructions need at worst.
+    /// Assume the worst, and add what these instructions then need.
     Cure(&'a FxHashSet<InstrId>),
-    /// Add nothing, and only keep the scoreboard, assuming the worst.
+    /// Assume the worst and add nothing: only keep the scoreboard.
     Observe,
 }
 
@@ -52,7 +52,6 @@ pub(super) struct WaitPass<'a, 'f> {
     pub task: Task<'a>,
     pub draft: &'a mut Draft<'f>,
     pub record: WaitRecord<'f>,
-    pub round: u32,
     pub scalar_loads: ScalarLoads,
     pub flushes: Flushes,
     /// The ends of the program that stores may outlive, and the newest such store.
@@ -66,7 +65,7 @@ impl<'a, 'f> WaitPass<'a, 'f> {
         let (scoreboards, needs, additions, flushes, missing) = Default::default();
         let record = WaitRecord { rules, scoreboards, needs, additions, flushes, missing };
         let (scalar_loads, flushes, ends_with_stores) = Default::default();
-        Self { rules, task, draft, record, round: 1, scalar_loads, flushes, ends_with_stores }
+        Self { rules, task, draft, record, scalar_loads, flushes, ends_with_stores }
     }
 
     pub fn compiles(&self) -> bool {

@@ -23,17 +23,17 @@ pub(crate) struct Visit {
 }
 
 pub(crate) fn run<'f>(draft: &mut Draft<'f>, rules: Rules<'f>, task: Task<'_>) -> WaitRecord<'f> {
-    WaitPass::new(draft, rules, task).solve(WaitPass::visit)
+    WaitPass::new(draft, rules, task).solve(|pass, block, _, board| pass.visit(block, board))
 }
 
 /// The steps by which [`run`] reaches its fixed point.
 pub(crate) fn visits<'f>(mut draft: Draft<'f>, rules: Rules<'f>, task: Task<'_>) -> Vec<Visit> {
     let mut all = Vec::new();
-    WaitPass::new(&mut draft, rules, task).solve(|pass, block, board| {
+    WaitPass::new(&mut draft, rules, task).solve(|pass, block, round, board| {
         let entry = board.clone();
         pass.visit(block, board);
         let waits = pass.draft.waits_in(block);
-        all.push(Visit { round: pass.round, block, entry, exit: board.clone(), waits });
+        all.push(Visit { round, block, entry, exit: board.clone(), waits });
     });
     all
 }
@@ -41,7 +41,7 @@ pub(crate) fn visits<'f>(mut draft: Draft<'f>, rules: Rules<'f>, task: Task<'_>)
 impl<'f> WaitPass<'_, 'f> {
     fn solve(
         mut self,
-        mut visit: impl FnMut(&mut Self, BlockId, &mut Scoreboard),
+        mut visit: impl FnMut(&mut Self, BlockId, u32, &mut Scoreboard),
     ) -> WaitRecord<'f> {
         let function = self.rules.function;
         let mut initial = Scoreboard::default();
@@ -53,8 +53,7 @@ impl<'f> WaitPass<'_, 'f> {
         }
         let reach = if self.compiles() { Reach::FromEntry } else { Reach::Everywhere };
         let scoreboards = solver::solve(&function.cfg, reach, initial, |block, round, board| {
-            self.round = round;
-            visit(&mut self, block, board);
+            visit(&mut self, block, round, board);
         });
         if self.compiles() {
             self.finish_exits();
@@ -65,23 +64,23 @@ impl<'f> WaitPass<'_, 'f> {
     fn visit(&mut self, block: BlockId, board: &mut Scoreboard) {
         let compiles = self.compiles();
         let mut vccz = Vccz::at_block_start(self.rules.target, self.rules.function.is_assembly());
-        let mut owes_entry_wait =
+        let mut lacks_entry_wait =
             !compiles && block == BlockId::ENTRY && !self.rules.function.attributes.is_entry;
         // What the previous instruction wants done before anything else runs.
-        let mut owed = Vec::new();
+        let mut carried = Vec::new();
         let mut run = Run::new();
         let mut before_terminators = true;
         let mut cursor = self.draft.first(block);
         while let Some(id) = cursor {
             let instruction = &self.draft[id];
             let is_mode_switch =
-                owes_entry_wait && instruction.is(Trait::SetPriority | Trait::SetReg);
+                lacks_entry_wait && instruction.is(Trait::SetPriority | Trait::SetReg);
             if self.joins_run(instruction) {
                 run.push(id);
             } else if run.is_empty()
-                && owed.is_empty()
-                && !owes_entry_wait
-                && self.rules.is_bystander(board, instruction)
+                && carried.is_empty()
+                && !lacks_entry_wait
+                && self.rules.is_unaffected(board, instruction)
             {
                 vccz.step(id, instruction, board, self.rules.target);
             } else if !instruction.is(Trait::Meta)
@@ -89,20 +88,13 @@ impl<'f> WaitPass<'_, 'f> {
             {
                 let is_first_terminator =
                     instruction.is(Trait::Terminator) && std::mem::take(&mut before_terminators);
-                let mut needs =
-                    self.rules.needs_of(board, self.draft, &mut self.scalar_loads, id, self.round);
-                needs.append(&mut owed);
-                if std::mem::take(&mut owes_entry_wait) {
+                let mut needs = self.rules.needs_of(board, self.draft, &mut self.scalar_loads, id);
+                needs.append(&mut carried);
+                if std::mem::take(&mut lacks_entry_wait) {
                     needs.extend(self.entry_needs(id));
                 }
                 if is_first_terminator {
-                    needs.extend(self.flushes.needs(
-                        &self.rules,
-                        self.draft,
-                        board,
-                        block,
-                        self.round,
-                    ));
+                    needs.extend(self.flushes.needs(&self.rules, self.draft, board, block));
                 }
                 if self.draft[id].is(Trait::EndProgram) {
                     self.note_program_end(board, id);
@@ -111,14 +103,14 @@ impl<'f> WaitPass<'_, 'f> {
                 run.clear();
                 self.refresh_vccz(&mut vccz, board, id);
                 self.rules.issue(board, self.draft, id);
-                owed = self.follow_up(board, id);
+                carried = self.follow_up(board, id);
             }
             cursor = self.draft.next(id);
         }
         if before_terminators {
-            owed.extend(self.flushes.needs(&self.rules, self.draft, board, block, self.round));
+            carried.extend(self.flushes.needs(&self.rules, self.draft, board, block));
         }
-        self.settle(board, &run, Place::End(block), owed);
+        self.settle(board, &run, Place::End(block), carried);
     }
 
     /// Whether this is a wait that the pass takes into account.
@@ -144,10 +136,10 @@ impl<'f> WaitPass<'_, 'f> {
         vccz.step(id, &self.draft[id], board, self.rules.target);
     }
 
-    /// Handles the waits that must follow `id`. A compiler adds them at once; when amending they
+    /// Handles the waits that must follow `id`. A compiler adds them at once; otherwise they
     /// are returned, as the file may have them already.
     fn follow_up(&mut self, board: &mut Scoreboard, id: InstrId) -> Vec<Need> {
-        let mut needs = Needs::new(self.rules.target, id, self.round);
+        let mut needs = Needs::new(self.rules.target, id);
         if !self.draft[id].is(Trait::Load | Trait::Store | Trait::AlwaysGds) {
             return needs.list;
         }

@@ -37,7 +37,7 @@ pub(super) fn relax<'f>(draft: &mut Draft<'f>, passes: &Passes<'f>) {
         // Waits first: the NOPs can then be cut to what is left to need them.
         let (fixes, waits): (Changes, Changes) =
             excess(draft, passes).into_iter().partition(|(id, _)| hazards::is_fix(&draft[*id]));
-        match [waits, fixes].into_iter().find_map(|turn| lightened(draft, turn, passes)) {
+        match [waits, fixes].into_iter().find_map(|turn| with_safe_changes(draft, turn, passes)) {
             Some(lighter) => *draft = lighter,
             None => return,
         }
@@ -54,8 +54,8 @@ fn excess<'f>(draft: &mut Draft<'f>, passes: &Passes<'f>) -> Changes {
     excess.map(|(id, judgement)| (*id, weaker(draft, *id, judgement))).collect()
 }
 
-/// The draft with those of the changes that lay no hazard bare, if that is a gain.
-fn lightened<'f>(
+/// The draft with those of the changes that expose no hazard, if that is a gain.
+fn with_safe_changes<'f>(
     draft: &Draft<'f>,
     mut changes: Changes,
     passes: &Passes<'f>,
@@ -74,12 +74,12 @@ fn lightened<'f>(
         let mut trial = draft.clone();
         changes.iter().for_each(|(id, change)| apply(&mut trial, *id, change.as_ref()));
         passes.complete_waits(&mut trial);
-        let bared = breaches(&trial, passes.profile()).into_iter().filter(is_new).collect_vec();
-        if bared.is_empty() {
+        let exposed = breaches(&trial, passes.profile()).into_iter().filter(is_new).collect_vec();
+        if exposed.is_empty() {
             return (weight(&trial) < weight(draft)).then_some(trial);
         }
-        let shields = bared.iter().flat_map(|hazard| shields(draft, hazard));
-        if shields.filter_map(|id| changes.remove(&id)).count() == 0 || changes.is_empty() {
+        let cures = exposed.iter().flat_map(|hazard| cures_of(draft, hazard));
+        if cures.filter_map(|id| changes.remove(&id)).count() == 0 || changes.is_empty() {
             return None;
         }
     }
@@ -100,7 +100,7 @@ fn breaches(draft: &Draft<'_>, mut profile: Profile) -> Vec<Hazard> {
 }
 
 /// The instructions that may have kept a hazard away.
-fn shields(draft: &Draft<'_>, hazard: &Hazard) -> Vec<InstrId> {
+fn cures_of(draft: &Draft<'_>, hazard: &Hazard) -> Vec<InstrId> {
     /// A rule without a producer is about what stands right beside its instruction.
     const BESIDE: usize = 4;
     let is_present = |id: &InstrId| id.index() < draft.id_count();

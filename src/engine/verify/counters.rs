@@ -13,9 +13,9 @@ use crate::model::hardware::{Hardware, WaitEffect};
 use crate::{load, rewrite};
 
 /// A kind of instruction, and two small numbers for its registers or counts.
-type Card = (u8, u8, u8);
+type Line = (u8, u8, u8);
 
-fn spell((kind, a, b): Card, target: &str) -> String {
+fn spell((kind, a, b): Line, target: &str) -> String {
     let is_split = target.starts_with("gfx12");
     match kind {
         0 | 1 => format!("global_load_dword v{a}, v{b}, s[8:9]"),
@@ -48,9 +48,9 @@ fn kernels() -> impl Strategy<Value = String> {
     let targets = prop::sample::select(&["gfx900", "gfx1030", "gfx1100", "gfx1200"][..]);
     (targets, prop::collection::vec(block, 1..4)).prop_map(|(target, blocks)| {
         let mut text = format!(".amdgcn_target \"amdgcn-amd-amdhsa--{target}\"\nkernel:\n");
-        for (number, (cards, branch)) in blocks.iter().enumerate() {
+        for (number, (lines, branch)) in blocks.iter().enumerate() {
             writeln!(text, ".L{number}:").unwrap();
-            cards.iter().for_each(|card| writeln!(text, "  {}", spell(*card, target)).unwrap());
+            lines.iter().for_each(|line| writeln!(text, "  {}", spell(*line, target)).unwrap());
             branch.iter().for_each(|to| {
                 writeln!(text, "  s_cbranch_scc1 .L{}", to % (blocks.len() + 1)).unwrap()
             });

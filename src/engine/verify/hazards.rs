@@ -12,6 +12,7 @@ use proptest::test_runner::TestRunner;
 use super::records;
 use super::wave::MOST_VISITS;
 use crate::flow::{Block, BlockId, Cfg, Draft, Function, InstrId};
+use crate::ir::Instruction;
 use crate::isa::{Trait, WaveSize};
 use crate::load;
 use crate::model::hazards::{Authority, Index, Search, Surroundings};
@@ -41,8 +42,12 @@ fn examples() -> Vec<Function> {
 /// For each block, its instructions and where else than the next block it may go.
 type Shape = Vec<(Vec<Choice>, Option<Choice>)>;
 
+fn is_followed(instruction: &Instruction) -> bool {
+    !instruction.is(Trait::Call | Trait::Bundle)
+}
+
 fn shuffled(example: &Function, shape: &Shape) -> Function {
-    let pool = example.instructions.iter().filter(|it| !it.is(Trait::Call | Trait::Bundle));
+    let pool = example.instructions.iter().filter(|it| is_followed(it));
     let (pool, mut instructions) = (pool.collect_vec(), Vec::new());
     let (mut blocks, mut successors) = (Vec::new(), Vec::new());
     for (number, (choices, branch)) in shape.iter().enumerate() {
@@ -92,13 +97,15 @@ fn walked(draft: &Draft<'_>) -> Breaches {
 
 #[test]
 fn the_search_and_the_verifier_agree_on_every_plain_record() {
-    const SHUFFLES: usize = 16;
+    const SHUFFLES: usize = 8;
     let block = (prop::collection::vec(any::<Choice>(), 0..5), any::<Option<Choice>>());
     let shapes = prop::collection::vec(block, 1..4);
     let (mut runner, mut tried) = (TestRunner::new(crate::fuzz::seeded(0)), BTreeSet::new());
     for example in examples() {
-        for _ in 0..SHUFFLES {
-            let function = shuffled(&example, &shapes.new_tree(&mut runner).unwrap().current());
+        let shapes = (0..SHUFFLES).map(|_| shapes.new_tree(&mut runner).unwrap().current());
+        let is_plain = example.blocks.len() == 1 && example.instructions.iter().all(is_followed);
+        let as_written = is_plain.then(|| example.clone());
+        for function in shapes.map(|shape| shuffled(&example, &shape)).chain(as_written) {
             let draft = Draft::new(&function);
             let code = |block| draft.block(block).map(|id| draft.text(id)).join("\n");
             let goals = |block| function.cfg.successors(block).collect_vec();

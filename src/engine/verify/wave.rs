@@ -102,7 +102,7 @@ impl Wave {
     }
 }
 
-/// Whether every path through the draft is free of races.
+/// Whether every path through the draft has all its waits and NOPs.
 pub fn verify(draft: &Draft<'_>) -> bool {
     let visits = vec![0; draft.function.blocks.len()];
     let mut paths = vec![(draft.start(BlockId::ENTRY), Wave::default(), visits)];

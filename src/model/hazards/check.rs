@@ -1,5 +1,7 @@
 //! Holds one instruction against one rule, by whichever search the rule's record names.
 
+use super::matcher::Query;
+use super::rule::Distance;
 use super::{Authority, Hazard, Rule, Search, Special};
 use crate::flow::InstrId;
 use crate::ir::Compiler;
@@ -28,6 +30,36 @@ impl Search<'_, '_> {
             !self.as_model() || self.is_proven(hazard) == (self.authority == Authority::Hardware)
         };
         hazard.filter(is_own).map(|hazard| Hazard { authority: self.authority, ..hazard })
+    }
+
+    fn plain(&self, rule: &'static Rule, consumer: InstrId) -> Option<Hazard> {
+        let probes = &self.probes(rule, &self.draft[consumer]);
+        if !rule.links.is_empty() && (probes.is_empty() || self.is_clear(rule, consumer, probes)) {
+            return None;
+        }
+        let is_partial = self.as_llvm() && !rule.llvm.all_paths;
+        let search = |query| match is_partial {
+            true => self.nearest_on_first_paths(query),
+            false => self.worst_on_any_path(query),
+        };
+        let reach = rule.llvm.look_back.filter(|_| is_partial).or(rule.reach());
+        let query = Query { rule, consumer, probes, case: None, reach };
+        match &rule.distance {
+            Some(Distance::Cases(cases)) if rule.llvm.case_by_case && self.as_llvm() => {
+                cases.iter().filter(|case| !case.unknown_to_llvm).find_map(|case| {
+                    search(Query {
+                        case: Some(&case.when),
+                        reach: Some(case.states.most()),
+                        ..query
+                    })
+                })
+            }
+            Some(_) if !rule.llvm.together && !probes.is_empty() => {
+                let each = probes.chunks(1).filter_map(|probes| search(Query { probes, ..query }));
+                each.reduce(Hazard::worse)
+            }
+            _ => search(query),
+        }
     }
 
     fn looks_for(&self, rule: &Rule) -> bool {

@@ -84,7 +84,7 @@ impl Search<'_, '_> {
         let is_cure = |id: InstrId| draft[id].depctr().is_some_and(|depctr| depctr.get(field) == 0);
         let next =
             draft.following(draft.after(writer)).find(|id| is_cure(*id) || reads_any(&draft[*id]));
-        if self.equivalents && next.is_some_and(is_cure) {
+        if self.accepts_any_cure && next.is_some_and(is_cure) {
             return None;
         }
         let (reader, path) = self.mask_reader(writer, register, false)?;

@@ -5,29 +5,72 @@ use std::ptr::from_ref;
 use smallvec::SmallVec;
 
 use super::clock::Clock;
-use super::rule::{Authority, Between, Blame, Distance, Measure, Rule};
+use super::rule::{Authority, Between, Measure, Rule};
 use super::walk::{Paths, Step, Trail, glance_back, walk_back};
 use super::{Hazard, Search};
 use crate::flow::{InstrId, Place};
 use crate::ir::Instruction;
-use crate::isa::{Footprint, Register, Role, Trait};
+use crate::isa::{Footprint, Register, Role, Target, Trait};
 use crate::model::pattern::{Operands, Pattern};
 
 /// A register of the consumer, and the operands of a producer that must not overlap it.
-type Probe<'r> = (Register, &'r Operands);
+pub(super) type Probe<'r> = (Register, &'r Operands);
+
+/// What one walk looks for.
+#[derive(Clone, Copy)]
+pub(super) struct Query<'q> {
+    pub rule: &'static Rule,
+    pub consumer: InstrId,
+    pub probes: &'q [Probe<'q>],
+    /// Narrows the producers to those of one of the rule's cases.
+    pub case: Option<&'q Pattern>,
+    pub reach: Option<u32>,
+}
+
+impl Query<'_> {
+    /// Whether it is of the producer's kind.
+    pub fn admits(&self, instruction: &Instruction, target: &Target) -> bool {
+        let is_identical =
+            |(probed, _): &Probe<'_>| instruction.register(Role::Dst) == Some(*probed);
+        self.rule.producer.iter().chain(self.case).all(|each| each.matches(instruction, target))
+            && !(self.rule.ignores_identical && self.probes.first().is_some_and(is_identical))
+    }
+}
 
 /// How far the walk has come on one path.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Progress {
+pub(super) struct Progress {
     clock: Clock,
     /// A bit for each of the [`dwords`] that a later instruction has written anew.
     rewritten: u64,
     /// How many instructions have matched the rule's `between`, up to 2.
-    between: u8,
+    pub between: u8,
+}
+
+impl Progress {
+    /// Whether what the rule wants between the two has been passed.
+    pub fn is_apart(&self, rule: &Rule) -> bool {
+        self.between > 0 || !matches!(rule.between, Some(Between::AtLeastOne(_)))
+    }
+
+    pub fn hazard(
+        &self,
+        query: Query<'_>,
+        producer: InstrId,
+        link: Option<(Register, Register)>,
+    ) -> Hazard {
+        Hazard {
+            producer: Some(producer),
+            register: link.map(|(_, shared)| shared),
+            present: self.clock.distance,
+            stalled: self.clock.stalled,
+            ..Hazard::at(query.rule, query.consumer)
+        }
+    }
 }
 
 /// What a producer must touch to be linked with any of these; `None` if it need not touch anything.
-fn footprint(probes: &[Probe<'_>]) -> Option<Footprint> {
+pub(super) fn footprint(probes: &[Probe<'_>]) -> Option<Footprint> {
     let own = probes
         .iter()
         .map(|(register, theirs)| theirs.are_operands().then(|| Footprint::from(*register)));
@@ -52,31 +95,8 @@ fn rewritten_by(instruction: &Instruction, probes: &[Probe<'_>]) -> u64 {
 }
 
 impl Search<'_, '_> {
-    /// The worst breach of `rule` at `consumer`.
-    pub(super) fn plain(&self, rule: &'static Rule, consumer: InstrId) -> Option<Hazard> {
-        let probes = self.probes(rule, &self.draft[consumer]);
-        if !rule.links.is_empty() && (probes.is_empty() || self.is_clear(rule, consumer, &probes)) {
-            return None;
-        }
-        if let Some(Distance::Cases(cases)) = &rule.distance
-            && rule.llvm.case_by_case
-            && self.as_llvm()
-        {
-            return cases.iter().filter(|case| !case.unknown_to_llvm).find_map(|case| {
-                self.nearest(rule, consumer, &probes, Some((&case.when, case.states.most())))
-            });
-        }
-        if rule.llvm.together || rule.distance.is_none() || probes.is_empty() {
-            return self.nearest(rule, consumer, &probes, None);
-        }
-        probes
-            .chunks(1)
-            .filter_map(|probe| self.nearest(rule, consumer, probe, None))
-            .reduce(Hazard::worse)
-    }
-
     /// Whether nothing in reach has to do with the probes, which is the usual case.
-    fn is_clear(&self, rule: &Rule, consumer: InstrId, probes: &[Probe<'_>]) -> bool {
+    pub(super) fn is_clear(&self, rule: &Rule, consumer: InstrId, probes: &[Probe<'_>]) -> bool {
         let (Some(reach), Measure::WaitStates) = (rule.reach(), &rule.counting) else {
             return false;
         };
@@ -100,7 +120,7 @@ impl Search<'_, '_> {
             // LLVM takes the null register for a real one.
             let real = own
                 .of(consumer, self.surroundings.vcc_home)
-                .filter(|each| *each != Register::NULL || !self.equivalents);
+                .filter(|each| *each != Register::NULL || !self.accepts_any_cure);
             real.for_each(|register| probes.push((register, theirs)));
         }
         probes
@@ -134,131 +154,78 @@ impl Search<'_, '_> {
         })
     }
 
-    /// Follows each path to its nearest producer. `only` narrows the producers and the reach.
-    fn nearest(
-        &self,
-        rule: &'static Rule,
-        consumer: InstrId,
-        probes: &[Probe<'_>],
-        only: Option<(&Pattern, u32)>,
-    ) -> Option<Hazard> {
+    /// Follows each path to its nearest producer.
+    pub(super) fn worst_on_any_path(&self, query: Query<'_>) -> Option<Hazard> {
+        let Query { rule, consumer, probes, .. } = query;
         let (draft, target, as_model) = (self.draft, self.target(), self.as_model());
-        let is_quirky = self.as_llvm() && !rule.llvm.all_paths;
-        let reach = only
-            .map(|(_, reach)| reach)
-            .or(rule.llvm.look_back.filter(|_| is_quirky))
-            .or(rule.reach());
-        let needed = |producer: InstrId, register| {
-            rule.needed(
-                &draft[producer],
-                Some((&draft[consumer], register)),
-                target,
-                self.authority,
-            )
-        };
-
-        // Only a producer that touches a probed register matters, unless any may get the blame.
-        let probed =
-            footprint(probes).filter(|_| !is_quirky || rule.llvm.blames == Blame::LastFound);
-
+        let probed = footprint(probes);
         let mut worst: Option<Hazard> = None;
-        let mut blamed: Option<InstrId> = None;
-        // LLVM remembers an instruction in between across paths.
-        let mut between_anywhere = false;
-        let visit = |id: InstrId, progress: &mut Progress, trail: Trail<'_>| {
+        self.walk_all_paths(query, |id, progress, trail| {
             let instruction = &draft[id];
             if as_model {
                 progress.clock.stall_for(rule, instruction, target);
             }
-            let is_identical = || {
-                probes
-                    .first()
-                    .is_some_and(|(register, _)| instruction.register(Role::Dst) == Some(*register))
-            };
             let is_near = probed.is_none_or(|probed| instruction.may_touch(probed));
-            let is_candidate = is_near
-                && rule
-                    .producer
-                    .iter()
-                    .chain(only.map(|(when, _)| when))
-                    .all(|each| each.matches(instruction, target))
-                && !(rule.ignores_identical && is_identical());
-            if is_candidate {
+            if is_near && query.admits(instruction, target) && progress.is_apart(rule) {
                 let link = self.live_link(instruction, probes, progress.rewritten);
-                let has_between = progress.between > 0 || (is_quirky && between_anywhere);
-                let is_found = (link.is_some() || probes.is_empty())
-                    && (has_between || !matches!(rule.between, Some(Between::AtLeastOne(_))));
-                blamed = match rule.llvm.blames {
-                    Blame::LastFound if !is_found => blamed,
-                    Blame::SlowestSeen
-                        if blamed.is_some_and(|other| {
-                            draft[other].passes(target) > instruction.passes(target)
-                        }) =>
-                    {
-                        blamed
-                    }
-                    _ => Some(id),
-                };
-                if is_found {
-                    let found = Hazard {
-                        producer: Some(id),
-                        register: link.map(|(_, shared)| shared),
-                        // LLVM's search sets one distance for all, so the nearest is the worst.
-                        needed: if is_quirky {
-                            u32::MAX
-                        } else {
-                            needed(id, link.map(|(whole, _)| whole))
-                        },
-                        present: progress.clock.distance,
-                        stalled: progress.clock.stalled,
-                        ..Hazard::at(rule, consumer)
-                    };
+                if link.is_some() || probes.is_empty() {
+                    let through = Some((&draft[consumer], link.map(|(whole, _)| whole)));
+                    let needed = rule.needed(instruction, through, target, self.authority);
+                    let found = Hazard { needed, ..progress.hazard(query, id, link) };
                     if found.shortfall() > worst.as_ref().map_or(0, Hazard::shortfall) {
                         worst = Some(Hazard { path: trail.blocks(), ..found });
                     }
                     return Step::Found;
                 }
             }
-            if let Some(Between::AtLeastOne(counted) | Between::AtMostOne(counted)) = &rule.between
-                && counted.matches(instruction, target)
-            {
-                progress.between = (progress.between + 1).min(2);
-                between_anywhere = true;
-            }
             if as_model && is_near {
                 progress.rewritten |= rewritten_by(instruction, probes);
             }
-            progress.clock.pass(rule, instruction, target);
-            let has_expired = reach.is_some_and(|reach| progress.clock.distance >= reach)
-                // A callee takes any time, and may do anything.
-                || (self.authority == Authority::Hardware && instruction.is(Trait::Call))
-                || (progress.between > 1 && matches!(rule.between, Some(Between::AtMostOne(_))))
-                || rule.is_ended_by(instruction, target, self.equivalents);
-            if has_expired { Step::Stop } else { Step::Continue }
-        };
-        let (from, start) = (Place::Before(consumer), Progress::default());
-        // Where all paths arrive alike, the first to arrive hides no other.
-        if is_quirky && reach > Some(1) {
-            walk_back(draft, from, Paths::FirstToArrive, start, visit);
-        } else if rule.is_timed() {
-            walk_back(draft, from, Paths::All, start, visit);
-        } else {
-            let probed = probes.iter().map(|(register, theirs)| (*register, from_ref(*theirs)));
-            let case = only.map(|(when, _)| from_ref(when));
-            let question = (
-                from_ref(rule),
-                self.authority as u8,
-                self.equivalents,
-                case,
-                probed.collect::<SmallVec<[_; 4]>>(),
-            );
-            self.surroundings.dead_ends.walk_back(question, draft, from, start, visit);
-        }
+            self.pass(query, instruction, progress)
+        });
+        worst
+    }
 
-        let mut worst = worst?;
-        if let Some(blamed) = blamed.filter(|_| is_quirky) {
-            worst.needed = needed(blamed, probes.first().map(|(register, _)| *register));
+    /// Goes past an instruction that is not the producer.
+    pub(super) fn pass(
+        &self,
+        query: Query<'_>,
+        instruction: &Instruction,
+        progress: &mut Progress,
+    ) -> Step {
+        let (rule, target) = (query.rule, self.target());
+        if let Some(Between::AtLeastOne(counted) | Between::AtMostOne(counted)) = &rule.between
+            && counted.matches(instruction, target)
+        {
+            progress.between = (progress.between + 1).min(2);
         }
-        (worst.shortfall() > 0).then_some(worst)
+        progress.clock.pass(rule, instruction, target);
+        let has_expired = query.reach.is_some_and(|reach| progress.clock.distance >= reach)
+            // A callee takes any time, and may do anything.
+            || (self.authority == Authority::Hardware && instruction.is(Trait::Call))
+            || (progress.between > 1 && matches!(rule.between, Some(Between::AtMostOne(_))))
+            || rule.is_ended_by(instruction, target, self.accepts_any_cure);
+        if has_expired { Step::Stop } else { Step::Continue }
+    }
+
+    pub(super) fn walk_all_paths(
+        &self,
+        Query { rule, consumer, probes, case, .. }: Query<'_>,
+        visit: impl FnMut(InstrId, &mut Progress, Trail<'_>) -> Step,
+    ) {
+        let (from, start) = (Place::Before(consumer), Progress::default());
+        if rule.is_timed() {
+            return walk_back(self.draft, from, Paths::All, start, visit);
+        }
+        let probed = probes.iter().map(|(register, theirs)| (*register, from_ref(*theirs)));
+        let probed: SmallVec<[_; 4]> = probed.collect();
+        let asked = (
+            from_ref(rule),
+            self.authority as u8,
+            self.accepts_any_cure,
+            case.map(from_ref),
+            probed,
+        );
+        self.surroundings.dead_ends.walk_back(asked, self.draft, from, start, visit);
     }
 }

@@ -6,6 +6,7 @@
 
 mod check;
 mod clock;
+mod first_paths;
 mod fix;
 mod hazard;
 mod index;

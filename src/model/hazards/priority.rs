@@ -74,7 +74,7 @@ impl Search<'_, '_> {
         let nops = idle.clone().filter(|id| draft[*id].is(Trait::Nop));
         let short = DIP.saturating_sub(nops.map(|id| draft[id].wait_states()).sum());
         // A compiler takes any dip for one of its own, and does not measure it.
-        (self.equivalents && short > 0)
+        (self.accepts_any_cure && short > 0)
             .then(|| Lack::Pause(draft.after(idle.last().unwrap_or(lowering)), short))
     }
 }

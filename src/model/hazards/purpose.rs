@@ -91,7 +91,7 @@ impl Audit<'_, '_> {
             &self.bare,
             &self.surroundings,
             authority,
-            Authority::MODEL.contains(authority) || self.surroundings.is_text,
+            Authority::MODEL.contains(authority) || self.full.function.is_assembly(),
         )
     }
 

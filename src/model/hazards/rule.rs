@@ -338,14 +338,14 @@ impl Rule {
         }
     }
 
-    /// `equivalents` also accepts what only other compilers do.
+    /// `accepts_any_cure` also accepts what only other compilers do.
     pub fn is_ended_by(
         &self,
         instruction: &Instruction,
         target: &Target,
-        equivalents: bool,
+        accepts_any_cure: bool,
     ) -> bool {
-        let also = self.also_ended_by.as_ref().filter(|_| equivalents);
+        let also = self.also_ended_by.as_ref().filter(|_| accepts_any_cure);
         self.ended_by.iter().chain(also).any(|pattern| pattern.matches(instruction, target))
     }
 }

@@ -9,7 +9,6 @@ use crate::isa::{Feature, Generation, Register, Target, Trait, Traits};
 
 /// What rules ask about the function as a whole.
 pub(crate) struct Surroundings {
-    pub is_text: bool,
     strictest: Target,
     pub(super) has_lds_and_vmem_unbundled: bool,
     /// The two SGPRs that VCC lives in, if the file says how many are allocated.
@@ -40,7 +39,6 @@ impl Surroundings {
             .and_then(|count| count.parse::<u16>().ok());
         let allocated = stated.map(|count| (u32::from(count) + 2).next_multiple_of(granule));
         Self {
-            is_text: function.is_assembly(),
             strictest: function.target.at_its_strictest(),
             vectors_used: OnceCell::new(),
             dead_ends: DeadEnds::default(),
@@ -63,7 +61,7 @@ pub(crate) struct Search<'a, 'f> {
     pub surroundings: &'a Surroundings,
     pub authority: Authority,
     /// Whether to accept any cure that works, rather than only those that LLVM would.
-    pub equivalents: bool,
+    pub accepts_any_cure: bool,
 }
 
 impl<'a, 'f> Search<'a, 'f> {
@@ -71,9 +69,9 @@ impl<'a, 'f> Search<'a, 'f> {
         draft: &'a Draft<'f>,
         surroundings: &'a Surroundings,
         authority: Authority,
-        equivalents: bool,
+        accepts_any_cure: bool,
     ) -> Self {
-        Self { draft, surroundings, authority, equivalents }
+        Self { draft, surroundings, authority, accepts_any_cure }
     }
 
     /// Whether the function or a callee may touch this 32-bit vector register.

@@ -36,7 +36,7 @@ impl Search<'_, '_> {
         if matches!(rule.cure, Cure::SourceWaitAround) {
             present = present.min(cures(&mut draft.following(draft.after(consumer))));
         }
-        let present = if self.equivalents { present } else { 0 };
+        let present = if self.accepts_any_cure { present } else { 0 };
         (present < needed).then(|| Hazard { needed, present, ..Hazard::at(rule, consumer) })
     }
 
@@ -63,7 +63,7 @@ impl Search<'_, '_> {
             .rev()
             .flat_map(|block| draft.preceding(Place::End(BlockId(block))));
         let is_remembered = |each: &InstrId| match draft.change(*each) {
-            Some(Change::Inserted(Synthetic::Wait(WaitForm::Depctr, _))) => self.equivalents,
+            Some(Change::Inserted(Synthetic::Wait(WaitForm::Depctr, _))) => self.accepts_any_cure,
             _ => {
                 !draft[*each].is(Trait::Bundle)
                     && (!draft[*each].is(Trait::Meta) || draft[*each].is(Trait::Bundled))
@@ -165,7 +165,7 @@ impl Search<'_, '_> {
                 }
                 *distance += rule.measure(instruction, target);
                 let has_expired = *distance >= PARAMETER_LOAD_REACH
-                    || rule.is_ended_by(instruction, target, self.equivalents);
+                    || rule.is_ended_by(instruction, target, self.accepts_any_cure);
                 if has_expired { Step::Stop } else { Step::Continue }
             },
         );
@@ -176,7 +176,7 @@ impl Search<'_, '_> {
         // A compiler sets the field whatever it was; elsewhere only too large a value is a fault.
         let field = draft[consumer].field(Role::WaitVdst).unwrap_or(0);
         let is_wrong =
-            if self.equivalents { field > nearest.present } else { field != nearest.present };
+            if self.accepts_any_cure { field > nearest.present } else { field != nearest.present };
         is_wrong.then_some(Hazard { needed: nearest.present + 1, ..nearest })
     }
 
@@ -216,7 +216,7 @@ impl Search<'_, '_> {
             return None;
         }
         self.surroundings.dead_ends.walk_back(
-            (std::ptr::from_ref(rule), self.equivalents, &sources),
+            (std::ptr::from_ref(rule), self.accepts_any_cure, &sources),
             draft,
             Place::Before(consumer),
             Progress::default(),
@@ -224,7 +224,7 @@ impl Search<'_, '_> {
                 let instruction = &draft[id];
                 let last_chance = progress.later_write.map_or(AFTER, |later| later + 1 + BETWEEN);
                 if progress.position > last_chance
-                    || rule.is_ended_by(instruction, target, self.equivalents)
+                    || rule.is_ended_by(instruction, target, self.accepts_any_cure)
                 {
                     return Step::Stop;
                 }

@@ -66,11 +66,11 @@ impl Watches {
         for block in draft.function.block_ids() {
             let mut watch = self.states.at_entry(block);
             for id in draft.block(block) {
-                let (pairs, lack) = (watch.pairs, watch.step(draft, id, &self.forgetting));
-                if lack.forgetting || !lack.waits.is_empty() {
+                let (pairs, missing) = (watch.pairs, watch.step(draft, id, &self.forgetting));
+                if missing.forgetting || !missing.waits.is_empty() {
                     let wait = |write: Write| (write.port.field(), hazard(pairs, draft, id, write));
-                    let waits = lack.waits.into_iter().map(wait).collect();
-                    let forgetting = lack.forgetting.then(|| Hazard::at(rule_for(None), id));
+                    let waits = missing.waits.into_iter().map(wait).collect();
+                    let forgetting = missing.forgetting.then(|| Hazard::at(rule_for(None), id));
                     all.push((id, Demand { waits, forgetting }));
                 }
             }

@@ -77,7 +77,7 @@ pub(super) struct Write {
 
 /// What has to be put before an instruction.
 #[derive(Default)]
-pub(super) struct Lack {
+pub(super) struct Missing {
     pub waits: SmallVec<[Write; 2]>,
     pub forgetting: bool,
 }
@@ -87,7 +87,7 @@ pub(super) struct Watch {
     pub pairs: Pairs,
     /// The writers of what is on its way.
     pub writes: EnumMap<Port, RegisterMap<InstrId>>,
-    /// Whether the next wait for loads may be a short one, which forgetting would hold up.
+    /// Whether a pending load may come from scratch or LDS, and so arrive sooner than forgetting ends.
     has_quick_load: bool,
 }
 
@@ -104,26 +104,26 @@ impl Watch {
     }
 
     /// Carries the state over one instruction, as if it had been given what it lacks.
-    pub fn step(&mut self, draft: &Draft<'_>, id: InstrId, forgetting: &Forgetting) -> Lack {
-        let (instruction, mut lack) = (&draft[id], Lack::default());
-        let Some(action) = Action::of(draft, id) else { return lack };
+    pub fn step(&mut self, draft: &Draft<'_>, id: InstrId, forgetting: &Forgetting) -> Missing {
+        let (instruction, mut missing) = (&draft[id], Missing::default());
+        let Some(action) = Action::of(draft, id) else { return missing };
         match action {
-            Action::Computes => lack.waits = self.read_sources(instruction),
+            Action::Computes => missing.waits = self.read_sources(instruction),
             Action::Leaves => {
                 let firsts = EnumSet::all().iter().filter_map(|port| self.pending(port).next());
-                lack.waits = firsts.collect();
-                lack.forgetting = forgetting.at_calls && self.pairs.count() > 0;
+                missing.waits = firsts.collect();
+                missing.forgetting = forgetting.at_calls && self.pairs.count() > 0;
             }
             Action::Settles(ports) => self.settle(ports),
             Action::Forgets => self.pairs = Pairs::default(),
             Action::MayAvoidMemory => self.has_quick_load = true,
             Action::AwaitsLoads(counter) => {
-                lack.forgetting = forgetting.at_waits.is_some_and(|it| self.pairs.count() >= it)
+                missing.forgetting = forgetting.at_waits.is_some_and(|it| self.pairs.count() >= it)
                     && (counter != Counter::Load || !std::mem::take(&mut self.has_quick_load));
             }
         }
-        self.settle(lack.waits.iter().map(|write| write.port).collect());
-        if lack.forgetting {
+        self.settle(missing.waits.iter().map(|write| write.port).collect());
+        if missing.forgetting {
             self.pairs = Pairs::default();
         }
         if matches!(action, Action::Computes | Action::Leaves) {
@@ -132,7 +132,7 @@ impl Watch {
             }
             self.write_results(instruction, id);
         }
-        lack
+        missing
     }
 
     fn settle(&mut self, ports: EnumSet<Port>) {
