@@ -193,7 +193,7 @@ impl<'f> Draft<'f> {
         *self.backward_link(block, next) = Some(id);
         let mut instruction = synthetic.instruction(self.target(), origin);
         if next.is_some_and(|next| self[next].is(Trait::Bundled)) {
-            instruction.traits |= Trait::Bundled;
+            instruction.mark(Trait::Bundled);
         }
         self.record(id, instruction, Change::Inserted(synthetic));
         id
@@ -204,7 +204,7 @@ impl<'f> Draft<'f> {
         let old = &self[id];
         let mut new = synthetic.instruction(self.target(), old.origin);
         if new.opcode != old.opcode || new.immediate() != old.immediate() {
-            new.traits |= old.traits & (Trait::Bundled | Trait::FromInlineAsm);
+            new.mark(old.traits() & (Trait::Bundled | Trait::FromInlineAsm));
             let change = if self.is_inserted(id) { Change::Inserted } else { Change::Replaced };
             self.record(id, new, change(synthetic));
         }

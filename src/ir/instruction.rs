@@ -4,14 +4,14 @@ use smallvec::SmallVec;
 
 use super::{Access, AddressSpace, MemoryAccess, Operand, OperandList, Origin, Presence};
 use crate::isa::{
-    Counter, Depctr, Footprint, Opcode, Register, Role, Target, Trait, Traits, Wait, WaitForm,
+    Counter, Depctr, Footprint, Opcode, OwnTraits, Register, Role, Target, Trait, Traits, Wait,
+    WaitForm,
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
     pub opcode: &'static Opcode,
-    /// The opcode's traits, and those that follow from this instruction's operands.
-    pub traits: Traits,
+    traits: OwnTraits,
     /// Results first, then sources, then implicit operands.
     pub operands: OperandList,
     fields: SmallVec<[(Role, u16); 4]>,
@@ -22,16 +22,9 @@ pub(crate) struct Instruction {
 
 impl Instruction {
     pub fn new(opcode: &'static Opcode, origin: Origin) -> Self {
-        let mut traits = opcode.facts.traits;
-        if traits.contains(Trait::AlwaysGds) {
-            traits |= Trait::Gds;
-        }
-        if traits.contains(Trait::Fp4Result) {
-            traits |= Trait::PartialResult;
-        }
         Self {
             opcode,
-            traits,
+            traits: OwnTraits::of(opcode.facts.traits),
             operands: <_>::default(),
             fields: <_>::default(),
             memory: <_>::default(),
@@ -80,16 +73,14 @@ impl Instruction {
             None => self.fields.push((role, value)),
         }
         match role {
-            Role::Gds if value != 0 => self.traits |= Trait::Gds,
-            Role::DstSel if value != WHOLE_DWORD => self.traits |= Trait::PartialResult,
-            Role::Src0Modifiers if value & OP_SEL_RESULT != 0 => {
-                self.traits |= Trait::PartialResult
-            }
+            Role::Gds if value != 0 => self.mark(Trait::Gds),
+            Role::DstSel if value != WHOLE_DWORD => self.mark(Trait::PartialResult),
+            Role::Src0Modifiers if value & OP_SEL_RESULT != 0 => self.mark(Trait::PartialResult),
             Role::Src2Modifiers if value & OP_SEL_SOURCE != 0 && self.is(Trait::Fp8Result) => {
-                self.traits |= Trait::PartialResult;
+                self.mark(Trait::PartialResult);
             }
             Role::FormatA | Role::FormatB if value <= LAST_FP8_FORMAT => {
-                self.traits |= Trait::Fp8Source
+                self.mark(Trait::Fp8Source)
             }
             _ => {}
         }
@@ -114,9 +105,25 @@ impl Instruction {
         self.set_field(Role::ConstantHigh, value >> 16);
     }
 
+    /// Its opcode's, and those that follow from its operands and its place.
+    #[inline(always)]
+    pub fn traits(&self) -> Traits {
+        self.traits.over(self.opcode.facts.traits)
+    }
+
     /// Whether it has any of these traits.
+    #[inline(always)]
     pub fn is(&self, any_of: impl Into<Traits>) -> bool {
-        !self.traits.is_disjoint(any_of.into())
+        !self.traits().is_disjoint(any_of.into())
+    }
+
+    /// Gives it traits of the kind that can differ from its opcode's.
+    pub fn mark(&mut self, traits: impl Into<Traits>) {
+        self.traits.set(traits.into(), true);
+    }
+
+    pub fn unmark(&mut self, traits: impl Into<Traits>) {
+        self.traits.set(traits.into(), false);
     }
 
     /// The register of the first operand in this role.

@@ -11,13 +11,15 @@ mod opcode;
 mod register;
 mod repertoire;
 mod target;
+mod traits;
 
 pub(crate) use asset::embedded;
 pub(crate) use counter::{Counter, Wait, WaitForm};
 pub(crate) use depctr::{Depctr, DepctrField};
 pub(crate) use footprint::Footprint;
 pub(crate) use mnemonic::{Encoding, Form, Mnemonic, Slot};
-pub(crate) use opcode::{Opcode, Role, Trait, Traits};
+pub(crate) use opcode::{Opcode, Role};
 pub(crate) use register::{File, Register};
 pub(crate) use repertoire::{Repertoire, processor_of_machine};
 pub(crate) use target::{Feature, Generation, Target, TargetError, WaveSize};
+pub(crate) use traits::{OwnTraits, Trait, Traits, words_of};

@@ -202,6 +202,10 @@ def traits_of(opcode: Opcode) -> set[str]:
         traits.add("LdsDma")
     if traits & {"Mai", "Wmma", "Swmmac"}:
         traits.discard("Packed")
+    if "AlwaysGds" in traits:
+        traits.add("Gds")
+    if "Fp4Result" in traits:
+        traits.add("PartialResult")
     if "Dgemm" in traits:
         traits.discard("Xdl")
     return traits

@@ -83,7 +83,7 @@ impl Rules<'_> {
             let reads = instruction.sources().filter(|register| register.is_vector());
             seen.extend(reads.map(|register| (None, Some(register))));
             if self.reaches_memory(instruction) || instruction.is(Trait::Ds) {
-                let kind = Some(instruction.traits & (Trait::Ds | Trait::Load | Trait::Store));
+                let kind = Some(instruction.traits() & (Trait::Ds | Trait::Load | Trait::Store));
                 let results = instruction.destinations().map(Some).chain([None]);
                 seen.extend(results.map(|register| (kind, register)));
             }

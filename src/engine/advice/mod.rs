@@ -212,7 +212,7 @@ impl<'f> Adviser<'_, 'f> {
             }
             Remedy::GlobalAccesses => of_change(&|function| {
                 let flat = function.instructions.iter_mut().filter(|each| each.is_flat());
-                flat.for_each(|each| each.traits |= Trait::Global);
+                flat.for_each(|each| each.mark(Trait::Global));
             }),
             // These concern where a compiler put this one wait, so all the others stay.
             Remedy::ScalarLoad { .. } | Remedy::SeparateLds { .. } => {

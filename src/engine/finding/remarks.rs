@@ -15,7 +15,8 @@ pub(crate) fn remarks(
     is_too_weak: impl Fn(InstrId) -> bool,
 ) -> Vec<Finding> {
     let unknown = (0..).map(InstrId).zip(&draft.function.instructions).filter(|(_, each)| {
-        each.is(Trait::Unknown) || each.traits.is_superset(Trait::InlineAsm | Trait::FromInlineAsm)
+        each.is(Trait::Unknown)
+            || each.traits().is_superset(Trait::InlineAsm | Trait::FromInlineAsm)
     });
     let unknown =
         unknown.map(|(at, _)| Finding::new(at, Severity::Warning, Cause::Unknown, Vec::new()));

@@ -60,7 +60,7 @@ impl Builder<'_> {
                     .read(code, mnemonic, scope, statement.origin)
                     .map_err(|fault| self.problem(at, fault))?;
                 if statement.from_inline_asm {
-                    instruction.traits |= Trait::FromInlineAsm;
+                    instruction.mark(Trait::FromInlineAsm);
                 }
                 instructions.push(instruction);
             }
@@ -148,9 +148,9 @@ impl Builder<'_> {
 /// A jump to elsewhere is a return if it takes the return address, and otherwise a tail call.
 fn leave_function(jump: &mut Instruction) {
     if jump.is(Trait::NoFallthrough) {
-        jump.traits |= Trait::Return;
+        jump.mark(Trait::Return);
         if jump.register(Role::Src0) != Register::numbered("s", 30, 2) {
-            jump.traits |= Trait::Call;
+            jump.mark(Trait::Call);
         }
     }
 }

@@ -150,7 +150,7 @@ fn unfollowed(exits: &[(usize, Exit)], body: &mut Body, cfg: &Cfg) -> Vec<Unfoll
             Exit::Conventional | Exit::Presumed(_) => continue,
         };
         if body.instructions[at].is(Trait::SetPc) && body.instructions[at].is(Trait::Return) {
-            body.instructions[at].traits |= Trait::Call;
+            body.instructions[at].mark(Trait::Call);
         }
         found.extend(way.map(|way| Unfollowed { at: InstrId(at as u32), way }));
     }

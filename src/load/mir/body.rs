@@ -120,10 +120,10 @@ impl Body {
                     if opens_bundle {
                         return Err(opening.problem(UNCLOSED));
                     }
-                    instruction.traits |= Trait::Bundled;
+                    instruction.mark(Trait::Bundled);
                     // A header answers for its members where LLVM asks whether it touches memory.
-                    let touches = instruction.traits & (Trait::Load | Trait::Store);
-                    body.instructions[header].traits |= touches;
+                    let touches = instruction.traits() & (Trait::Load | Trait::Store);
+                    body.instructions[header].mark(touches);
                 } else if opens_bundle {
                     bundle = Some((place, mention(code)));
                 }

@@ -100,7 +100,7 @@ pub(super) fn first_uses(
         uses.push(stretch.as_use());
         if stretch.end == End::Open {
             let Operation { counter, hold, queue, producer, .. } = operation;
-            let kind = (counter, hold, queue, draft[producer].traits);
+            let kind = (counter, hold, queue, draft[producer].traits());
             open_by_kind.entry(kind).or_default().push((index, draft.block_of(wait), stretch));
         }
     }

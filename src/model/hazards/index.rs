@@ -13,7 +13,7 @@ use super::rule::{Authority, Rule, Special};
 use super::walk::glance_back;
 use crate::flow::{BlockId, Draft, Function};
 use crate::ir::{Footprints, Instruction};
-use crate::isa::{Footprint, Target, Traits};
+use crate::isa::{Footprint, Target, Traits, words_of};
 use crate::model::pattern::{Operands, Pattern};
 
 /// A set of rules, by their positions in [`Catalogue::rules`].
@@ -29,8 +29,9 @@ const WAYS: usize = 4;
 
 /// From the top of a product, which is the only part that every trait has a say in.
 fn set_of(traits: Traits) -> usize {
-    const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
-    (traits.as_u128().wrapping_mul(GOLDEN_RATIO) >> (u128::BITS - SETS.ilog2())) as usize
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(GOLDEN_RATIO);
+    (words_of(traits).into_iter().fold(0, mix) >> (u64::BITS - SETS.ilog2())) as usize
 }
 
 fn members(mut set: RuleSet) -> impl Iterator<Item = usize> {
@@ -134,14 +135,14 @@ impl Catalogue {
 
     #[inline]
     fn roles_of(&self, instruction: &Instruction) -> Roles {
-        let places = &self.roles[set_of(instruction.traits) * WAYS..][..WAYS];
-        let is_own = |(traits, _): &(Traits, Roles)| *traits == instruction.traits;
+        let places = &self.roles[set_of(instruction.traits()) * WAYS..][..WAYS];
+        let is_own = |(traits, _): &(Traits, Roles)| *traits == instruction.traits();
         if let Some((_, roles)) = places.iter().map_while(Cell::get).find(is_own) {
             return roles;
         }
-        let roles = self.work_out_roles(instruction.traits);
+        let roles = self.work_out_roles(instruction.traits());
         let free = places.iter().find(|place| place.get().is_none());
-        free.unwrap_or(&places[0]).set(Some((instruction.traits, roles)));
+        free.unwrap_or(&places[0]).set(Some((instruction.traits(), roles)));
         roles
     }
 

@@ -137,7 +137,7 @@ impl Reader {
         if instruction.is(Trait::Vmem | Trait::Smem)
             && CACHE_POLICIES.iter().any(|policy| operands.has(policy))
         {
-            instruction.traits |= Trait::Coherent;
+            instruction.mark(Trait::Coherent);
         }
         if instruction.is(Trait::SetReg | Trait::SetVskip)
             && let Some(value) = operands.arguments.get(usize::from(instruction.is(Trait::SetReg)))
@@ -258,7 +258,6 @@ fn whole_image_result(
 
 /// Makes one instruction of the two halves of a dual one: results, sources, implicit operands.
 fn merge(first: &mut Instruction, second: Instruction) {
-    first.traits |= second.traits;
     let is_new = |operand: &&Operand| operand.is_explicit() || !first.operands.contains(operand);
     let all = first.operands.iter().chain(second.operands.iter().filter(is_new)).copied();
     first.operands = all.sorted_by_key(|each| (!each.is_explicit(), !each.is_write())).collect();

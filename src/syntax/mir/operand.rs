@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
         } else if index == 1 && instruction.is(Trait::InlineAsm) {
             for (bit, effect) in [(MAY_LOAD, Trait::Load), (MAY_STORE, Trait::Store)] {
                 if value & bit != 0 {
-                    instruction.traits |= effect;
+                    instruction.mark(effect);
                 }
             }
         }
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
             self.counts.implicit += usize::from(register != Register::MODE);
             // A branch on no value in particular does not care whether VCCZ matches it.
             if flags.undefined && register.overlaps(Register::VCC) {
-                instruction.traits -= Trait::VcczBranch;
+                instruction.unmark(Trait::VcczBranch);
             }
             instruction.operands.push(Operand::implicit(register, flags.access));
             return Ok(after);
@@ -223,12 +223,12 @@ fn read_inline_assembly(instruction: &mut Instruction, operand: &str) {
         !line.trim().is_empty() && !line.trim().starts_with([';', '#', '/'])
     };
     if text.split("\\0A").any(has_code) {
-        instruction.traits |= Trait::FromInlineAsm;
+        instruction.mark(Trait::FromInlineAsm);
     }
     // A dump has words here in place of the next operand's bits.
     for (word, effect) in [("[mayload]", Trait::Load), ("[maystore]", Trait::Store)] {
         if operand.contains(word) {
-            instruction.traits |= effect;
+            instruction.mark(effect);
         }
     }
 }
