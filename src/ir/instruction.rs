@@ -1,23 +1,35 @@
-//! One instruction, reduced to what the rules ask about.
+//! One instruction with all its operands, the same from whichever syntax it was read.
+//!
+//! Most rules ask only which registers it touches, and those are in `operands`. What it computes is
+//! told by `values`, or by `value` for one role and `field` for one modifier.
 
-use smallvec::SmallVec;
+use enumset::EnumSet;
+use itertools::Itertools;
 
-use super::{Access, AddressSpace, MemoryAccess, Operand, OperandList, Origin, Presence};
+use super::value::Constants;
+use super::{
+    Access, AddressSpace, MemoryAccesses, Operand, OperandList, Origin, Presence, Span, Value,
+};
 use crate::isa::{
-    Counter, Depctr, Footprint, Opcode, OwnTraits, Register, Role, Target, Trait, Traits, Wait,
-    WaitForm,
+    Counter, Depctr, Footprint, Opcode, OwnTraits, Register, Role, Signature, SourceModifier,
+    Target, Trait, Traits, Wait, WaitForm,
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
     pub opcode: &'static Opcode,
     traits: OwnTraits,
-    /// Results first, then sources, then implicit operands.
+    /// Its registers: results first, then sources, then implicit operands.
     pub operands: OperandList,
-    fields: SmallVec<[(Role, u16); 4]>,
+    constants: Constants,
     /// What the compiler knows of the memory that it touches. Empty in assembly.
-    pub memory: Box<[MemoryAccess]>,
+    pub memory: MemoryAccesses,
     pub origin: Origin,
+    /// Its size in machine code. MIR has none, which is 0.
+    pub bytes: u8,
+    // As an `Option`, these would make every instruction larger.
+    address: u32,
+    has_address: bool,
 }
 
 impl Instruction {
@@ -26,19 +38,33 @@ impl Instruction {
             opcode,
             traits: OwnTraits::of(opcode.facts.traits),
             operands: <_>::default(),
-            fields: <_>::default(),
+            constants: <_>::default(),
             memory: <_>::default(),
             origin,
+            bytes: 0,
+            address: 0,
+            has_address: false,
         }
     }
 
+    /// The low 32 bits of its address, if the input states it.
+    pub fn address(&self) -> Option<u32> {
+        self.has_address.then_some(self.address)
+    }
+
+    pub fn set_address(&mut self, address: Option<u32>) {
+        (self.address, self.has_address) = (address.unwrap_or(0), address.is_some());
+    }
+
     /// The explicit operand that has this index in the opcode's facts.
+    #[inline]
     pub fn operand_at(&self, index: usize, register: Register) -> Operand {
         let facts = self.opcode.facts;
         let tied = facts.ties.iter().any(|(source, _)| *source == index);
         Operand {
             register,
-            role: facts.roles.get(index).copied().unwrap_or(Role::Other),
+            role: facts.operands.roles.get(index).copied().unwrap_or(Role::Other),
+            index: index.min(Signature::FIRST_UNLISTED - 1) as u8,
             access: if index < facts.results { Access::Write } else { Access::Read },
             presence: if tied { Presence::Tied } else { Presence::Explicit },
         }
@@ -59,35 +85,90 @@ impl Instruction {
         }
     }
 
-    /// Sets a constant field, keeping its low 16 bits, and with it the traits that follow from it.
+    /// Sets the operand of this index, and with it the traits that follow from it.
     #[inline]
-    pub fn set_field(&mut self, role: Role, value: i64) {
-        const WHOLE_DWORD: u16 = 6;
-        const OP_SEL_SOURCE: u16 = 1 << 2;
-        const OP_SEL_RESULT: u16 = 1 << 3;
-        const LAST_FP8_FORMAT: u16 = 1;
-
-        let value = value as u16;
-        match self.fields.iter_mut().find(|(present, _)| *present == role) {
-            Some((_, present)) => *present = value,
-            None => self.fields.push((role, value)),
+    pub fn set_constant(&mut self, index: usize, bits: i64) {
+        let signature = &self.opcode.facts.operands;
+        let (role, bits) = (signature.role(index), signature.normalised(index, bits));
+        self.constants.remove(index);
+        if bits != 0 || !role.is_field() {
+            self.constants.add_constant(index, bits);
         }
-        match role {
-            Role::Gds if value != 0 => self.mark(Trait::Gds),
-            Role::DstSel if value != WHOLE_DWORD => self.mark(Trait::PartialResult),
-            Role::Src0Modifiers if value & OP_SEL_RESULT != 0 => self.mark(Trait::PartialResult),
-            Role::Src2Modifiers if value & OP_SEL_SOURCE != 0 && self.is(Trait::Fp8Result) => {
-                self.mark(Trait::PartialResult);
+        self.mark_by_field(role, bits);
+    }
+
+    #[inline]
+    fn mark_by_field(&mut self, role: Role, bits: i64) {
+        const WHOLE_DWORD: i64 = 6;
+        const LAST_FP8_FORMAT: i64 = 1;
+        let selects = |half: SourceModifier| {
+            EnumSet::from_repr_truncated(bits as u8).contains(half)
+                && self.opcode.facts.operands.index(Role::OpSel).is_some()
+        };
+        self.mark(match role {
+            Role::Gds if bits != 0 => Trait::Gds,
+            Role::DstSel if bits != WHOLE_DWORD => Trait::PartialResult,
+            Role::Src0Modifiers if selects(SourceModifier::OpSelHi) => Trait::PartialResult,
+            Role::Src2Modifiers if selects(SourceModifier::OpSel) && self.is(Trait::Fp8Result) => {
+                Trait::PartialResult
             }
-            Role::FormatA | Role::FormatB if value <= LAST_FP8_FORMAT => {
-                self.mark(Trait::Fp8Source)
+            Role::FormatA | Role::FormatB if (0..=LAST_FP8_FORMAT).contains(&bits) => {
+                Trait::Fp8Source
             }
-            _ => {}
+            _ => return,
+        });
+    }
+
+    /// Does nothing if the opcode has no such field.
+    pub fn set_field(&mut self, role: Role, bits: i64) {
+        if let Some(index) = self.opcode.facts.operands.index(role) {
+            self.set_constant(index, bits);
         }
     }
 
+    pub fn set_symbol(&mut self, index: usize, span: Span) {
+        self.constants.remove(index);
+        self.constants.add_symbol(index, span);
+    }
+
+    /// Says that it lacks a field of its opcode, which would otherwise be zero.
+    pub fn set_absent(&mut self, index: usize) {
+        self.constants.remove(index);
+        self.constants.add_absence(index);
+    }
+
+    /// The explicit operand of this index; `None` if it is `off` or missing.
+    pub fn value_at(&self, index: usize) -> Option<Value> {
+        let is_it = |each: &&Operand| usize::from(each.index) == index && each.is_explicit();
+        match self.operands.iter().find(is_it) {
+            Some(operand) => Some(Value::Register(operand.register)),
+            None => self.constants.get(index).unwrap_or_else(|| {
+                self.opcode.facts.operands.role(index).is_field().then_some(Value::Constant(0))
+            }),
+        }
+    }
+
+    /// The first explicit operand in this role.
+    pub fn value(&self, role: Role) -> Option<Value> {
+        self.value_at(self.opcode.facts.operands.index(role)?)
+    }
+
+    /// Its explicit operands with their indexes, in the opcode's order.
+    pub fn values(&self) -> impl Iterator<Item = (usize, Value)> {
+        let registers = self.operands.iter().filter(|each| each.is_explicit());
+        let stated = registers.map(|each| each.index.into()).chain(self.constants.indexes());
+        let listed = self.opcode.facts.operands.roles.len();
+        let further = stated.filter(|index| *index >= listed).sorted_unstable().dedup();
+        (0..listed).chain(further).filter_map(|index| Some((index, self.value_at(index)?)))
+    }
+
+    /// The low 32 bits of a field; `None` if it has no such field, or a symbol stands there.
+    #[inline]
     pub fn field(&self, role: Role) -> Option<u32> {
-        self.fields.iter().find(|(present, _)| *present == role).map(|(_, value)| u32::from(*value))
+        match self.constants.get(self.opcode.facts.operands.index(role)?) {
+            Some(stored) => Some(stored?.constant()? as u32),
+            None => Some(0),
+        }
     }
 
     /// The one constant of a control instruction.
@@ -95,14 +176,11 @@ impl Instruction {
         self.field(Role::Immediate).unwrap_or(0)
     }
 
-    /// The constant that an `s_setreg` or `s_setvskip` takes its bits from; `None` for a register.
-    pub fn constant(&self) -> Option<u32> {
-        Some(self.field(Role::ConstantLow)? | self.field(Role::ConstantHigh)? << 16)
-    }
-
-    pub fn set_constant(&mut self, value: i64) {
-        self.set_field(Role::ConstantLow, value);
-        self.set_field(Role::ConstantHigh, value >> 16);
+    /// What is done to the source of this index before it is used.
+    pub fn modifiers_of(&self, source: usize) -> EnumSet<SourceModifier> {
+        let field = self.opcode.facts.operands.modifiers_of(source);
+        let bits = field.and_then(|field| self.constants.get(field)??.constant());
+        EnumSet::from_repr_truncated(bits.unwrap_or(0) as u8)
     }
 
     /// Its opcode's, and those that follow from its operands and its place.
@@ -229,5 +307,14 @@ impl Instruction {
     /// Whether this is a DMA transfer from memory into LDS.
     pub fn writes_lds_by_dma(&self) -> bool {
         self.is(Trait::LdsDma) && !self.is(Trait::LdsToMemory)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// A large kernel's memory is mostly this, times its length.
+    #[test]
+    fn an_instruction_stays_small() {
+        assert!(size_of::<super::Instruction>() <= 160, "{}", size_of::<super::Instruction>());
     }
 }

@@ -1,5 +1,6 @@
 //! What MIR's memory operands say about an access, and when two accesses cannot meet.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,5 +96,23 @@ impl MemoryAccess {
             .is_some_and(|(a, b)| a.rules_out(b) || b.rules_out(a));
         let distinct_variables = here.is_variable && there.is_variable;
         self.space.may_overlap(other.space) && !scoped_apart && !distinct_variables
+    }
+}
+
+/// The accesses of one instruction. Many instructions have the same ones, and share them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MemoryAccesses(Option<Arc<Vec<MemoryAccess>>>);
+
+impl From<Vec<MemoryAccess>> for MemoryAccesses {
+    fn from(accesses: Vec<MemoryAccess>) -> Self {
+        Self(Some(Arc::new(accesses)))
+    }
+}
+
+impl Deref for MemoryAccesses {
+    type Target = [MemoryAccess];
+
+    fn deref(&self) -> &[MemoryAccess] {
+        self.0.as_ref().map_or(&[], |accesses| accesses)
     }
 }

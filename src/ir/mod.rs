@@ -11,14 +11,18 @@ mod operand;
 mod origin;
 mod patch;
 mod synthetic;
+mod value;
 
 pub(crate) use self::allowance::allows;
 pub(crate) use self::encoding::TextEncoding;
 pub(crate) use self::expansion::{Expanded, Expansion, Lies};
 pub(crate) use self::instruction::Instruction;
 pub(crate) use self::listing::{Compiler, Listing, Reading, Syntax, file_name};
-pub(crate) use self::memory::{AddressSpace, AliasInfo, MemoryAccess, Pointer, Scope};
+pub(crate) use self::memory::{
+    AddressSpace, AliasInfo, MemoryAccess, MemoryAccesses, Pointer, Scope,
+};
 pub(crate) use self::operand::{Access, Footprints, Operand, OperandList, Presence};
 pub(crate) use self::origin::{Origin, SourceLine, Span};
 pub(crate) use self::patch::Patch;
 pub(crate) use self::synthetic::Synthetic;
+pub(crate) use self::value::Value;

@@ -29,11 +29,13 @@ pub(crate) struct Operand {
     pub role: Role,
     pub access: Access,
     pub presence: Presence,
+    /// Its number among the opcode's operands, if it is explicit.
+    pub index: u8,
 }
 
 impl Operand {
     pub fn implicit(register: Register, access: Access) -> Self {
-        Self { register, role: Role::Other, access, presence: Presence::Implicit }
+        Self { register, role: Role::Other, access, presence: Presence::Implicit, index: 0 }
     }
 
     pub fn is_write(&self) -> bool {

@@ -16,6 +16,12 @@ impl Span {
         Self { start: start as u32, end: (start + part.len()) as u32 }
     }
 
+    /// The place of `part`, a slice of `text`, which is what stands at this one.
+    pub fn of_part(self, part: &str, text: &str) -> Self {
+        let Self { start, end } = Self::locate(part, text);
+        Self { start: self.start + start, end: self.start + end }
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -1,7 +1,7 @@
 //! The instructions that the passes can add.
 
 use super::{Instruction, Origin};
-use crate::isa::{Counter, Depctr, Opcode, Register, Role, Target, Wait, WaitForm};
+use crate::isa::{Counter, Depctr, Opcode, Register, Target, Wait, WaitForm};
 
 /// An instruction that no file supplied. `syntax` spells it in the user's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,13 +97,15 @@ impl Synthetic {
     /// The instruction as the passes see it, borrowing the origin of a neighbour.
     pub fn instruction(self, target: &Target, origin: Origin) -> Instruction {
         let mut instruction = Instruction::new(self.opcode(target), origin);
-        for (index, register) in self.registers(target).into_iter().enumerate() {
-            instruction.push_operand(index, register);
+        let registers = self.registers(target);
+        for (index, register) in registers.iter().enumerate() {
+            instruction.push_operand(index, *register);
         }
         instruction.push_implicit_operands(target);
-        if let Some(constant) = self.constants().last() {
-            instruction.set_field(Role::Immediate, constant.into());
+        for (index, constant) in (registers.len()..).zip(self.constants()) {
+            instruction.set_constant(index, constant.into());
         }
+        instruction.bytes = self.bytes() as u8;
         instruction
     }
 }

@@ -3,8 +3,10 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
+use super::asset::{word, words};
 use super::{Generation, Opcode, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -50,10 +52,22 @@ pub(crate) struct Shape {
     /// Whether `op_sel_hi` is set unless the text clears it.
     #[serde(default)]
     pub packed: bool,
+    #[serde(deserialize_with = "words")]
     pub generations: Vec<Generation>,
     /// Each with the operands of the opcode that it gives: several where they are tied.
+    #[serde(deserialize_with = "positions")]
     pub positions: Vec<(Slot, Vec<usize>)>,
     spellings: &'static str,
+}
+
+/// From words such as `Vector:0:1`.
+fn positions<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<(Slot, Vec<usize>)>, D::Error> {
+    let position = |text: &'de str| {
+        let mut parts = text.split(':');
+        let slot = word(parts.next().unwrap_or(text))?;
+        Ok((slot, parts.map(str::parse).collect::<Result<_, _>>().map_err(D::Error::custom)?))
+    };
+    <&str>::deserialize(input)?.split_ascii_whitespace().map(position).collect()
 }
 
 /// One way of writing one opcode.

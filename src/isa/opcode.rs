@@ -6,60 +6,30 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::{Feature, Register, Target, Trait, Traits, WaitForm};
+use super::asset::{pairs, words};
+use super::{Feature, Register, Role, Signature, Target, Trait, Traits, WaitForm};
 
-/// What an operand is for. The first group are registers, the second constant fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub(crate) enum Role {
-    Dst,
-    ScalarDst,
-    Src0,
-    Src1,
-    Src2,
-    Data,
-    Address,
-    /// A buffer or image descriptor, or a sampler.
-    Resource,
-    ScalarOffset,
-    Other,
-
-    /// The one constant of a control instruction, or an export's target.
-    Immediate,
-    Offset,
-    Gds,
-    WaitExp,
-    WaitVdst,
-    WaitVsrc,
-    DstSel,
-    OpSel,
-    Src0Modifiers,
-    Src2Modifiers,
-    FormatA,
-    FormatB,
-    /// The halves of the constant that `s_setreg_imm32` or `s_setvskip` takes its bits from.
-    ConstantLow,
-    ConstantHigh,
-}
-
-impl Role {
-    pub fn is_field(self) -> bool {
-        self as u8 >= Self::Immediate as u8
-    }
-}
-
-/// What a group of opcodes has in common. Operands are numbered as in MIR, results first.
+/// What a group of opcodes has in common.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Facts {
+    #[serde(deserialize_with = "words::<_, Trait, _>")]
     pub traits: Traits,
     /// How many of the leading operands are written.
     pub results: usize,
-    pub roles: Vec<Role>,
+    pub operands: Signature,
+    /// The fields that the opcode's name says are set.
+    #[serde(deserialize_with = "words")]
+    pub implied: Vec<Role>,
     /// Pairs of a source and the result that shares its register.
+    #[serde(deserialize_with = "pairs")]
     pub ties: Vec<(usize, usize)>,
     /// Pairs of an operand and the field of `s_set_vgpr_msb` that selects its bank of VGPRs.
-    pub banks: Vec<(usize, u8)>,
+    #[serde(deserialize_with = "pairs")]
+    pub banks: Vec<(usize, usize)>,
+    #[serde(deserialize_with = "words")]
     pub reads: Vec<Register>,
+    #[serde(deserialize_with = "words")]
     pub writes: Vec<Register>,
     /// Matrix passes on gfx908, gfx90a, gfx942, gfx950 and gfx1250.
     passes: Vec<u32>,

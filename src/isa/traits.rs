@@ -130,7 +130,6 @@ pub(crate) enum Trait {
     ReadLane,
     ReadFirstLane,
     WriteLane,
-    Fp4Result,
     Fp8Result,
     /// Packed arithmetic, whose `op_sel` picks halves of the sources and not of the result.
     Packed,

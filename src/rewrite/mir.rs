@@ -5,7 +5,6 @@ use crate::flow::{Change, Draft, InstrId, Place};
 use crate::ir::Span;
 use crate::isa::Trait;
 use crate::syntax::mir::tokens::Tokens;
-use crate::syntax::replaced;
 
 pub(super) fn splices(draft: &Draft<'_>) -> Vec<Splice> {
     let function = draft.function;
@@ -64,10 +63,10 @@ fn complete(draft: &Draft<'_>, id: InstrId) -> String {
         }
         return text;
     }
-    let symbol =
-        Tokens::of(&text).and_then(|tokens| tokens.all_operands().find(|each| each.contains('@')));
-    match (symbol, displacement(draft, id)) {
-        (Some(symbol), bytes @ 1..) => replaced(&text, symbol, &with_offset(symbol, bytes.into())),
+    let symbols = draft[id].values().filter_map(|(_, value)| value.symbol());
+    let mut symbols = symbols.map(|span| draft.function.listing.text_at(span));
+    match (symbols.find(|symbol| symbol.contains('@')), displacement(draft, id)) {
+        (Some(symbol), bytes @ 1..) => text.replacen(symbol, &with_offset(symbol, bytes.into()), 1),
         _ => text,
     }
 }

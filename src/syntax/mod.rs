@@ -3,9 +3,12 @@
 
 pub(crate) mod assembly;
 pub(crate) mod mir;
+#[cfg(test)]
+mod tests;
 mod text;
 
-pub(crate) use self::text::{Fault, replaced};
+pub(crate) use self::text::Fault;
+use self::text::replaced;
 use crate::ir::{Instruction, Patch, Syntax, Synthetic};
 use crate::isa::Target;
 

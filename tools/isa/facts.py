@@ -147,24 +147,73 @@ ROLE_EXAMPLES = {
         ("IMAGE_SAMPLE_nortn_V2_gfx12", 3),
     ],
     "ScalarOffset": [("BUFFER_LOAD_DWORD_OFFEN", 3)],
-    "Immediate": [("S_NOP", 0), ("EXP", 0)],
-    "Offset": [("BUFFER_LOAD_DWORD_OFFEN", 4)],
-    "Gds": [("DS_WRITE2_B32", 5)],
-    "WaitExp": [("V_INTERP_P10_F32_inreg", 8)],
-    "WaitVdst": [("DS_PARAM_LOAD", 3)],
-    "WaitVsrc": [("DS_PARAM_LOAD", 4)],
-    "DstSel": [("V_ADD_F32_sdwa", 7)],
-    "OpSel": [("V_PERMLANE16_B32_e64", 8)],
-    "Src0Modifiers": [("V_ADD_F32_e64", 1)],
-    "Src2Modifiers": [("V_INTERP_P10_F32_inreg", 5)],
-    "FormatA": [
-        ("V_MFMA_F32_16X16X128_F8F6F4_f4_f4_e64", 4),
-        ("V_WMMA_F32_16X16X128_F8F6F4_f4_f4_w32_twoaddr", 5),
+}
+# Likewise for fields: an opcode, the number of an operand, and the roles from that one on.
+FIELD_EXAMPLES = [
+    ("S_NOP", 0, "Immediate"),
+    ("S_FMAAK_F32", 3, "Literal"),
+    ("EXP", 0, "Immediate"),
+    ("EXP", 5, "ValidMask Compressed Enabled"),
+    ("BUFFER_LOAD_DWORD_OFFEN", 4, "Offset CachePolicy Swizzled"),
+    ("TBUFFER_LOAD_FORMAT_X_IDXEN", 5, "BufferFormat"),
+    ("DS_WRITE2_B32", 3, "Offset0 Offset1 Gds"),
+    ("DS_PARAM_LOAD", 1, "Attribute Channel WaitVdst WaitVsrc"),
+    ("IMAGE_LOAD_V1_V1", 3, "Dmask Unorm CachePolicy R128 Tfe Lwe Da D16"),
+    ("IMAGE_LOAD_V1_V1_gfx10", 4, "Dim Unorm CachePolicy R128 A16"),
+    ("V_ADD_F32_sdwa", 1, "Src0Modifiers"),
+    ("V_ADD_F32_sdwa", 3, "Src1Modifiers"),
+    ("V_ADD_F32_sdwa", 5, "Clamp Omod DstSel DstUnused Src0Sel Src1Sel"),
+    ("V_PK_FMA_F16", 5, "Src2Modifiers"),
+    ("V_PK_ADD_F16", 6, "OpSel OpSelHi NegLo NegHi"),
+    ("V_NOP_dpp", 0, "DppControl RowMask BankMask BoundControl"),
+    ("V_NOP_dpp8_gfx10", 0, "Dpp8 FetchInactive"),
+    ("V_BITOP3_B16_e64", 7, "BitOp3"),
+    ("V_CVT_F16_BF8_e64", 3, "ByteSel"),
+    ("V_CVT_SCALE_PK8_F16_BF8_e64", 3, "ScaleSel"),
+    ("V_INTERP_P2_F16", 7, "High"),
+    ("V_INTERP_P10_F32_inreg", 8, "WaitExp"),
+    ("V_MFMA_I32_4X4X4I8_e64", 4, "Cbsz Abid Blgp"),
+    ("V_SWMMAC_F16_16X16X32_F16_w32_twoaddr", 7, "IndexKey"),
+    ("V_SWMMAC_F16_16X16X32_F16_w64_twoaddr", 7, "IndexKey"),
+    ("V_SWMMAC_I32_16X16X128_IU8_w32_twoaddr", 7, "IndexKey"),
+    ("V_WMMA_F32_16X16X128_F8F6F4_f4_f4_w32_twoaddr", 5, "FormatA FormatB"),
+    ("V_WMMA_LD_SCALE_PAIRED_B32", 2, "ScaleA ScaleB ScaleFormatA ScaleFormatB ReuseA ReuseB"),
+    ("V_DUAL_FMAAK_F32_X_FMAAK_F32_gfx11", 4, "Literal"),
+]
+# The halves of a dual instruction have names of their own for their sources' modifiers.
+DUAL = "V_DUAL_FMA_F32_e64_X_FMA_F32_e64_e96_gfx1250"
+FIELD_EXAMPLES += [(DUAL, 2 + 2 * source, f"Src{source % 3}Modifiers") for source in range(6)]
+
+# Fields of the machine code for which LLVM has twin opcodes.
+IMPLIED_FIELDS = {
+    "Offen": r"T?BUFFER_.*_(OFFEN|BOTHEN).*",
+    "Idxen": r"T?BUFFER_.*_(IDXEN|BOTHEN).*",
+    "Addr64": r"T?BUFFER_.*_ADDR64.*",
+    "Tfe": r"BUFFER_.*_TFE_.*",
+    "Done": r"EXP.*_DONE.*",
+    "RowEnable": r"EXP_ROW.*",
+}
+
+# What a constant in an operand is, by examples of LLVM's types of operand.
+TYPE_EXAMPLES = {
+    "B16": [("V_CMP_F_U16_e32", 0), ("V_ADD_U16_sdwa", 2)],
+    "B32": [
+        ("S_OR_B32", 1),
+        ("S_ADD_F32", 1),
+        ("S_FMAAK_F32", 3),
+        ("V_OR_B32_sdwa", 2),
+        ("V_ADD_F32_sdwa", 2),
+        ("V_PK_ADD_I16", 2),
+        ("V_PK_ADD_F32", 2),
+        ("V_PK_MOV_B32", 2),
+        ("V_MFMA_I32_4X4X4I8_e64", 3),
+        ("V_MFMA_F32_4X4X1F32_e64", 3),
     ],
-    "FormatB": [
-        ("V_MFMA_F32_16X16X128_F8F6F4_f4_f4_e64", 5),
-        ("V_WMMA_F32_16X16X128_F8F6F4_f4_f4_w32_twoaddr", 6),
-    ],
+    "F16": [("S_ADD_F16", 1), ("V_FMA_MIX_F32", 2), ("V_FMAAK_F16", 3)],
+    "Bf16": [("V_COS_BF16_e32", 1), ("V_FMA_MIXHI_BF16", 2)],
+    "PackedF16": [("V_PK_ADD_F16", 2), ("V_PK_FMAC_F16_e32", 1), ("V_DOT2_F32_F16_dpp", 5)],
+    "PackedBf16": [("V_PK_ADD_BF16", 2), ("V_DOT2_F32_BF16_dpp", 5)],
+    "F64": [("V_TRUNC_F64_e32", 1), ("V_ADD_F64_e64_dpp", 5), ("V_MFMA_F64_4X4X4F64_e64", 3)],
 }
 IMPLICIT_REGISTERS = {"EXEC", "VCC", "M0", "SCC", "FLAT_SCR"}
 
@@ -174,6 +223,8 @@ class Facts:
     traits: tuple[str, ...]
     results: int
     roles: tuple[str, ...]
+    types: tuple[str, ...]
+    implied: tuple[str, ...]
     ties: tuple[tuple[int, int], ...]
     banks: tuple[tuple[int, int], ...]
     reads: tuple[str, ...]
@@ -182,12 +233,34 @@ class Facts:
     wait: str
 
 
-def roles_by_name(opcodes: dict[str, Opcode]) -> dict[int, str]:
-    return {
-        opcodes[opcode].operands[index].name: role
-        for role, examples in ROLE_EXAMPLES.items()
-        for opcode, index in examples
-    }
+class Meanings:
+    """What LLVM's numbers for the names and the types of operands stand for."""
+
+    def __init__(self, opcodes: dict[str, Opcode]):
+        self.roles = {
+            opcodes[opcode].operands[index].name: role
+            for role, examples in ROLE_EXAMPLES.items()
+            for opcode, index in examples
+        } | {
+            opcodes[opcode].operands[index].name: role
+            for opcode, first, roles in FIELD_EXAMPLES
+            for index, role in enumerate(roles.split(), first)
+        }
+        self.types = {
+            opcodes[opcode].operands[index].type: name
+            for name, examples in TYPE_EXAMPLES.items()
+            for opcode, index in examples
+        }
+
+    def roles_of(self, opcode: Opcode) -> list[str]:
+        traits = traits_of(opcode)
+        roles = [self.roles.get(operand.name, "Other") for operand in opcode.operands]
+        if "Sopp" not in traits and roles[:1] == ["Src0"] and not opcode.operands[0].register:
+            roles[0] = "Immediate"
+        if "Vintrp" in traits and "Attribute" not in roles:
+            roles[-2:] = ["Attribute", "Channel"]
+        formats = {"Cbsz": "FormatA", "Blgp": "FormatB"} if "SlowerWithFp8" in traits else {}
+        return [formats.get(role, role) for role in roles]
 
 
 def traits_of(opcode: Opcode) -> set[str]:
@@ -205,6 +278,7 @@ def traits_of(opcode: Opcode) -> set[str]:
     if "AlwaysGds" in traits:
         traits.add("Gds")
     if "Fp4Result" in traits:
+        traits.remove("Fp4Result")
         traits.add("PartialResult")
     if "Dgemm" in traits:
         traits.discard("Xdl")
@@ -221,15 +295,8 @@ def passes_of(opcode: Opcode, traits: set[str]) -> tuple[int, ...]:
     return tuple(opcode.latency[p] for p in ("gfx908", "gfx90a", "gfx942", "gfx950", "gfx1250"))
 
 
-def facts_of(opcode: Opcode, role_names: dict[int, str]) -> Facts:
-    traits = traits_of(opcode)
-    roles = [role_names.get(operand.name, "Other") for operand in opcode.operands]
-    if "Sopp" not in traits and roles[:1] == ["Src0"] and not opcode.operands[0].register:
-        roles[0] = "Immediate"
-    # These fields matter to few opcodes, and leaving them out lets the others share a row.
-    unused = set() if "OpSel" in roles else {"Src0Modifiers", "Src2Modifiers"}
-    unused |= set() if "SlowerWithFp8" in traits else {"FormatA", "FormatB"}
-    roles = ["Other" if role in unused else role for role in roles]
+def facts_of(opcode: Opcode, meanings: Meanings) -> Facts:
+    traits, roles = traits_of(opcode), meanings.roles_of(opcode)
     while roles and roles[-1] == "Other" and not opcode.operands[len(roles) - 1].register:
         roles.pop()
     numbered = list(enumerate(opcode.operands))
@@ -237,6 +304,10 @@ def facts_of(opcode: Opcode, role_names: dict[int, str]) -> Facts:
         traits=tuple(sorted(traits)),
         results=opcode.results,
         roles=tuple(roles),
+        types=tuple(meanings.types.get(each.type, "") for each in opcode.operands[: len(roles)]),
+        implied=tuple(
+            role for role, pattern in IMPLIED_FIELDS.items() if re.fullmatch(pattern, opcode.opcode)
+        ),
         ties=tuple((index, operand.tie) for index, operand in numbered if operand.tie >= 0),
         banks=tuple(
             (index, operand.bank) for index, operand in numbered if operand.bank is not None

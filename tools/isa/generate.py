@@ -11,7 +11,7 @@ from pathlib import Path
 import llvm
 import processors
 import syntax
-from facts import Facts, facts_of, roles_by_name
+from facts import Facts, Meanings, facts_of
 
 ASSETS = Path(__file__).parents[2] / "assets" / "isa"
 HEADER = "// Generated from LLVM 22 by tools/isa/generate.py; edit that, not this file.\n"
@@ -41,6 +41,10 @@ def listed(items: Iterable[object]) -> str:
 def words(items: Iterable[str]) -> str:
     text = textwrap.fill(" ".join(items), 96, break_on_hyphens=False, subsequent_indent="    ")
     return f'"{text}"'
+
+
+def pairs(items: Iterable[tuple[int, int]]) -> str:
+    return words(f"{first}:{second}" for first, second in items)
 
 
 def canonical(opcode: str) -> str:
@@ -90,14 +94,16 @@ def opcodes_table(facts: dict[str, Facts]) -> str:
         names[shared].append(name)
     rows = []
     for shared, members in sorted(names.items(), key=lambda row: row[1]):
+        operands = zip(shared.roles, shared.types, strict=True)
         fields = {
-            "traits": shared.traits and listed(shared.traits),
+            "traits": shared.traits and words(shared.traits),
             "results": shared.results,
-            "roles": shared.roles and listed(shared.roles),
-            "ties": shared.ties and listed(shared.ties),
-            "banks": shared.banks and listed(shared.banks),
-            "reads": shared.reads and listed(f'"{name}"' for name in shared.reads),
-            "writes": shared.writes and listed(f'"{name}"' for name in shared.writes),
+            "operands": shared.roles and words(":".join(filter(None, each)) for each in operands),
+            "implied": shared.implied and words(shared.implied),
+            "ties": shared.ties and pairs(shared.ties),
+            "banks": shared.banks and pairs(shared.banks),
+            "reads": shared.reads and words(shared.reads),
+            "writes": shared.writes and words(shared.writes),
             "passes": shared.passes and listed(shared.passes),
             "wait": shared.wait and f"Some({shared.wait})",
         }
@@ -106,15 +112,17 @@ def opcodes_table(facts: dict[str, Facts]) -> str:
     return f"[\n{''.join(rows)}]\n"
 
 
-def distinct_forms(dump: llvm.Dump, facts: dict[str, Facts]) -> list[syntax.Form]:
+def distinct_forms(all_forms: Iterable[syntax.Form], facts: dict[str, Facts]) -> list[syntax.Form]:
     """One form for each way of writing a mnemonic that makes a difference to its facts or size."""
-    forms = sorted(syntax.forms(dump.opcodes), key=lambda form: (len(form.opcode), form.opcode))
+    forms = sorted(all_forms, key=lambda form: (len(form.opcode), form.opcode))
     # DPP8 opcodes have no pseudo and so no reliable facts; their DPP16 twins stand in for them.
     twinned = {(form.mnemonic, form.encoding) for form in forms if "dpp8" not in form.opcode}
     alike: dict[object, list[syntax.Form]] = defaultdict(list)
     for form in forms:
         if "dpp8" not in form.opcode or (form.mnemonic, form.encoding) not in twinned:
-            key = form.mnemonic, form.encoding, form.size, form.positions, facts[form.opcode]
+            # Assembly states the implied fields as flags, so any of the twins will do.
+            shared = replace(facts[form.opcode], implied=())
+            key = form.mnemonic, form.encoding, form.size, form.positions, shared
             alike[key].append(form)
     return [
         replace(
@@ -134,8 +142,8 @@ def mnemonics_table(forms: list[syntax.Form]) -> str:
         spellings[key].append(f"{form.mnemonic}:{canonical(form.opcode)}")
     rows = [
         f"  (encoding: {encoding}, bytes: {size}, {'packed: true, ' * packed}"
-        f"generations: {listed(f'Gfx{generation}' for generation in generations)},\n"
-        f"   positions: {listed(f'({kind}, {listed(indexes)})' for kind, indexes in positions)}, "
+        f"generations: {words(f'Gfx{generation}' for generation in generations)},\n"
+        f"   positions: {words(':'.join(map(str, (kind, *at))) for kind, at in positions)}, "
         f"spellings:\n   {words(sorted(members))}),\n"
         for (encoding, size, generations, positions, packed), members in sorted(spellings.items())
     ]
@@ -160,9 +168,9 @@ def processors_table(dump: llvm.Dump, forms: list[syntax.Form]) -> str:
 
 def main() -> None:
     dump = llvm.dump()
-    roles = roles_by_name(dump.opcodes)
-    facts = {name: facts_of(opcode, roles) for name, opcode in dump.opcodes.items()}
-    forms = distinct_forms(dump, facts)
+    meanings = Meanings(dump.opcodes)
+    facts = {name: facts_of(opcode, meanings) for name, opcode in dump.opcodes.items()}
+    forms = distinct_forms(syntax.forms(dump.opcodes, meanings), facts)
     # Any other machine opcode is reached through its mnemonic, which names a pseudo.
     spelt = {form.opcode for form in forms}
     named: dict[str, Facts] = {}

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+from facts import Meanings
 from llvm import Opcode
 
 GENERATIONS = [
@@ -23,6 +25,8 @@ SUFFIXES = {"_e64_dpp": "E64Dpp", "_e32": "E32", "_e64": "E64", "_dpp": "Dpp", "
 # Names that the assembler takes and that no generation prints.
 ALIASES = {"v_accvgpr_read_b32": ["v_accvgpr_read"], "v_accvgpr_write_b32": ["v_accvgpr_write"]}
 REGISTER = re.compile(r"\b([vas])\[?(\d+)")
+# Constants that stand between commas, and not after a modifier's name.
+POSITIONAL_ROLES = {"Immediate", "Literal", "Offset", "Attribute", "Src0", "Src1", "Other"}
 
 Position = tuple[str, tuple[int, ...]]
 
@@ -79,6 +83,23 @@ def position_of(token: str, real: Opcode, described: Opcode) -> Position:
     return ("List" if token.startswith("[") else kind), tuple(sorted(mapped))
 
 
+def with_constants(
+    positions: list[Position], described: Opcode, roles: list[str]
+) -> tuple[Position, ...]:
+    """The specimen's constants are all zero, so they are matched with operands by their order."""
+    constants = [
+        index
+        for index, role in enumerate(roles)
+        if role in POSITIONAL_ROLES and not described.operands[index].register
+    ]
+    # `s_setreg_imm32_b32` prints its two the other way round.
+    left = iter(sorted(constants, key=lambda index: roles[index] != "Immediate"))
+    return tuple(
+        (kind, tuple(islice(left, 1)) if kind == "Constant" else indexes)
+        for kind, indexes in positions
+    )
+
+
 def encoding_of(mnemonic: str, real: Opcode) -> tuple[str, str]:
     suffix = next((suffix for suffix in SUFFIXES if mnemonic.endswith(suffix)), "")
     implied = "Dpp" if "_dpp" in real.opcode else "Sdwa" if "_sdwa" in real.opcode else "Plain"
@@ -96,7 +117,7 @@ def halves_of(real: Opcode) -> list[str]:
     ]
 
 
-def forms(opcodes: dict[str, Opcode]) -> Iterator[Form]:
+def forms(opcodes: dict[str, Opcode], meanings: Meanings) -> Iterator[Form]:
     pseudos_of: dict[str, list[Opcode]] = defaultdict(list)
     for pseudo in opcodes.values():
         for name in pseudo.machine:
@@ -124,7 +145,8 @@ def forms(opcodes: dict[str, Opcode]) -> Iterator[Form]:
                 encoding = "E64"
             tokens = split_operands(operands) if operands.strip() else []
             tokens = [token for token in tokens if token != "gds"]
-            positions = tuple(position_of(token, real, described) for token in tokens)
+            places = [position_of(token, real, described) for token in tokens]
+            positions = with_constants(places, described, meanings.roles_of(described))
             # The specimen's modifiers are all zero, so only a default of one gets printed.
             packed = "op_sel_hi" in operands
             for name in (mnemonic, *ALIASES.get(mnemonic, ())):

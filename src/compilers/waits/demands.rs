@@ -186,7 +186,7 @@ impl Rules<'_> {
         {
             needs.register(board, Counter::Load, Register::LDS, alias);
         }
-        for access in &instruction.memory {
+        for access in instruction.memory.iter() {
             if let Some(&load_block) = scalar_loads.get(&access.pointer).filter(|_| access.stores) {
                 needs.drain(board, [Counter::scalar(self.target)], WaitRule::StoreAfterScalarLoad);
                 if self.function.cfg.post_dominates(draft.block_of(id), load_block) {
@@ -324,7 +324,7 @@ fn settle_barrier_scc(board: &mut Scoreboard, draft: &Draft<'_>, wait: &Instruct
 fn may_alias(one: &Instruction, other: &Instruction) -> bool {
     /// LLVM gives up on more pairs than this.
     const MOST_PAIRS: usize = 16;
-    let mut pairs = iproduct!(&one.memory, &other.memory);
+    let mut pairs = iproduct!(one.memory.iter(), other.memory.iter());
     one.memory.len() * other.memory.len() > MOST_PAIRS
         || pairs.any(|(here, there)| (here.stores || there.stores) && here.may_alias(there))
 }

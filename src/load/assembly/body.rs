@@ -1,5 +1,6 @@
 //! The statements of one function as instructions, blocks and edges.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::jumps::{Jumps, Survey};
@@ -37,7 +38,7 @@ impl Body {
         let mut builder = Builder { jumps, statements, edges: <_>::default() };
         let mut reader = Reader::new(target);
         let instructions = builder.read_instructions(&mut reader)?;
-        builder.find_edges(survey, function)?;
+        builder.find_edges(&instructions, survey, function)?;
         Ok(builder.into_body(instructions, reader.wave))
     }
 }
@@ -53,28 +54,31 @@ impl Builder<'_> {
         for (at, statement) in self.statements.iter().enumerate() {
             if statement.is_data() {
                 instructions.push(Instruction::new(Opcode::unknown(), statement.origin));
-            } else if let Kind::Instruction(mnemonic) = statement.kind {
-                let code = self.jumps.listing.text_of(statement.origin);
-                let scope = self.jumps.outline.symbols.at((self.jumps.within.start + at) as u32);
-                let (mut instruction, _) = reader
-                    .read(code, mnemonic, scope, statement.origin)
-                    .map_err(|fault| self.problem(at, fault))?;
-                if statement.from_inline_asm {
-                    instruction.mark(Trait::FromInlineAsm);
-                }
+            } else if statement.is_instruction() {
+                let (Jumps { outline, listing, .. }, number) =
+                    (self.jumps, self.jumps.within.start + at);
+                let mut instruction =
+                    outline.read(number, listing, reader).map_err(|it| self.problem(at, it))?;
+                let stated = outline.stated_size(number).and_then(|size| u8::try_from(size).ok());
+                instruction.bytes = stated.unwrap_or(instruction.bytes);
                 instructions.push(instruction);
             }
         }
         Ok(instructions)
     }
 
-    fn find_edges(&mut self, survey: &Survey<'_>, function: usize) -> Result<(), Problem> {
+    fn find_edges(
+        &mut self,
+        instructions: &[Instruction],
+        survey: &Survey<'_>,
+        function: usize,
+    ) -> Result<(), Problem> {
         let first = self.jumps.within.start;
-        for (at, statement) in self.statements.iter().enumerate() {
-            if statement.is(Trait::Branch) {
-                let to = self.jumps.destination(first + at).map_err(|it| self.problem(at, it))?;
-                self.edges.extend(survey.edge(function, first + at, to).map(|to| (at, to - first)));
-            }
+        let read = self.statements.iter().positions(|each| each.is_instruction() || each.is_data());
+        for (at, branch) in read.zip(instructions).filter(|(_, each)| each.is(Trait::Branch)) {
+            let to =
+                self.jumps.destination_of(branch, first + at).map_err(|it| self.problem(at, it))?;
+            self.edges.extend(survey.edge(function, first + at, to).map(|to| (at, to - first)));
         }
         Ok(())
     }

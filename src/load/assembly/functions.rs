@@ -25,8 +25,9 @@ pub(crate) fn build<F: Send>(
     keep: Keep<'_, F>,
 ) -> Result<Loaded<F>, Error> {
     let listing = Arc::new(listing);
-    let extents = partition::functions(outline, &listing);
-    let survey = Survey::of(outline, &listing, &extents, reading_target(outline, options)?);
+    let target = reading_target(outline, options)?;
+    let extents = partition::functions(outline, &listing, target);
+    let survey = Survey::of(outline, &listing, &extents, target);
     let names = extents.iter().map(|extent| extent.name.unwrap_or(UNNAMED));
     let wanted: Vec<_> = names.enumerate().filter(|(_, name)| options.wants(name)).collect();
     // A function that shows no wave size has that of the kernels that can call it.

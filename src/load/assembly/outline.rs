@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::flow::Convention;
-use crate::ir::Origin;
+use crate::ir::{Instruction, Listing, Origin};
 use crate::isa::{Generation, Mnemonic, Trait, Traits};
+use crate::syntax::Fault;
 use crate::syntax::assembly::cursor::leading_word;
 use crate::syntax::assembly::expression::{Scope, Symbols};
-use crate::syntax::assembly::vocabulary;
+use crate::syntax::assembly::{Reader, vocabulary};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
@@ -116,6 +117,41 @@ impl Outline {
     /// The symbols as the next statement will see them.
     pub(super) fn scope(&self) -> Scope<'_> {
         self.symbols.at(self.position())
+    }
+
+    /// A statement that is an instruction, with the size that its text gives it.
+    pub(super) fn read<'a>(
+        &self,
+        at: usize,
+        listing: &'a Listing,
+        reader: &mut Reader,
+    ) -> Result<Instruction, Fault<'a>> {
+        let statement = &self.statements[at];
+        let (code, scope) = (listing.text_of(statement.origin), self.symbols.at(at as u32));
+        let mut read = reader.read(code, statement.mnemonic(), scope, statement.origin);
+        if let Ok(instruction) = &mut read {
+            instruction.set_address(statement.address);
+            if statement.from_inline_asm {
+                instruction.mark(Trait::FromInlineAsm);
+            }
+        }
+        read
+    }
+
+    /// The size of an instruction that was decoded, or that a listing's addresses show.
+    pub(super) fn stated_size(&self, at: usize) -> Option<u32> {
+        /// The bytes of `s_add_pc_i64` with a literal of 64 bits.
+        const LONGEST_JUMP: u32 = 12;
+        let statement = &self.statements[at];
+        let shown = || {
+            statement.address.and_then(|own| self.statements.get(at + 1)?.address?.checked_sub(own))
+        };
+        // After a jump, a listing may leave out zeros.
+        let is_exact = |size: &u32| {
+            !statement.is(Trait::NoFallthrough)
+                || (statement.is(Trait::SetPc) && *size <= LONGEST_JUMP)
+        };
+        statement.bytes.map(u32::from).or_else(|| shown().filter(is_exact))
     }
 
     pub(super) fn ends_in_label(&self) -> bool {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::jumps::{Destination, Jumps};
 use super::outline::{Kind, Outline, Statement};
 use crate::ir::Listing;
-use crate::isa::Trait;
+use crate::isa::{Target, Trait};
 
 /// The statements of one function.
 pub(super) struct Extent<'a> {
@@ -20,7 +20,11 @@ pub(super) struct Extent<'a> {
     pub statements: Range<usize>,
 }
 
-pub(super) fn functions<'a>(outline: &'a Outline, listing: &'a Listing) -> Vec<Extent<'a>> {
+pub(super) fn functions<'a>(
+    outline: &'a Outline,
+    listing: &'a Listing,
+    target: Target,
+) -> Vec<Extent<'a>> {
     let statements = &outline.statements;
     let label = |at: usize| {
         matches!(statements[at].kind, Kind::Label).then(|| listing.text_of(statements[at].origin))
@@ -30,7 +34,7 @@ pub(super) fn functions<'a>(outline: &'a Outline, listing: &'a Listing) -> Vec<E
     let declared = (1..statements.len()).filter(|at| is_declared(*at) || begins_section(*at));
     let bounds = [0].into_iter().chain(declared).chain([statements.len()]);
     let starts = bounds.tuple_windows().flat_map(|(start, end)| {
-        let mut cuts = undeclared_starts(&Jumps { outline, listing, within: start..end });
+        let mut cuts = undeclared_starts(&Jumps { outline, listing, target, within: start..end });
         cuts.insert(0, start);
         cuts
     });
@@ -87,7 +91,7 @@ fn undeclared_starts(jumps: &Jumps<'_>) -> Vec<usize> {
     let addresses = addresses.collect_vec();
     let crossed =
         jumps.within.clone().filter(|at| statements[*at].is(Trait::Branch)).filter_map(|from| {
-            let to = match jumps.destination(from).ok()? {
+            let to = match jumps.destination(from)? {
                 // A long jump by a number may just as well be a tail call.
                 Destination::Offset { .. } if statements[from].is(Trait::SetPc) => return None,
                 Destination::Offset { after, bytes } => {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::module::{Definition, Module, leading_number};
 use super::pointers::{PointerSpaces, space_of_type};
-use crate::ir::{AddressSpace, AliasInfo, MemoryAccess, Pointer};
+use crate::ir::{AddressSpace, AliasInfo, MemoryAccess, MemoryAccesses, Pointer};
 use crate::syntax::Fault;
 use crate::syntax::mir::CUT_OFF;
 use crate::syntax::mir::tokens::{find_outside_brackets, length_until, split_list};
@@ -20,7 +20,7 @@ pub(super) struct MemoryReader<'a> {
     spaces: OnceCell<PointerSpaces<'a>>,
     values: FxHashMap<&'a str, u32>,
     /// What each list so far has said. Accesses often share one.
-    lists: FxHashMap<&'a str, Box<[MemoryAccess]>>,
+    lists: FxHashMap<&'a str, MemoryAccesses>,
 }
 
 impl<'a> MemoryReader<'a> {
@@ -29,12 +29,15 @@ impl<'a> MemoryReader<'a> {
         Self { module, definition: module.definition(function), spaces, values, lists }
     }
 
-    pub fn read_all(&mut self, list: &'a str) -> Result<Box<[MemoryAccess]>, Fault<'a>> {
+    pub fn read_all(&mut self, list: &'a str) -> Result<MemoryAccesses, Fault<'a>> {
         if let Some(known) = self.lists.get(list) {
             return Ok(known.clone());
         }
-        let accesses = split_list(list).map(|text| self.read(text)).collect::<Result<_, _>>()?;
-        Ok(self.lists.entry(list).or_insert(accesses).clone())
+        let mut accesses = Vec::with_capacity(1);
+        for text in split_list(list) {
+            accesses.push(self.read(text)?);
+        }
+        Ok(self.lists.entry(list).or_insert(accesses.into()).clone())
     }
 
     fn read(&mut self, text: &'a str) -> Result<MemoryAccess, Fault<'a>> {

@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::queue::{Slot, expert_slot, slots_of};
 use crate::flow::solver::{Reach, State};
-use crate::flow::{Draft, InstrId, solver};
+use crate::flow::{Draft, Function, InstrId, solver};
 use crate::ir::Instruction;
-use crate::isa::{Generation, Register, Target, Trait};
+use crate::isa::{Generation, Register, Role, Trait};
 
 #[derive(Debug, EnumSetType)]
 enum Mode {
@@ -19,13 +19,17 @@ enum Mode {
 
 impl Mode {
     /// Whether the instruction leaves this mode on; `None` if it leaves it alone.
-    fn after(self, instruction: &Instruction, target: &Target) -> Option<bool> {
+    fn after(self, instruction: &Instruction, function: &Function) -> Option<bool> {
         if !instruction.is(Trait::SetReg | Trait::SetVskip) {
             return None;
         }
+        // In MIR the modes are the compiler's affair, and no constant settles them.
+        let constant =
+            |role| instruction.value(role)?.constant().filter(|_| function.is_assembly());
+        let target = &function.target;
         let (register, bit) = match self {
             Self::Vskip if instruction.is(Trait::SetVskip) => {
-                return Some(instruction.constant() != Some(0));
+                return Some(constant(Role::Src0) != Some(0));
             }
             Self::Vskip if target.generation() <= Generation::Gfx9 => (1, 28_u32),
             Self::Expert if target.has_split_counters() => (26, 1),
@@ -35,7 +39,7 @@ impl Mode {
         let (offset, width) = (field >> 6 & 31, (field >> 11) + 1);
         let place = bit.checked_sub(offset).filter(|at| field & 63 == register && *at < width)?;
         // An unknown value may skip, which gives warnings. Expert scheduling gives errors.
-        Some(instruction.constant().map_or(self == Self::Vskip, |value| value >> place & 1 == 1))
+        Some(constant(Role::Literal).map_or(self == Self::Vskip, |value| value >> place & 1 == 1))
     }
 }
 
@@ -44,9 +48,9 @@ impl Mode {
 struct On(EnumSet<Mode>);
 
 impl On {
-    fn step(&mut self, instruction: &Instruction, target: &Target) {
+    fn step(&mut self, instruction: &Instruction, function: &Function) {
         for mode in EnumSet::<Mode>::all() {
-            match mode.after(instruction, target) {
+            match mode.after(instruction, function) {
                 Some(true) => self.0 |= mode,
                 Some(false) => self.0 -= mode,
                 None => {}
@@ -83,9 +87,9 @@ pub(super) struct Modes(Vec<On>);
 
 impl Modes {
     pub fn solve(draft: &Draft<'_>) -> Self {
-        let (function, target) = (draft.function, draft.target());
+        let function = draft.function;
         let switches_on = |each: &Instruction| {
-            [Mode::Vskip, Mode::Expert].iter().any(|mode| mode.after(each, target) == Some(true))
+            [Mode::Vskip, Mode::Expert].iter().any(|mode| mode.after(each, function) == Some(true))
         };
         if !function.instructions.iter().any(switches_on) {
             return Self::default();
@@ -94,7 +98,7 @@ impl Modes {
         solver::solve(&function.cfg, Reach::Everywhere, On::default(), |block, _, on| {
             for id in draft.block(block) {
                 modes[id.index()] = *on;
-                on.step(&draft[id], target);
+                on.step(&draft[id], function);
             }
         });
         Self(modes)
@@ -119,8 +123,8 @@ impl Modes {
                 instruction,
                 slots,
                 may_be_skipped: is_vector && on.contains(Mode::Vskip),
-                sets_vskip: Mode::Vskip.after(instruction, target).is_some(),
-                ends_expert_mode: Mode::Expert.after(instruction, target) == Some(false),
+                sets_vskip: Mode::Vskip.after(instruction, draft.function).is_some(),
+                ends_expert_mode: Mode::Expert.after(instruction, draft.function) == Some(false),
             }
         })
     }

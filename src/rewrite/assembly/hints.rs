@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::flow::{Draft, InstrId};
 use crate::ir::{Syntax, Synthetic};
 use crate::isa::{Feature, Trait};
-use crate::syntax::assembly::fields::NAMES;
+use crate::syntax::assembly::control::NAMES;
 use crate::syntax::spell;
 
 /// The new text of instructions from the file; `None` for one that has to go.

@@ -41,7 +41,7 @@ impl Pairing {
         };
         let spelt = |layout: &Layout, at: usize| {
             let read = layout.instruction(at).filter(|_| layout.is_written_out(at));
-            read.map(|(_, bytes)| i64::from(bytes))
+            read.map(|instruction| i64::from(instruction.bytes))
         };
 
         let mut pairing = Self { partners: Vec::new(), arrivals: Vec::new(), growth: Vec::new() };

@@ -16,7 +16,6 @@ use crate::isa::Target;
 use crate::load::assembly::jumps::{Goal, Kind, Layout, Reference, References, Term};
 use crate::rewrite::splice::{Splice, line_around, spliced};
 use crate::syntax::assembly::with_added;
-use crate::syntax::replaced;
 
 const MOST_READINGS: usize = 8;
 
@@ -86,10 +85,11 @@ fn end(layout: &Layout, statement: usize) -> i64 {
 
 fn correction(old: &Layout, term: Term, more: i64) -> Result<Splice, Refusal> {
     let (text, origin) = (old.text_of(term.statement), old.statements()[term.statement].origin);
-    let Some(operand) = old.operand(term).filter(|_| old.is_written_out(term.statement)) else {
-        return Err(Refusal::Uncorrectable { place: place(old, term.statement) });
-    };
-    let text = replaced(text, operand, &with_added(operand, more, term.scale == 4));
+    let instruction =
+        old.instruction(term.statement).filter(|_| old.is_written_out(term.statement));
+    let text = instruction
+        .and_then(|instruction| with_added(text, instruction, term.operand, more))
+        .ok_or_else(|| Refusal::Uncorrectable { place: place(old, term.statement) })?;
     Ok(Splice { range: origin.span.range(), text })
 }
 
@@ -104,7 +104,7 @@ fn relocate(old: &Layout, new: &mut Layout, pairing: &Pairing) {
         let (bytes, mut address) = (old.bytes(at), old.bytes(at).start + shift);
         shift += before;
         while address < bytes.start + shift {
-            let size = new.instruction(next).map_or(4, |(_, size)| size.into());
+            let size = new.instruction(next).map_or(4, |instruction| instruction.bytes.into());
             new.relocate(next, address..address + size);
             (address, next) = (address + size, next + 1);
         }

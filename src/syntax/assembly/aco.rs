@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::fields::export_target;
+use super::control::export_target;
 use crate::isa::{Mnemonic, Register, Slot, Trait};
 
 /// The flags that make a difference to an instruction's facts, and that assembly spells alike.

@@ -1,7 +1,7 @@
 //! Chooses the form of a mnemonic that its operands ask for, as the assembler would.
 
+use super::modifiers;
 use super::operands::{Argument, Item, Operands};
-use super::vocabulary::VOCABULARY;
 use crate::isa::{
     Encoding, Feature, Form, Generation, Mnemonic, Register, Slot, Target, Trait, Traits,
 };
@@ -118,7 +118,8 @@ fn operand_doubt(form: Form, operands: &Operands<'_>) -> Option<u32> {
         used += 1;
         let registers = operands.registers(argument);
         let is_vector = registers.first().is_some_and(|register| register.is_vector());
-        let is_constant = matches!(argument.item, Item::Number(_) | Item::Word | Item::Calls);
+        let is_constant =
+            matches!(argument.item, Item::Number(_) | Item::Real(_) | Item::Word | Item::Calls);
         let is_result = indexes.first().is_some_and(|index| *index < form.opcode.facts.results);
         let is_exact = match (slot, argument.item) {
             (Slot::Vcc, _) | (Slot::Off, Item::Off) => true,
@@ -143,7 +144,7 @@ fn operand_doubt(form: Form, operands: &Operands<'_>) -> Option<u32> {
         };
         doubt += if is_exact { 0 } else { doubt::LOOSE_OPERAND };
     }
-    let is_flag = |it: &Argument<'_>| matches!(it.item, Item::Word) && VOCABULARY.is_flag(it.text);
+    let is_flag = |it: &Argument<'_>| matches!(it.item, Item::Word) && modifiers::is_flag(it.text);
     match &operands.arguments[used..] {
         [_] if used == 0 && is(Trait::EndProgram.into()) => Some(doubt),
         surplus => surplus.iter().all(is_flag).then_some(doubt),

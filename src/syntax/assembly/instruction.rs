@@ -1,13 +1,14 @@
 //! One statement as an [`Instruction`].
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::control::Control;
 use super::cursor::{Cursor, leading_word};
+use super::dual::{self, LONG_DUAL_BYTES, has_short_half};
 use super::expression::Scope;
 use super::fields::Fields;
-use super::operands::{Item, Operands};
-use super::sizes::{LONG_DUAL_BYTES, has_short_half, image_bytes, literal_bytes};
+use super::operands::{Item, Modifier, Operands};
+use super::sizes::{image_bytes, literal_bytes};
 use super::{forms, names, suitability, vocabulary};
 use crate::ir::{Access, Instruction, Operand, Origin};
 use crate::isa::{
@@ -26,127 +27,185 @@ pub(crate) struct Reader {
     pub wave: Option<WaveSize>,
 }
 
+/// The explicit registers of an instruction, each with its index.
+type Registers = SmallVec<[(usize, Register); 8]>;
+
 impl Reader {
     pub fn new(target: Target) -> Self {
         Self { target, banks: 0, wave: None }
     }
 
-    /// The instruction, and its size in machine code.
     pub fn read<'a>(
         &mut self,
         code: &'a str,
         mnemonic: Option<Mnemonic>,
         scope: Scope<'_>,
         origin: Origin,
-    ) -> Result<(Instruction, u32), Fault<'a>> {
-        let mut cursor = Cursor::new(code);
+    ) -> Result<Instruction, Fault<'a>> {
+        let (mut cursor, mut operands) = (Cursor::new(code), Operands::default());
         let Some(mnemonic) = mnemonic else { return self.unknown(code, code, scope, origin) };
-        let (mut instruction, mut bytes) = self.read_half(&mut cursor, mnemonic, scope, origin)?;
+        let form = self.read_form(&mut cursor, mnemonic, &mut operands, scope)?;
         if !cursor.is_at_end() {
-            if !instruction.is(Trait::Dual) {
-                return Err((cursor.rest(), "only `v_dual_` instructions come in pairs".into()));
-            }
-            cursor.advance("::".len());
-            let Some(partner) = Mnemonic::named(Cursor::new(cursor.rest()).word()) else {
-                return self.unknown(code, cursor.rest(), scope, origin);
-            };
-            let (second, size) = self.read_half(&mut cursor, partner, scope, origin)?;
-            let parity =
-                |half: &Instruction| half.results().next().map(|result| result.number() % 2);
-            let is_short = has_short_half(mnemonic, 0)
-                && has_short_half(partner, 1)
-                && parity(&instruction) != parity(&second);
-            bytes = bytes.max(size).max(if is_short { 0 } else { LONG_DUAL_BYTES });
-            merge(&mut instruction, second);
-            self.wave = Some(WaveSize::Wave32);
+            return self.read_pair(code, cursor, (mnemonic, form, &operands), scope, origin);
         }
-        Ok((instruction, bytes))
+        let (mut instruction, target) = (Instruction::new(form.opcode, origin), self.target);
+        let control = Control { opcode: form.opcode, scope, target: &target };
+        let mut fields = Fields { instruction: &mut instruction, code, control };
+        let mut registers = Registers::new();
+        self.add_operands(&mut fields, &mut registers, form, &operands, |index| index)?;
+        push_in_order(&mut instruction, &mut registers);
+        instruction.push_implicit_operands(&target);
+        if instruction.is(Trait::Gds) && !instruction.reads(Register::M0) {
+            instruction.operands.push(Operand::implicit(Register::M0, Access::Read));
+        }
+        if instruction.is(Trait::Vmem | Trait::Smem)
+            && operands
+                .flags()
+                .any(|flag| CACHE_POLICIES.iter().any(|it| it.eq_ignore_ascii_case(flag)))
+        {
+            instruction.mark(Trait::Coherent);
+        }
+        self.observe(&instruction);
+        Ok(instruction)
     }
 
-    fn read_half<'a>(
+    /// `cursor` stands on the `::` after the first half.
+    fn read_pair<'a>(
         &mut self,
-        cursor: &mut Cursor<'a>,
-        mnemonic: Mnemonic,
+        code: &'a str,
+        mut cursor: Cursor<'a>,
+        (mnemonic, form, first): (Mnemonic, Form, &Operands<'a>),
         scope: Scope<'_>,
         origin: Origin,
-    ) -> Result<(Instruction, u32), Fault<'a>> {
+    ) -> Result<Instruction, Fault<'a>> {
+        if !mnemonic.is(Trait::Dual) {
+            return Err((cursor.rest(), "only `v_dual_` instructions come in pairs".into()));
+        }
+        cursor.advance("::".len());
+        let (rest, mut second) = (cursor.rest(), Operands::default());
+        let Some(partner) = Mnemonic::named(leading_word(rest)) else {
+            return self.unknown(code, rest, scope, origin);
+        };
+        let forms = [form, self.read_form(&mut cursor, partner, &mut second, scope)?];
+        let parity = |half: &Operands<'_>| {
+            Some(half.registers(half.arguments.first()?).first()?.number() % 2)
+        };
+        let is_long = !has_short_half(mnemonic, 0)
+            || !has_short_half(partner, 1)
+            || parity(first) == parity(&second)
+            || first.has_source_modifiers
+            || second.has_source_modifiers;
+        let (opcode, indexes) = dual::join(forms, is_long, &self.target);
+
+        let (mut instruction, target) = (Instruction::new(opcode, origin), self.target);
+        instruction.bytes = if is_long { LONG_DUAL_BYTES as u8 } else { 0 };
+        let control = Control { opcode, scope, target: &target };
+        let mut fields = Fields { instruction: &mut instruction, code, control };
+        let mut registers = Registers::new();
+        for ((form, operands), indexes) in forms.into_iter().zip([first, &second]).zip(indexes) {
+            let place = |own: usize| indexes.get(own).map_or(own, |index| usize::from(*index));
+            self.add_operands(&mut fields, &mut registers, form, operands, place)?;
+        }
+        push_in_order(&mut instruction, &mut registers);
+        for &register in forms.iter().flat_map(|form| &form.opcode.facts.reads) {
+            let sized = if register == Register::VCC { target.vcc() } else { register };
+            let operand = Operand::implicit(sized, Access::Read);
+            if !instruction.operands.contains(&operand) {
+                instruction.operands.push(operand);
+            }
+        }
+        self.wave = Some(WaveSize::Wave32);
+        Ok(instruction)
+    }
+
+    /// Reads a mnemonic and its operands, and finds the form that they have.
+    fn read_form<'a>(
+        &self,
+        cursor: &mut Cursor<'a>,
+        mnemonic: Mnemonic,
+        operands: &mut Operands<'a>,
+        scope: Scope<'_>,
+    ) -> Result<Form, Fault<'a>> {
         let word = cursor.word();
-        let mut operands = Operands::default();
         operands.read(cursor, scope)?;
-        let mut form = forms::choose(mnemonic, &operands, &self.target);
+        let mut form = forms::choose(mnemonic, operands, &self.target);
         if form.is_some_and(is_register_load) && operands.has("lds") {
             // Up to LLVM 14, a load into LDS named a result, which it never wrote.
             operands.arguments.remove(0);
-            form = forms::choose(mnemonic, &operands, &self.target);
+            form = forms::choose(mnemonic, operands, &self.target);
         }
         if scope.is_complete() {
-            names::require_known(&operands, mnemonic, scope)?;
+            names::require_known(operands, mnemonic, scope)?;
         }
         let form = form.ok_or_else(|| match operands.arguments.is_empty() {
             true => (word, format!("`{word}` lacks its operands")),
             false => (word, format!("no form of `{word}` takes these operands")),
         })?;
-
         if scope.is_complete() {
-            suitability::require(word, mnemonic, form, &operands, &self.target)?;
+            suitability::require(word, mnemonic, form, operands, &self.target)?;
         }
+        Ok(form)
+    }
 
-        let mut instruction = Instruction::new(form.opcode, origin);
-        let mut registers = SmallVec::<[(usize, Register); 8]>::new();
-        let (mut constant, mut bytes) = (None, form.shape.bytes);
+    /// Sets the constants, the modifiers and the size, and gathers the registers. `place` gives the
+    /// instruction's index for one of the form's.
+    fn add_operands<'a>(
+        &mut self,
+        fields: &mut Fields<'_, 'a>,
+        registers: &mut Registers,
+        form: Form,
+        operands: &Operands<'a>,
+        place: impl Fn(usize) -> usize,
+    ) -> Result<(), Fault<'a>> {
+        let (mut bytes, mut used) = (form.shape.bytes, 0);
         for (slot, indexes, argument) in forms::pair_up(form, &operands.arguments) {
             let Some(argument) = argument else { continue };
+            let first = indexes.first().map(|index| place(*index));
+            let mut add = |index: usize, register| {
+                let register =
+                    whole_image_result(form, index, self.banked(form, index, register), operands);
+                registers.push((place(index), register));
+            };
+            used += 1;
             match (slot, operands.registers(argument)) {
-                (Slot::Constant, _) => constant = constant.or(Some(*argument)),
                 (Slot::Vcc, [mask]) => self.note_mask(*mask),
                 (Slot::List, listed) => {
                     let index = |at: usize| indexes[at.min(indexes.len() - 1)];
-                    registers
-                        .extend(listed.iter().enumerate().map(|(at, each)| (index(at), *each)));
+                    listed.iter().enumerate().for_each(|(at, each)| add(index(at), *each));
                     bytes = image_bytes(listed.len(), &self.target);
                 }
-                (Slot::Off, _) => {}
-                (_, []) => {
-                    bytes =
-                        bytes.max(form.shape.bytes + literal_bytes(form, argument, &self.target))
+                _ if matches!(argument.item, Item::Off) => {}
+                (Slot::Constant, _) | (_, []) => {
+                    first.map(|index| fields.add_constant(index, argument)).transpose()?;
+                    if slot != Slot::Constant {
+                        bytes = bytes
+                            .max(form.shape.bytes + literal_bytes(form, argument, &self.target));
+                    }
                 }
                 (_, parts) => {
-                    let register = forms::tuple(parts).into_iter();
-                    registers
-                        .extend(register.flat_map(|it| indexes.iter().map(move |at| (*at, it))));
+                    if let Some(register) = forms::tuple(parts) {
+                        indexes.iter().for_each(|index| add(*index, register));
+                    }
                 }
             }
+            if let Some(source) = first.filter(|_| !argument.modifiers.is_empty()) {
+                fields.modify_source(source, argument.modifiers);
+            }
         }
-        if operands.has_source_modifiers && instruction.is(Trait::Dual) {
-            bytes = LONG_DUAL_BYTES;
+        let instruction = &mut *fields.instruction;
+        instruction.bytes = instruction.bytes.max(u8::try_from(bytes).unwrap_or(u8::MAX));
+        if instruction.is(Trait::Export) {
+            // Its sources follow its target.
+            let enabled = registers.iter().fold(0, |bits, (index, _)| bits | 1 << index >> 1);
+            instruction.set_field(Role::Enabled, enabled);
         }
-        registers.sort_by_key(|(index, _)| *index);
-        for (index, register) in registers {
-            let register = self.banked(form, index, register);
-            instruction.push_operand(index, whole_image_result(form, index, register, &operands));
+        // What is over are flags after a comma, or the optional constant of `s_endpgm`.
+        let surplus = &operands.arguments[used..];
+        if let Some(Item::Number(Ok(bits))) = surplus.first().map(|it| it.item) {
+            instruction.set_field(Role::Immediate, bits);
         }
-        instruction.push_implicit_operands(&self.target);
-
-        let fields = Fields { form, operands: &operands, constant, scope, target: &self.target };
-        for &role in form.opcode.facts.roles.iter().filter(|role| role.is_field()) {
-            instruction.set_field(role, fields.value(role)?);
-        }
-        if instruction.is(Trait::Gds) && !instruction.reads(Register::M0) {
-            instruction.operands.push(Operand::implicit(Register::M0, Access::Read));
-        }
-        if instruction.is(Trait::Vmem | Trait::Smem)
-            && CACHE_POLICIES.iter().any(|policy| operands.has(policy))
-        {
-            instruction.mark(Trait::Coherent);
-        }
-        if instruction.is(Trait::SetReg | Trait::SetVskip)
-            && let Some(value) = operands.arguments.get(usize::from(instruction.is(Trait::SetReg)))
-            && let Item::Number(Ok(value)) = value.item
-        {
-            instruction.set_constant(value);
-        }
-        self.observe(&instruction, &operands);
-        Ok((instruction, bytes))
+        let flags = surplus.iter().map(|flag| Modifier { name: flag.text, value: &flag.text[..0] });
+        fields.add_modifiers(operands.modifiers.iter().copied().chain(flags), form.shape.packed)
     }
 
     /// An instruction of a later LLVM, of which all that can be said is which registers it names.
@@ -157,7 +216,7 @@ impl Reader {
         half: &'a str,
         scope: Scope<'_>,
         origin: Origin,
-    ) -> Result<(Instruction, u32), Fault<'a>> {
+    ) -> Result<Instruction, Fault<'a>> {
         let (word, processor) = (leading_word(half), self.target.processor.name);
         if word.parse::<u32>().is_ok() {
             return Err((word, format!("expected an instruction; is `{word}` a line number?")));
@@ -180,18 +239,19 @@ impl Reader {
         for (index, register) in registers.enumerate() {
             instruction.push_operand(index, *register);
         }
-        Ok((instruction, 4))
+        instruction.bytes = 4;
+        Ok(instruction)
     }
 
     /// Notes what the instruction says about those that follow.
-    fn observe(&mut self, instruction: &Instruction, operands: &Operands<'_>) {
+    fn observe(&mut self, instruction: &Instruction) {
         const MODE: u32 = 1;
         if instruction.is(Trait::SetVgprMsb) {
             self.banks = instruction.immediate() as u8;
         } else if instruction.is(Trait::SetReg)
             && instruction.immediate() & 63 == MODE
             && self.target.has(Feature::SetregVgprMsbFixup)
-            && let Some(Item::Number(Ok(value))) = operands.arguments.get(1).map(|each| each.item)
+            && let Some(value) = instruction.field(Role::Literal)
         {
             // Any write of a constant to MODE sets the banks too, the result's coming first.
             self.banks = ((value >> 12) as u8).rotate_right(2);
@@ -233,6 +293,11 @@ impl Reader {
     }
 }
 
+fn push_in_order(instruction: &mut Instruction, registers: &mut Registers) {
+    registers.sort_by_key(|(index, _)| *index);
+    registers.iter().for_each(|(index, register)| instruction.push_operand(*index, *register));
+}
+
 fn is_register_load(form: Form) -> bool {
     form.opcode.facts.results > 0 && form.opcode.facts.traits.contains(Trait::Vmem)
 }
@@ -254,11 +319,4 @@ fn whole_image_result(
     let applies =
         facts.traits.contains(Trait::Image) && index < facts.results && facts.ties.is_empty();
     applies.then(widened).flatten().filter(|whole| whole.contains(shown)).unwrap_or(shown)
-}
-
-/// Makes one instruction of the two halves of a dual one: results, sources, implicit operands.
-fn merge(first: &mut Instruction, second: Instruction) {
-    let is_new = |operand: &&Operand| operand.is_explicit() || !first.operands.contains(operand);
-    let all = first.operands.iter().chain(second.operands.iter().filter(is_new)).copied();
-    first.operands = all.sorted_by_key(|each| (!each.is_explicit(), !each.is_write())).collect();
 }

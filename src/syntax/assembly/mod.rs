@@ -4,12 +4,15 @@
 //! which operand of its opcode each of them is.
 
 pub(crate) mod aco;
+pub(crate) mod control;
 pub(crate) mod cursor;
+mod dual;
 pub(crate) mod expression;
-pub(crate) mod fields;
+mod fields;
 mod forms;
 mod instruction;
 pub(crate) mod lines;
+mod modifiers;
 mod names;
 pub(crate) mod operands;
 mod patch;

@@ -1,11 +1,11 @@
 //! Every name in a source's instruction must mean something. One that does not may have been meant
 //! as a register, and then a dependency would go unseen.
 
+use super::control::export_target;
 use super::cursor::Cursor;
 use super::expression::Scope;
-use super::fields::export_target;
+use super::modifiers;
 use super::operands::{Item, Modifier, Operands};
-use super::vocabulary::VOCABULARY;
 use crate::isa::{Mnemonic, Trait};
 use crate::syntax::Fault;
 
@@ -20,7 +20,7 @@ pub(super) fn require_known<'a>(
             Item::Word | Item::Number(Err(_)) if mnemonic.is(Trait::Branch | Trait::Call) => {}
             Item::Word if is_keyword(argument.text) => {}
             Item::Word => scope.require_address(argument.text.trim_matches('"'))?,
-            Item::Number(Err(name)) if !argument.text.starts_with("lit") => {
+            Item::Number(Err(name)) if argument.literal_bytes.is_none() => {
                 scope.require_address(name)?;
             }
             Item::Calls if mnemonic.opcode().facts.wait.is_none() => {
@@ -57,7 +57,7 @@ fn require_constant<'a>(text: &'a str, scope: Scope<'_>) -> Result<(), Fault<'a>
 
 /// A flag after a comma, an export's target, or what an interpolation names.
 fn is_keyword(word: &str) -> bool {
-    VOCABULARY.is_flag(word)
+    modifiers::is_flag(word)
         || export_target(word).is_ok()
         || word.strip_prefix("attr").is_some_and(|rest| rest.contains('.'))
         || matches!(word, "p0" | "p10" | "p20")
@@ -69,7 +69,7 @@ fn require_modifier<'a>(
 ) -> Result<(), Fault<'a>> {
     let is_known = if value.is_empty() {
         is_keyword(name)
-    } else if VOCABULARY.numeric_modifiers.has(name) {
+    } else if modifiers::takes_number(name) {
         if !value.bytes().all(|byte| byte.is_ascii_digit())
             && !value.starts_with("swizzle")
             && let Err(symbol) = scope.evaluate(&mut Cursor::new(value))?
@@ -78,7 +78,7 @@ fn require_modifier<'a>(
         }
         true
     } else {
-        VOCABULARY.other_modifiers.has(name)
+        modifiers::takes_value(name)
     };
     is_known.then_some(()).ok_or_else(|| (name, format!("no modifier is called `{name}`")))
 }

@@ -1,10 +1,11 @@
 //! What follows a mnemonic, cut into arguments and modifiers.
 
+use enumset::EnumSet;
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, is_demangled, leading_word};
 use super::expression::{self, Scope, Value};
-use crate::isa::Register;
+use crate::isa::{Register, SourceModifier};
 use crate::syntax::Fault;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,7 @@ pub(crate) enum Item<'a> {
     List(usize, usize),
     Off,
     Number(Value<'a>),
+    Real(f64),
     /// A lone name without a value: a label, a flag after a comma, or the like of `attr0.x`.
     Word,
     /// A run such as `vmcnt(0) & lgkmcnt(1)`, or one such as `hwreg(HW_REG_MODE)`.
@@ -23,8 +25,18 @@ pub(crate) enum Item<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Argument<'a> {
     pub item: Item<'a>,
-    /// Without any `-`, `|` or `sext()` around a register.
+    /// Without what the other two fields stand for.
     pub text: &'a str,
+    /// From a `-`, `|` or `sext()` around it.
+    pub modifiers: EnumSet<SourceModifier>,
+    /// The size of the literal that a `lit()` or `lit64()` around it asks for.
+    pub literal_bytes: Option<u8>,
+}
+
+impl<'a> Argument<'a> {
+    fn plain(item: Item<'a>, text: &'a str) -> Self {
+        Self { item, text, modifiers: EnumSet::empty(), literal_bytes: None }
+    }
 }
 
 /// `name:value`, or a flag such as `glc`, whose value is empty.
@@ -59,11 +71,14 @@ impl<'a> Operands<'a> {
         found.map(|modifier| modifier.value)
     }
 
+    /// The names of its modifiers, and the words that may be flags after a comma.
+    pub fn flags(&self) -> impl Iterator<Item = &'a str> {
+        let words = self.arguments.iter().filter(|each| matches!(each.item, Item::Word));
+        self.modifiers.iter().map(|each| each.name).chain(words.map(|each| each.text))
+    }
+
     pub fn has(&self, flag: &str) -> bool {
-        let is_flag = |each: &Argument<'_>| {
-            matches!(each.item, Item::Word) && each.text.eq_ignore_ascii_case(flag)
-        };
-        self.modifier(flag).is_some() || self.arguments.iter().any(is_flag)
+        self.flags().any(|each| each.eq_ignore_ascii_case(flag))
     }
 
     /// The registers of an argument.
@@ -83,8 +98,7 @@ impl<'a> Operands<'a> {
     ) -> Result<(), Fault<'a>> {
         let start = *cursor;
         if let Some(register) = plain_register(cursor) {
-            self.arguments
-                .push(Argument { item: Item::Register(register), text: cursor.since(start) });
+            self.arguments.push(Argument::plain(Item::Register(register), cursor.since(start)));
             return Ok(());
         }
         let mut after = start;
@@ -101,7 +115,7 @@ impl<'a> Operands<'a> {
             *cursor = after;
             // Two flags have the names of registers.
             if !separated && matches!(word, "scc" | "a16") {
-                self.modifiers.push(Modifier { name: word, value: "" });
+                self.modifiers.push(Modifier { name: word, value: &word[..0] });
                 return Ok(());
             }
             Item::Register(found)
@@ -120,14 +134,14 @@ impl<'a> Operands<'a> {
             match scope.evaluate(cursor)? {
                 Err(name) if name.len() < cursor.since(start).len() => Item::Number(Err(name)),
                 Err(name) if !separated => {
-                    self.modifiers.push(Modifier { name, value: "" });
+                    self.modifiers.push(Modifier { name, value: &name[..0] });
                     return Ok(());
                 }
                 Err(_) => Item::Word,
-                known => Item::Number(known),
+                known => number(known, cursor.since(start)),
             }
         };
-        self.arguments.push(Argument { item, text: cursor.since(start) });
+        self.arguments.push(Argument::plain(item, cursor.since(start)));
         Ok(())
     }
 
@@ -137,41 +151,49 @@ impl<'a> Operands<'a> {
         cursor: &mut Cursor<'a>,
         scope: Scope<'_>,
     ) -> Result<Option<Argument<'a>>, Fault<'a>> {
-        const WRAPPERS: [&str; 5] = ["neg", "abs", "sext", "lit", "lit64"];
+        use SourceModifier::{Abs, Neg, Sext};
+        const WRAPPERS: [(&str, Option<SourceModifier>, Option<u8>); 5] = [
+            ("neg", Some(Neg), None),
+            ("abs", Some(Abs), None),
+            ("sext", Some(Sext), None),
+            ("lit", None, Some(4)),
+            ("lit64", None, Some(8)),
+        ];
         let mut inner = *cursor;
-        let negated = inner.eat(b'-');
-        let mut closers = SmallVec::<[u8; 8]>::new();
+        let mut modifiers = EnumSet::from_iter(inner.eat(b'-').then_some(Neg));
+        let (mut closers, mut literal_bytes) = (SmallVec::<[u8; 8]>::new(), None);
         loop {
             let mut after = inner;
             let word = after.word();
-            if WRAPPERS.iter().any(|known| known.eq_ignore_ascii_case(word)) && after.eat(b'(') {
+            if after.eat(b'(')
+                && let Some((_, modifier, bytes)) =
+                    WRAPPERS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(word))
+            {
                 closers.push(b')');
-                inner = after;
+                modifiers.extend(*modifier);
+                (inner, literal_bytes) = (after, literal_bytes.or(*bytes));
             } else if inner.eat(b'|') {
                 closers.push(b'|');
+                modifiers |= Abs;
             } else {
                 break;
             }
         }
-        if !negated && closers.is_empty() {
+        if modifiers.is_empty() && closers.is_empty() {
             return Ok(None);
         }
         let start = inner;
         let item = match (register(&mut inner, scope)?, closers.last()) {
             (Some(found), _) => Item::Register(found),
             (None, None) => return Ok(None),
-            (None, Some(b'|')) => Item::Number(scope.primary(&mut inner)?),
-            (None, Some(_)) => Item::Number(scope.evaluate(&mut inner)?),
+            (None, Some(b'|')) => number(scope.primary(&mut inner)?, inner.since(start)),
+            (None, Some(_)) => number(scope.evaluate(&mut inner)?, inner.since(start)),
         };
         let text = inner.since(start);
         closers.iter().rev().try_for_each(|closer| inner.expect(*closer))?;
-        let is_literal = cursor.rest().starts_with("lit");
-        self.has_source_modifiers |= !is_literal;
-        // Its value is of no use here, since it takes a literal whatever it is.
-        let (item, text) =
-            if is_literal { (Item::Number(Err(text)), inner.since(*cursor)) } else { (item, text) };
+        self.has_source_modifiers |= !modifiers.is_empty();
         *cursor = inner;
-        Ok(Some(Argument { item, text }))
+        Ok(Some(Argument { item, text, modifiers, literal_bytes }))
     }
 
     fn list(&mut self, cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<Item<'a>, Fault<'a>> {
@@ -185,9 +207,22 @@ impl<'a> Operands<'a> {
     }
 }
 
+/// What `text` evaluated to, unless it is a real number, whose bits depend on its operand.
+fn number<'a>(value: Value<'a>, text: &str) -> Item<'a> {
+    let may_be_real = value.is_ok() && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+    may_be_real.then(|| text.parse().ok()).flatten().map_or(Item::Number(value), Item::Real)
+}
+
+/// The first name without a value in the text of a symbolic operand.
+pub(crate) fn first_name<'a>(text: &'a str, scope: Scope<'_>) -> Option<&'a str> {
+    let mut cursor = Cursor::new(text);
+    demangled_relocation(&mut cursor).or_else(|| scope.evaluate(&mut cursor).ok()?.err())
+}
+
 /// Reads the like of `ns::helper(float*, int)@rel32@lo+4`, which Compiler Explorer shows.
 fn demangled_relocation<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
-    let (name, _) = cursor.rest().split_once('@').filter(|(name, _)| is_demangled(name))?;
+    let sign = cursor.rest().bytes().position(|byte| byte == b'@')?;
+    let name = Some(&cursor.rest()[..sign]).filter(|name| is_demangled(name))?;
     let mut after = *cursor;
     let operand = after.up_to_comma();
     let is_whole = name.len() < operand.len()

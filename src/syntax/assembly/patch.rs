@@ -2,10 +2,10 @@
 
 use super::cursor::Cursor;
 use super::expression::Scope;
-use super::operands::{Argument, Operands};
-use super::{fields, forms};
+use super::operands::Operands;
+use super::{forms, vocabulary};
 use crate::ir::{Instruction, Patch};
-use crate::isa::{Mnemonic, Role, Target};
+use crate::isa::{Role, Target};
 use crate::syntax::replaced;
 
 /// The cuts that the loader made. Symbols have no values here, and need none.
@@ -27,7 +27,12 @@ pub(crate) fn patched(
     let operands = cut(text);
     match patch {
         Patch::Field(role, value) => {
-            let names = fields::modifiers_of(role);
+            let names = match role {
+                Role::WaitExp => &["wait_exp"][..],
+                Role::WaitVdst => &["wait_vdst", "wait_va_vdst"],
+                Role::WaitVsrc => &["wait_vm_vsrc"],
+                _ => &[],
+            };
             let newest = if target.has_split_counters() { names.last() } else { names.first() };
             match (names.iter().find_map(|name| operands.modifier(name)), newest) {
                 (Some(old), _) => replaced(text, old, &value.to_string()),
@@ -35,29 +40,42 @@ pub(crate) fn patched(
                 (None, None) => text.into(),
             }
         }
-        Patch::Register(role, register) => match argument_in(role, text, instruction, &operands) {
-            Some(old) => replaced(text, old.text, &register.to_string()),
-            None => text.into(),
-        },
+        Patch::Register(role, register) => {
+            let index = instruction.opcode.facts.operands.index(role);
+            let old = index.and_then(|index| argument_at(index, text, instruction, &operands));
+            old.map_or_else(|| text.into(), |old| replaced(text, old, &register.to_string()))
+        }
     }
 }
 
-fn argument_in<'a>(
-    role: Role,
+/// The text of an instruction with `more` added to its constant or symbol of this index.
+pub(crate) fn with_added(
+    text: &str,
+    instruction: &Instruction,
+    index: usize,
+    more: i64,
+) -> Option<String> {
+    let old = argument_at(index, text, instruction, &cut(text))?;
+    let is_short = instruction.opcode.facts.operands.role(index) == Role::Immediate;
+    Some(replaced(text, old, &sum(old, more, is_short)))
+}
+
+/// Where the operand of this index stands in the instruction's text.
+fn argument_at<'a>(
+    index: usize,
     text: &str,
     instruction: &Instruction,
     operands: &Operands<'a>,
-) -> Option<Argument<'a>> {
-    let forms = Mnemonic::named(Cursor::new(text).word())?.forms();
+) -> Option<&'a str> {
+    let forms = vocabulary::mnemonic(Cursor::new(text).word())?.forms();
     let form = forms.iter().find(|form| form.opcode == instruction.opcode)?;
-    let has_role = |index: &usize| form.opcode.facts.roles.get(*index) == Some(&role);
     let mut positions = forms::pair_up(*form, &operands.arguments);
-    positions.find(|(_, indexes, _)| indexes.iter().any(has_role))?.2.copied()
+    Some(positions.find(|(_, indexes, _)| indexes.contains(&index))?.2?.text)
 }
 
 /// An expression with `more` added to it, within its own last term if that is a number. A number
 /// keeps its base, and one that shows 16 or 32 bits without a sign, as disassemblers do, stays so.
-pub(crate) fn with_added(expression: &str, more: i64, is_short: bool) -> String {
+fn sum(expression: &str, more: i64, is_short: bool) -> String {
     let (mask, sign) = if is_short { (0xffff, 0x8000) } else { (0xffff_ffff, 0x8000_0000) };
     let hexadecimal = expression.strip_prefix("0x").and_then(|it| i64::from_str_radix(it, 16).ok());
     let decimal = expression.parse::<i64>().ok().filter(|number| number.to_string() == expression);

@@ -2,18 +2,7 @@
 //! finds its goal by these.
 
 use super::operands::{Argument, Item};
-use crate::isa::{Feature, Form, Generation, Mnemonic, Slot, Target, Trait};
-
-/// Of gfx125x's second encoding for dual instructions, which has fewer restrictions.
-pub(super) const LONG_DUAL_BYTES: u32 = 12;
-
-/// Whether the short encoding of dual instructions can have this as its first or second half.
-pub(super) fn has_short_half(mnemonic: Mnemonic, half: usize) -> bool {
-    mnemonic.forms().iter().any(|form| {
-        let result = form.shape.positions.first().and_then(|(_, indexes)| indexes.first());
-        form.shape.bytes < LONG_DUAL_BYTES && result == Some(&half)
-    })
-}
+use crate::isa::{Feature, Form, Generation, Slot, Target, Trait};
 
 /// Of an image instruction with so many addresses in brackets.
 pub(super) fn image_bytes(addresses: usize, target: &Target) -> u32 {
@@ -40,17 +29,22 @@ pub(super) fn literal_bytes(form: Form, argument: &Argument<'_>, target: &Target
         };
         (-16..=64).contains(&value)
             || (value >> 32 == 0 && !name.contains("64_") && (-16..0).contains(&(value as i32)))
-            || value == i64::MIN
+            || (value == i64::MIN && !matches!(argument.item, Item::Real(_)))
             || REALS.iter().any(is_real)
             || (name.contains("F16") && HALVES.contains(&(value & !0x8000)))
     };
     let stem = form.opcode.name.trim_end_matches("_e32");
     let is_wide = ["_B64", "_I64", "_U64"].iter().any(|ending| stem.ends_with(ending));
-    match argument.item {
+    let item = match argument.item {
+        Item::Real(real) => Item::Number(Ok(real.to_bits() as i64)),
+        other => other,
+    };
+    match item {
         Item::Off => 0,
-        Item::Number(Ok(value)) if is_inline(value) => 0,
+        Item::Number(Ok(value)) if argument.literal_bytes.is_none() && is_inline(value) => 0,
         // A form with a constant of its own shares that literal.
         _ if has_literal && form.shape.bytes > 4 => 0,
+        _ if argument.literal_bytes.is_some() => argument.literal_bytes.map_or(0, u32::from),
         // Only gfx125x has literals of 64 bits. A real number takes its upper half.
         Item::Number(Ok(value))
             if argument.text.starts_with("0x") && !matches!(value >> 32, 0 | -1) =>
@@ -63,11 +57,7 @@ pub(super) fn literal_bytes(form: Form, argument: &Argument<'_>, target: &Target
         {
             8
         }
-        Item::Number(Err(name))
-            if argument.text.starts_with("lit64") || name.ends_with("64") && name.contains('@') =>
-        {
-            8
-        }
+        Item::Number(Err(name)) if name.ends_with("64") && name.contains('@') => 8,
         _ => 4,
     }
 }

@@ -33,9 +33,6 @@ pub(crate) struct Vocabulary {
     passive_prefixes: Vec<&'static str>,
     pub integers: FxHashMap<&'static str, usize>,
     pub other_data: Words,
-    flags: Words,
-    pub numeric_modifiers: Words,
-    pub other_modifiers: Words,
     aliases: FxHashMap<&'static str, &'static str>,
     pub constants: FxHashMap<&'static str, i64>,
     pub hsa_version: Vec<&'static str>,
@@ -56,10 +53,6 @@ impl Vocabulary {
 
     pub fn is_version(&self, symbol: &str) -> bool {
         self.hsa_version.contains(&symbol) || self.other_version.contains(&symbol)
-    }
-
-    pub fn is_flag(&self, word: &str) -> bool {
-        self.flags.has(word) || word.strip_prefix("no").is_some_and(|flag| self.flags.has(flag))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::operand::{Annotations, Counts, Reader};
+use super::operand::{Annotations, Reader};
 use super::tokens::Tokens;
 use crate::ir::{Access, Instruction, Operand, Origin};
 use crate::isa::{Opcode, Role, Trait};
@@ -19,7 +19,7 @@ pub(crate) fn read<'a, 'l>(
     let place = list.len();
     list.push(Instruction::new(opcode(&tokens, list.last()), origin));
     let instruction = &mut list[place];
-    let mut reader = Reader::default();
+    let mut reader = Reader::of(code);
     reader.add_operands(instruction, tokens.results, Access::Write)?;
     let has_implicit_results = reader.counts.implicit > 0;
     reader.add_operands(instruction, tokens.operands, Access::Read)?;
@@ -27,9 +27,15 @@ pub(crate) fn read<'a, 'l>(
         let operands = instruction.operands.iter().copied();
         instruction.operands = operands.sorted_by_key(|it| !it.is_explicit()).collect();
     }
-    let (facts, Reader { counts, annotations }) = (instruction.opcode.facts, reader);
-    if counts.explicit < facts.roles.len() && lacks_operand(instruction, counts) {
-        return Err((tokens.opcode, format!("`{}` has too few operands", tokens.opcode)));
+    let (facts, Reader { counts, annotations, .. }) = (instruction.opcode.facts, reader);
+    for index in counts.explicit..facts.operands.roles.len() {
+        if is_required(instruction, facts.operands.role(index)) {
+            return Err((tokens.opcode, format!("`{}` has too few operands", tokens.opcode)));
+        }
+        instruction.set_absent(index);
+    }
+    for &role in &facts.implied {
+        instruction.set_field(role, 1);
     }
     if counts.implicit < facts.reads.len() + facts.writes.len() {
         add_omitted_operands(instruction);
@@ -37,12 +43,12 @@ pub(crate) fn read<'a, 'l>(
     Ok((instruction, Annotations { memory: tokens.memory, ..annotations }))
 }
 
-/// Whether one that a rule may ask for is absent. Trailing flags come and go with LLVM's versions.
-fn lacks_operand(instruction: &Instruction, counts: Counts) -> bool {
-    instruction.opcode.facts.roles[counts.explicit..].iter().any(|role| match role {
+/// Whether a rule may ask for such an operand. Trailing flags come and go with LLVM's versions.
+fn is_required(instruction: &Instruction, role: Role) -> bool {
+    match role {
         Role::Immediate => !instruction.is(Trait::EndProgram),
-        _ => *role != Role::Other && !role.is_field(),
-    })
+        _ => role != Role::Other && !role.is_field(),
+    }
 }
 
 /// The opcode's implicit operands hold whether or not a hand has written them.

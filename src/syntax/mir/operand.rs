@@ -4,7 +4,7 @@
 use super::register::leading_register;
 use super::tokens::{find_double_colon, find_outside_brackets, length_until};
 use crate::ir::{Access, Instruction, Operand, Presence};
-use crate::isa::{Register, Role, Trait};
+use crate::isa::{Register, Role, Signature, Trait};
 use crate::syntax::Fault;
 
 pub(crate) const CUT_OFF: &str = "this memory operand is cut off before its `)`";
@@ -51,13 +51,17 @@ pub(super) struct Counts {
 }
 
 /// Reads the operands of one instruction.
-#[derive(Default)]
 pub(super) struct Reader<'a> {
+    code: &'a str,
     pub counts: Counts,
     pub annotations: Annotations<'a>,
 }
 
 impl<'a> Reader<'a> {
+    pub fn of(code: &'a str) -> Self {
+        Self { code, counts: <_>::default(), annotations: <_>::default() }
+    }
+
     /// `access` is that of a register without flags.
     #[inline(always)]
     pub(super) fn add_operands(
@@ -98,16 +102,19 @@ impl<'a> Reader<'a> {
             [b'-', b'0'..=b'9', ..] => (-1, &text[1..]),
             _ => (1, text),
         };
-        // No field is wide enough to tell a number that has wrapped round.
+        // One of 64 bits without a sign wraps round to the same bits.
         let mut value = 0_i64;
         while let [digit @ b'0'..=b'9', later @ ..] = rest {
             (value, rest) =
                 (value.wrapping_mul(10).wrapping_add(sign * i64::from(digit - b'0')), later);
         }
         let index = self.next_index();
-        if let Some(role) = instruction.opcode.facts.roles.get(index).filter(|it| it.is_field()) {
-            instruction.set_field(*role, value);
-        } else if index == 1 && instruction.is(Trait::InlineAsm) {
+        // Most are zeros that say nothing.
+        let is_blank = value == 0 && instruction.opcode.facts.operands.role(index).is_off_at_zero();
+        if !is_blank && index < Signature::FIRST_UNLISTED {
+            instruction.set_constant(index, value);
+        }
+        if index == 1 && instruction.is(Trait::InlineAsm) {
             for (bit, effect) in [(MAY_LOAD, Trait::Load), (MAY_STORE, Trait::Store)] {
                 if value & bit != 0 {
                     instruction.mark(effect);
@@ -161,7 +168,7 @@ impl<'a> Reader<'a> {
             return Ok(after);
         }
         let mut operand = instruction.operand_at(index, register);
-        if index >= instruction.opcode.facts.roles.len() {
+        if index >= instruction.opcode.facts.operands.roles.len() {
             operand = unlisted(instruction, index, Operand { access: flags.access, ..operand });
         } else if operand.access != flags.access {
             let message = match operand.access {
@@ -193,7 +200,7 @@ impl<'a> Reader<'a> {
             return Ok(after);
         }
         let index = if flags.implicit { usize::MAX } else { self.next_index() };
-        let role = instruction.opcode.facts.roles.get(index);
+        let role = instruction.opcode.facts.operands.roles.get(index);
         if is_virtual(operand) {
             if flags.access == Access::Read && !flags.undefined && !instruction.is(Trait::Debug) {
                 let advice = "this MIR still has virtual registers; waits depend on the real \
@@ -210,6 +217,9 @@ impl<'a> Reader<'a> {
             read_inline_assembly(instruction, operand);
         } else if !instruction.is(Trait::Meta) && !is_plausible(operand, role.is_some()) {
             return Err((operand, "expected an operand".into()));
+        }
+        if index < Signature::FIRST_UNLISTED && !instruction.is(Trait::Meta) {
+            instruction.set_symbol(index, instruction.origin.span.of_part(operand, self.code));
         }
         self.annotations.names_block |= operand.contains("%bb.");
         Ok(after)

@@ -43,7 +43,7 @@ pub(crate) fn patched(text: &str, instruction: &Instruction, patch: Patch) -> St
         }
         Patch::Register(role, register) => (role, name_of(register)),
     };
-    let index = instruction.opcode.facts.roles.iter().position(|each| *each == role);
+    let index = instruction.opcode.facts.operands.index(role);
     let operand = index.and_then(|index| Tokens::of(text)?.all_operands().nth(index));
     operand.map_or_else(|| text.into(), |old| replaced(text, old, &new))
 }

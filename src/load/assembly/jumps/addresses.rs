@@ -7,9 +7,6 @@ use crate::isa::{Target, Trait};
 use crate::load::assembly::outline::{Kind, Outline};
 use crate::syntax::assembly::Reader;
 
-/// The bytes of `s_add_pc_i64` with a literal of 64 bits.
-const LONGEST_JUMP: u32 = 12;
-
 pub(super) struct Addresses {
     /// By statement, counted from the start of its section unless a listing states it.
     pub bytes: Vec<Range<u32>>,
@@ -34,16 +31,7 @@ impl Addresses {
             }
             stated = statement.address.or(stated);
             address = statement.address.unwrap_or(address);
-            let next = statements.get(at + 1).and_then(|next| next.address);
-            let shown = next.zip(statement.address).and_then(|(next, own)| next.checked_sub(own));
-            // After a jump, a listing may leave out zeros.
-            let is_exact = |size: &u32| {
-                !statement.is(Trait::NoFallthrough)
-                    || (statement.is(Trait::SetPc) && *size <= LONGEST_JUMP)
-            };
-            let shown = shown.filter(is_exact);
-            let shown = statement.bytes.map(u32::from).or(shown);
-            let size = match (statement.kind, shown) {
+            let size = match (statement.kind, outline.stated_size(at)) {
                 (Kind::Label, _) => 0,
                 (Kind::Unsized, _) => {
                     uncounted.push(at);
@@ -53,13 +41,11 @@ impl Addresses {
                 (Kind::Data(size) | Kind::Fill(size), _) => size,
                 (Kind::Align(unit), _) => address.wrapping_neg() % unit.max(1),
                 (Kind::Instruction(_), Some(size)) => size,
-                (Kind::Instruction(mnemonic), _) => {
-                    let (code, scope) =
-                        (listing.text_of(statement.origin), outline.symbols.at(at as u32));
-                    let read = reader.read(code, mnemonic, scope, statement.origin).ok();
-                    let known = read.filter(|(instruction, _)| !instruction.is(Trait::Unknown));
+                (Kind::Instruction(_), _) => {
+                    let read = outline.read(at, listing, &mut reader).ok();
+                    let known = read.filter(|instruction| !instruction.is(Trait::Unknown));
                     uncounted.extend(known.is_none().then_some(at));
-                    known.map_or(4, |(_, size)| size)
+                    known.map_or(4, |instruction| instruction.bytes.into())
                 }
             };
             bytes.push(address..address.saturating_add(size));

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::ir::Listing;
-use crate::isa::{Register, Trait};
+use crate::ir::{Instruction, Listing, Span, Value};
+use crate::isa::{Register, Role, Target, Trait};
 use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::syntax::Fault;
+use crate::syntax::assembly::Reader;
 use crate::syntax::assembly::cursor::Cursor;
-use crate::syntax::assembly::operands::{Argument, Item, Operands};
+use crate::syntax::assembly::operands::first_name;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::load::assembly) enum Destination {
@@ -30,28 +31,43 @@ const FORKS: [&str; 3] = ["s_cbranch_g_fork", "s_cbranch_i_fork", "s_cbranch_joi
 pub(in crate::load::assembly) struct Jumps<'a> {
     pub outline: &'a Outline,
     pub listing: &'a Listing,
+    /// What instructions are read as.
+    pub target: Target,
     /// Where a name has several definitions, those among these statements come first.
     pub within: Range<usize>,
 }
 
 impl<'a> Jumps<'a> {
-    pub fn destination(&self, branch: usize) -> Result<Destination, Fault<'a>> {
-        let operands = self.operands(branch)?;
-        let Some(last) = operands.arguments.last() else { return Ok(Destination::Unknown) };
-        let is_long = self.outline.statements[branch].is(Trait::SetPc);
-        Ok(match last.item {
-            Item::Register(address) => {
+    /// `None` if the statement cannot be read.
+    pub fn destination(&self, branch: usize) -> Option<Destination> {
+        self.destination_of(&self.instruction(branch)?, branch).ok()
+    }
+
+    /// `instruction` is what the statement `branch` has been read as.
+    pub fn destination_of(
+        &self,
+        instruction: &Instruction,
+        branch: usize,
+    ) -> Result<Destination, Fault<'a>> {
+        let is_long = instruction.is(Trait::SetPc);
+        Ok(match goal_operand(instruction).map(|(_, value)| value) {
+            None => Destination::Unknown,
+            Some(Value::Register(address)) => {
                 self.computed(branch, address).unwrap_or(Destination::Unknown)
             }
-            Item::Number(Ok(bytes)) if is_long => offset(branch, bytes),
-            Item::Number(Ok(words)) => offset(branch, 4 * i64::from(words as i16)),
-            Item::Number(Err(name)) if is_long => self.symbol(name, branch),
-            _ => {
-                let mut cursor = Cursor::new(last.text.trim_matches(['(', ')']));
+            Some(Value::Constant(bytes)) if is_long => offset(branch, bytes),
+            Some(Value::Constant(words)) => offset(branch, 4 * i64::from(words as i16)),
+            Some(Value::Symbol(span)) => {
+                let text = self.listing.text_at(span);
+                let in_sum = is_long.then(|| self.first_name(span, branch)).flatten();
+                if let Some(name) = in_sum.filter(|name| name.len() < text.len()) {
+                    return Ok(self.symbol(name, branch));
+                }
+                let mut cursor = Cursor::new(text.trim_matches(['(', ')']));
                 let name = cursor.name();
                 if !cursor.is_at_end() {
                     let advice = "a branch needs a label or a number; put a label where this leads";
-                    return Err((last.text, advice.into()));
+                    return Err((text, advice.into()));
                 }
                 match name {
                     "." => offset(branch, -4),
@@ -63,27 +79,19 @@ impl<'a> Jumps<'a> {
         })
     }
 
-    pub(super) fn operands(&self, statement: usize) -> Result<Operands<'a>, Fault<'a>> {
-        let mut cursor =
-            Cursor::new(self.listing.text_of(self.outline.statements[statement].origin));
-        cursor.word();
-        let mut operands = Operands::default();
-        let scope = self.outline.symbols.at(statement as u32);
-        operands.read(&mut cursor, scope)?;
-        // `lit()` changes only how a number is encoded.
-        for argument in &mut operands.arguments {
-            let is_literal = ["lit(", "lit64("].iter().any(|it| argument.text.starts_with(it));
-            if let (true, Item::Number(Err(text))) = (is_literal, argument.item) {
-                let item = Item::Number(scope.evaluate(&mut Cursor::new(text))?);
-                *argument = Argument { item, text };
-            }
-        }
-        Ok(operands)
+    /// A known instruction that can be read.
+    pub(super) fn instruction(&self, at: usize) -> Option<Instruction> {
+        self.outline.statements[at].mnemonic()?;
+        self.outline.read(at, self.listing, &mut Reader::new(self.target)).ok()
+    }
+
+    fn first_name(&self, symbol: Span, at: usize) -> Option<&'a str> {
+        first_name(self.listing.text_at(symbol), self.outline.symbols.at(at as u32))
     }
 
     /// The register that a statement names first.
     pub(super) fn first_register(&self, statement: usize) -> Option<Register> {
-        register_of(self.operands(statement).ok()?.arguments.first()?)
+        self.instruction(statement)?.value_at(0)?.register()
     }
 
     /// The one symbol or constant that is added to the program counter on the way to `branch`.
@@ -93,12 +101,11 @@ impl<'a> Jumps<'a> {
         let (mut sum, mut held) = (None, None);
         for at in steps {
             let Some(mnemonic) = self.outline.statements[at].mnemonic() else { continue };
-            let operands = self.operands(at).ok()?;
-            let Some((first, sources)) = operands.arguments.split_first() else { continue };
-            let has_result = mnemonic.opcode().facts.results > 0;
-            let Some(result) = register_of(first).filter(|_| has_result) else { continue };
-            let named =
-                sources.iter().find_map(symbol_of).map(|name| (name, self.symbol(name, at)));
+            let instruction = self.instruction(at)?;
+            let Some(result) = instruction.results().next() else { continue };
+            let sources = || instruction.values().skip(1).map(|(_, value)| value);
+            let name = sources().find_map(|source| self.first_name(source.symbol()?, at));
+            let named = name.map(|name| (name, self.symbol(name, at)));
             if !result.overlaps(address.low()) {
                 let is_kept = |(register, _): &(Register, _)| {
                     !register.overlaps(result) || mnemonic.stem() == "s_abs_i32"
@@ -114,13 +121,12 @@ impl<'a> Jumps<'a> {
                 (None, stem) if stem.starts_with("s_sub_") => -1,
                 _ => return None,
             };
-            let term = sources.iter().find(|it| register_of(it) != Some(result))?;
-            let to = match term.item {
+            let to = match sources().find(|source| *source != Value::Register(result))? {
                 // An object that is not linked yet has 0 where a function's address will be.
-                Item::Number(Ok(0)) => Destination::Undefined,
-                Item::Number(Ok(bytes)) => offset(getpc, bytes.wrapping_mul(sign)),
-                Item::Register(register) => held.filter(|(it, _)| *it == register)?.1,
-                _ => named?.1,
+                Value::Constant(0) => Destination::Undefined,
+                Value::Constant(bytes) => offset(getpc, bytes.wrapping_mul(sign)),
+                Value::Register(register) => held.filter(|(it, _)| *it == register)?.1,
+                Value::Symbol(_) => named?.1,
             };
             sum = Some((to, named.is_some_and(|(name, _)| name.contains("@gotpcrel"))));
         }
@@ -139,7 +145,7 @@ impl<'a> Jumps<'a> {
                 let leads_here = |from: &usize| {
                     statements[*from].is(Trait::Branch)
                         && !statements[*from].is(Trait::NoFallthrough)
-                        && matches!(self.destination(*from), Ok(Destination::Label(to)) if to == at + 1)
+                        && matches!(self.destination(*from), Some(Destination::Label(to)) if to == at + 1)
                 };
                 earlier.find(leads_here)?;
             } else if statements[at].is(Trait::GetPc) && self.first_register(at) == Some(address) {
@@ -184,20 +190,11 @@ pub(super) fn is_fork(statement: &Statement) -> bool {
     statement.mnemonic().is_some_and(|mnemonic| FORKS.contains(&mnemonic.stem()))
 }
 
-pub(super) fn register_of(argument: &Argument<'_>) -> Option<Register> {
-    match argument.item {
-        Item::Register(register) => Some(register),
-        _ => None,
-    }
-}
-
-/// The first name in an argument that has no value.
-fn symbol_of<'a>(argument: &Argument<'a>) -> Option<&'a str> {
-    match argument.item {
-        Item::Number(Err(name)) => Some(name),
-        Item::Word => Some(argument.text),
-        _ => None,
-    }
+/// The operand of a branch or a call that says where it leads, with its index.
+pub(super) fn goal_operand(jump: &Instruction) -> Option<(usize, Value)> {
+    let signature = &jump.opcode.facts.operands;
+    let index = signature.index(Role::Immediate).or(signature.roles.len().checked_sub(1))?;
+    Some((index, jump.value_at(index)?))
 }
 
 /// A literal has 32 bits, and so may show a negative number as a large one.

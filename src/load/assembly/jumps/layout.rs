@@ -1,16 +1,16 @@
 //! A text as the assembler lays it out. `rewrite` compares two of these to prove a rewrite.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::addresses::Addresses;
-use super::destination::{Jumps, register_of};
+use super::destination::Jumps;
 use crate::flow::Convention;
-use crate::ir::{Instruction, Listing, Reading, Span};
+use crate::ir::{Instruction, Listing, Reading, Span, Value};
 use crate::isa::{Target, Trait};
 use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::load::assembly::scan::{Scanned, scan};
 use crate::load::{Error, Options, Problem};
-use crate::syntax::assembly::Reader;
 use crate::syntax::assembly::cursor::Cursor;
 
 pub(crate) struct Layout {
@@ -19,13 +19,16 @@ pub(crate) struct Layout {
     pub problems: Vec<Problem>,
     pub(super) addresses: Addresses,
     target: Target,
+    /// By statement. Few are ever asked for.
+    instructions: Vec<OnceCell<Option<Box<Instruction>>>>,
 }
 
 /// One operand that goes into a distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Term {
     pub statement: usize,
-    pub argument: usize,
+    /// Its index in the instruction.
+    pub operand: usize,
     /// The bytes that each unit of it adds: 4 in a branch, -1 in a subtraction.
     pub scale: i64,
 }
@@ -51,7 +54,7 @@ pub(crate) enum Goal {
 
 /// The value of one operand, and what it draws on.
 #[derive(Clone, Copy, Default)]
-struct Value {
+struct Amount {
     number: i64,
     has_label: bool,
     is_elsewhere: bool,
@@ -76,7 +79,8 @@ impl Layout {
         let Scanned { outline, listing, problems, .. } =
             scan(Listing::new(&model.name, text), &options.pinned_to(&target))?;
         let addresses = Addresses::of(&outline, &listing, target);
-        Ok(Self { listing, outline, problems, addresses, target })
+        let instructions = vec![OnceCell::new(); outline.statements.len()];
+        Ok(Self { listing, outline, problems, addresses, target, instructions })
     }
 
     /// Section by section, in the order of their addresses.
@@ -136,35 +140,37 @@ impl Layout {
         Some(1 + u32::from(preloaded.is_some_and(|length| length != "0")))
     }
 
-    /// A known instruction that can be read, and the size that its text gives it.
-    pub fn instruction(&self, at: usize) -> Option<(Instruction, u32)> {
-        let statement = &self.statements()[at];
-        let (mnemonic, scope) = (statement.mnemonic()?, self.outline.symbols.at(at as u32));
-        Reader::new(self.target)
-            .read(self.text_of(at), Some(mnemonic), scope, statement.origin)
-            .ok()
+    /// A known instruction that can be read, with the size that its text gives it.
+    pub fn instruction(&self, at: usize) -> Option<&Instruction> {
+        self.instructions[at]
+            .get_or_init(|| self.jumps(at).instruction(at).map(Box::new))
+            .as_deref()
     }
 
     pub(super) fn jumps(&self, statement: usize) -> Jumps<'_> {
         let Range { start, end } = self.section_of(statement);
-        Jumps { outline: &self.outline, listing: &self.listing, within: start..end }
+        Jumps {
+            outline: &self.outline,
+            listing: &self.listing,
+            target: self.target,
+            within: start..end,
+        }
     }
 
-    /// The text of a term, without any `lit()` around it.
-    pub fn operand(&self, term: Term) -> Option<&str> {
-        let operands = self.jumps(term.statement).operands(term.statement).ok()?;
-        operands
-            .arguments
-            .get(term.argument)
-            .filter(|it| register_of(it).is_none())
-            .map(|it| it.text)
+    pub(super) fn operand(&self, term: Term) -> Option<Value> {
+        self.instruction(term.statement)?.value_at(term.operand)
+    }
+
+    /// The text of a term that is no number.
+    pub(super) fn symbol(&self, term: Term) -> Option<&str> {
+        Some(self.listing.text_at(self.operand(term)?.symbol()?))
     }
 
     /// `None` if some term has a value that only the assembler knows.
     pub fn goal(&self, reference: &Reference) -> Option<Goal> {
         let (mut distance, mut has_label, mut is_elsewhere) = (0_i64, false, false);
         for &term in &reference.terms {
-            let value = self.value(term)?;
+            let value = self.amount(term)?;
             distance = distance.wrapping_add(value.number.wrapping_mul(term.scale));
             has_label |= value.has_label;
             is_elsewhere |= value.is_elsewhere;
@@ -180,10 +186,13 @@ impl Layout {
 
     /// The assembler counts a lone label from where it is used: from the end of a branch, in words,
     /// and otherwise from the literal. It leaves a difference of labels as it is.
-    fn value(&self, term: Term) -> Option<Value> {
+    fn amount(&self, term: Term) -> Option<Amount> {
         const SHIFT: i64 = 1 << 12;
-        let (text, bytes) = (self.operand(term)?, self.bytes(term.statement));
-        let value = self.evaluate(text, term.statement, 0)?;
+        let (text, bytes) = (self.symbol(term).unwrap_or_default(), self.bytes(term.statement));
+        let value = match self.operand(term)?.constant() {
+            Some(number) => Amount { number, ..Amount::default() },
+            None => self.evaluate(text, term.statement, 0)?,
+        };
         let has_symbol = value.has_label || value.is_elsewhere;
         let shifted = || self.evaluate(text, term.statement, SHIFT).map(|it| it.number);
         let growth = if has_symbol { shifted()?.wrapping_sub(value.number) as i32 } else { 0 };
@@ -195,18 +204,18 @@ impl Layout {
             (SHIFT, false) if !text.contains("@abs") => value.number.wrapping_sub(bytes.start + 4),
             _ => return None,
         };
-        Some(Value { number, ..value })
+        Some(Amount { number, ..value })
     }
 
     /// With each label at its address and each other symbol at 0, all of them moved by `shift`.
-    fn evaluate(&self, expression: &str, statement: usize, shift: i64) -> Option<Value> {
+    fn evaluate(&self, expression: &str, statement: usize, shift: i64) -> Option<Amount> {
         let (jumps, scope) = (self.jumps(statement), self.outline.symbols.at(statement as u32));
-        let (mut text, mut value) = (expression.to_owned(), Value::default());
+        let (mut text, mut value) = (expression.to_owned(), Amount::default());
         // Each round replaces one name.
         for _ in 0..=expression.len() {
             let mut cursor = Cursor::new(&text);
             let name = match scope.evaluate(&mut cursor).ok()? {
-                Ok(number) => return cursor.is_at_end().then_some(Value { number, ..value }),
+                Ok(number) => return cursor.is_at_end().then_some(Amount { number, ..value }),
                 Err(name) if scope.defines(name) => return None,
                 Err(name) => name,
             };

@@ -4,13 +4,11 @@
 //! through the code: each constant that is added to it makes a reference, and anything else that is
 //! added makes an address that cannot be known. It is not followed into memory or vector registers.
 
-use std::cell::OnceCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::destination::{is_fork, register_of};
+use super::destination::{goal_operand, is_fork};
 use super::layout::{Goal, Layout, Reference, Term};
-use crate::ir::Instruction;
+use crate::ir::Value;
 use crate::isa::{Register, Trait};
 use crate::load::assembly::outline::Kind;
 
@@ -58,7 +56,6 @@ struct Held {
 
 struct Finder<'a> {
     layout: &'a Layout,
-    instructions: Vec<OnceCell<Option<Box<Instruction>>>>,
     /// Where each branch and call with a distance of its own leads.
     edges: FxHashMap<usize, usize>,
     found: References,
@@ -67,9 +64,7 @@ struct Finder<'a> {
 impl References {
     pub fn of(layout: &Layout) -> Self {
         let statements = layout.statements();
-        let instructions = vec![OnceCell::new(); statements.len()];
-        let mut finder =
-            Finder { layout, instructions, edges: <_>::default(), found: Self::default() };
+        let mut finder = Finder { layout, edges: <_>::default(), found: Self::default() };
         (0..statements.len()).for_each(|at| finder.note_jump(at));
         finder.follow_addresses();
         finder.pin_the_unknown();
@@ -78,11 +73,6 @@ impl References {
 }
 
 impl Finder<'_> {
-    fn instruction(&self, at: usize) -> Option<&Instruction> {
-        let read = || self.layout.instruction(at).map(|(instruction, _)| Box::new(instruction));
-        self.instructions[at].get_or_init(read).as_deref()
-    }
-
     /// The statement of the text that a reference reaches.
     fn reached(&self, reference: &Reference) -> Option<usize> {
         match self.layout.goal(reference)? {
@@ -108,11 +98,11 @@ impl Finder<'_> {
         if !statement.is(Trait::Branch | Trait::Call) && !is_fork(statement) {
             return;
         }
-        let Ok(operands) = self.layout.jumps(at).operands(at) else { return };
-        match operands.arguments.iter().rposition(|it| register_of(it).is_none()) {
-            Some(argument) => {
+        let Some(jump) = self.layout.instruction(at) else { return };
+        match goal_operand(jump).filter(|(_, goal)| goal.register().is_none()) {
+            Some((operand, _)) => {
                 let scale = if statement.is(Trait::SetPc) { 1 } else { 4 };
-                let terms = vec![Term { statement: at, argument, scale }];
+                let terms = vec![Term { statement: at, operand, scale }];
                 let goal = self.note(Reference { base: at, terms });
                 self.edges.extend(goal.map(|goal| (at, goal)));
             }
@@ -134,7 +124,7 @@ impl Finder<'_> {
                 _ => None,
             };
             let Some(at) = start else { continue };
-            let halves = self.instruction(base).and_then(|it| it.results().next());
+            let halves = self.layout.instruction(base).and_then(|it| it.results().next());
             for (register, is_upper) in
                 halves.into_iter().flat_map(Register::dwords).zip([false, true])
             {
@@ -205,7 +195,7 @@ impl Finder<'_> {
     fn is_global(&self, trail: &Trail) -> bool {
         let Some(last) = trail.terms.last() else { return false };
         self.layout
-            .operand(*last)
+            .symbol(*last)
             .is_some_and(|text| text.contains('@') || text.contains(".Lpost_getpc"))
     }
 
@@ -213,7 +203,8 @@ impl Finder<'_> {
     fn step(&self, trail: &mut Trail, copies: &mut Vec<Trail>) -> Step {
         let at = trail.at;
         let statement = &self.layout.statements()[at];
-        let (Some(mnemonic), Some(instruction)) = (statement.mnemonic(), self.instruction(at))
+        let (Some(mnemonic), Some(instruction)) =
+            (statement.mnemonic(), self.layout.instruction(at))
         else {
             return Step::Passes;
         };
@@ -243,7 +234,7 @@ impl Finder<'_> {
         if is_any(&["s_add", "s_sub"]) && !is_any(&["s_add_pc", "s_addk"]) {
             let terms = self.constants(at, sign);
             let is_relocated =
-                |term: &Term| self.layout.operand(*term).is_some_and(|it| it.contains('@'));
+                |term: &Term| self.layout.symbol(*term).is_some_and(|it| it.contains('@'));
             if trail.is_upper && !terms.iter().any(is_relocated) {
                 return Step::Ends;
             }
@@ -254,8 +245,8 @@ impl Finder<'_> {
                 _ => return Step::Unknown,
             };
             // An object that is not linked yet has 0 where the linker will put a distance.
-            let is_zero = |term: &Term| matches!(self.layout.operand(*term), Some("0" | "0x0"));
-            if statement.address.is_some() && terms.iter().all(is_zero) {
+            let is_zero = |term: &Term| self.layout.operand(*term) == Some(Value::Constant(0));
+            if instruction.address().is_some() && terms.iter().all(is_zero) {
                 return Step::Ends;
             }
             if !is_lost {
@@ -289,14 +280,11 @@ impl Finder<'_> {
 
     /// The sources of a statement that are no registers.
     fn constants(&self, statement: usize, scale: i64) -> Vec<Term> {
-        let Ok(operands) = self.layout.jumps(statement).operands(statement) else {
-            return Vec::new();
-        };
-        let numbered = operands.arguments.iter().enumerate();
-        let constants = numbered.filter(|(_, argument)| register_of(argument).is_none());
+        let values = self.layout.instruction(statement).into_iter().flat_map(|it| it.values());
+        let constants = values.filter(|(_, value)| value.register().is_none());
         // What is subtracted from a constant is no address any more.
-        let added = constants.filter(|(argument, _)| scale > 0 || *argument == 2);
-        added.map(|(argument, _)| Term { statement, argument, scale }).collect()
+        let added = constants.filter(|(operand, _)| scale > 0 || *operand == 2);
+        added.map(|(operand, _)| Term { statement, operand, scale }).collect()
     }
 
     fn pin_the_unknown(&mut self) {

@@ -104,7 +104,7 @@ impl<'a> Survey<'a> {
 
     pub fn jumps(&self, function: usize) -> Jumps<'a> {
         let within = self.extents[function].statements.clone();
-        Jumps { outline: self.outline, listing: self.listing, within }
+        Jumps { outline: self.outline, listing: self.listing, target: self.target, within }
     }
 
     /// The statement that a jump leads to, if the text has it: for a number, the last label at
@@ -143,7 +143,7 @@ impl<'a> Survey<'a> {
         let (mut departures, mut furthest) = (Vec::new(), 0);
         for at in jumps.within.clone() {
             let destination = match &statements[at] {
-                each if each.is(Trait::Branch | Trait::Call) => jumps.destination(at).ok(),
+                each if each.is(Trait::Branch | Trait::Call) => jumps.destination(at),
                 each if is_fork(each) => None,
                 _ => continue,
             };
@@ -310,14 +310,11 @@ impl<'a> Survey<'a> {
         let (mut reader, target) = (Reader::new(self.target), &self.target);
         let mut waited = Wait::default();
         for at in self.code_of(function) {
-            let statement = &self.outline.statements[at];
-            let (code, scope) =
-                (self.listing.text_of(statement.origin), self.outline.symbols.at(at as u32));
-            match reader.read(code, statement.mnemonic(), scope, statement.origin) {
-                Ok((read, _)) if read.wait_form().is_some() || read.is_filler() => {
+            match self.outline.read(at, self.listing, &mut reader) {
+                Ok(read) if read.wait_form().is_some() || read.is_filler() => {
                     waited = waited.and(read.built_in_wait(target));
                 }
-                Ok((read, _)) if read.is(Trait::SetReg | Trait::SetPriority) => {}
+                Ok(read) if read.is(Trait::SetReg | Trait::SetPriority) => {}
                 _ => break,
             }
         }
