@@ -19,20 +19,17 @@ use super::version::Version;
 use crate::input::Input;
 use crate::timeline::RowId;
 
-/// How a version came about, which says what becomes of the one before it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Cause {
-    Edit,
-    OtherFunction,
+/// The way to another version, which also says what becomes of the one that is left.
+enum Change {
+    Edit(Edit, RowId),
     Reload(PathBuf),
-    Undo,
-    Redo,
+    Undo(Version),
+    Redo(Version),
 }
 
 pub(crate) struct Proposal {
     old: Arc<Snapshot>,
-    edited: Edited,
-    cause: Cause,
+    change: Change,
 }
 
 pub(crate) struct Revision {
@@ -43,7 +40,7 @@ pub(crate) struct Revision {
     pub moved: Option<RowId>,
     /// What was done, and what that broke or mended.
     pub summary: String,
-    cause: Cause,
+    change: Change,
 }
 
 pub(crate) struct Document {
@@ -85,45 +82,41 @@ impl Document {
         now.is_some() && std::mem::replace(&mut self.modified, now) != now
     }
 
-    pub fn edit(&self, edit: Edit, row: RowId) -> Result<Proposal> {
-        let is_other = matches!(edit, Edit::Function(_));
-        let cause = if is_other { Cause::OtherFunction } else { Cause::Edit };
-        Ok(Proposal { edited: edit.make(&self.current, row)?, old: self.current.clone(), cause })
+    pub fn edit(&self, edit: Edit, row: RowId) -> Proposal {
+        self.propose(Change::Edit(edit, row))
     }
 
     pub fn undo(&self) -> Result<Proposal> {
-        let version = self.undo.last().context("there is nothing to undo")?;
-        Ok(self.propose(version, Cause::Undo, "undone"))
+        Ok(self
+            .propose(Change::Undo(self.undo.last().context("there is nothing to undo")?.clone())))
     }
 
     pub fn redo(&self) -> Result<Proposal> {
-        let version = self.redo.last().context("there is nothing to redo")?;
-        Ok(self.propose(version, Cause::Redo, "redone"))
+        Ok(self
+            .propose(Change::Redo(self.redo.last().context("there is nothing to redo")?.clone())))
     }
 
     pub fn reload(&self) -> Result<Proposal> {
         let path = self.path.clone().context("this code did not come from a file")?;
-        Ok(self.propose(&self.current.version, Cause::Reload(path), "reloaded"))
+        Ok(self.propose(Change::Reload(path)))
     }
 
-    fn propose(&self, version: &Version, cause: Cause, description: &str) -> Proposal {
-        let edited =
-            Edited { version: version.clone(), description: description.into(), moved: None };
-        Proposal { old: self.current.clone(), edited, cause }
+    fn propose(&self, change: Change) -> Proposal {
+        Proposal { old: self.current.clone(), change }
     }
 
     pub fn adopt(&mut self, revision: &Revision) {
         let left = std::mem::replace(&mut self.current, revision.snapshot.clone()).version.clone();
-        match revision.cause {
-            Cause::Edit | Cause::OtherFunction | Cause::Reload(_) => {
+        match revision.change {
+            Change::Edit(..) | Change::Reload(_) => {
                 self.redo.clear();
                 self.undo.push(left);
             }
-            Cause::Undo => {
+            Change::Undo(_) => {
                 self.undo.pop();
                 self.redo.push(left);
             }
-            Cause::Redo => {
+            Change::Redo(_) => {
                 self.redo.pop();
                 self.undo.push(left);
             }
@@ -155,14 +148,21 @@ impl Document {
 
 impl Proposal {
     pub fn analyse(self, host: &Arc<dyn Host>, token: &Token) -> Result<Revision> {
-        let Self { old, edited: Edited { version, description, moved }, cause } = self;
-        let version = match &cause {
-            Cause::Reload(path) => reread(host, path, version)?,
-            _ => version,
+        const FAILED: &str = "nothing was changed";
+        let Self { old, change } = self;
+        let plain = |version, text: &str| Edited { version, description: text.into(), moved: None };
+        let Edited { version, description, moved } = match &change {
+            Change::Edit(edit, row) => edit.clone().make(&old, *row)?,
+            Change::Reload(path) => {
+                plain(reread(host, path, &old.version).context(FAILED)?, "reloaded")
+            }
+            Change::Undo(version) => plain(version.clone(), "undone"),
+            Change::Redo(version) => plain(version.clone(), "redone"),
         };
-        let snapshot = Arc::new(Snapshot::new(host, version, token)?);
-        let is_same =
-            snapshot.function().name == old.function().name && cause != Cause::OtherFunction;
+        token.check()?;
+        let snapshot = Arc::new(Snapshot::new(host, version, token).context(FAILED)?);
+        let is_same = snapshot.function().name == old.function().name
+            && !matches!(change, Change::Edit(Edit::Function(_), _));
         let summary = match is_same {
             true => format!("{description}: {}", snapshot.tally.compared_with(old.tally)),
             false => description,
@@ -173,16 +173,16 @@ impl Proposal {
             moved: moved.map(|id| snapshot.timeline.rows.of(id)),
             snapshot,
             summary,
-            cause,
+            change,
         })
     }
 }
 
-fn reread(host: &Arc<dyn Host>, path: &Path, old: Version) -> Result<Version> {
+fn reread(host: &Arc<dyn Host>, path: &Path, old: &Version) -> Result<Version> {
     let input = host.open(path, &old.options)?;
     let was = &old.input.entries()[old.entry];
     let entry = likest(&input, &was.name, &was.target);
-    Ok(Version::new(input, entry, old.options, old.settings))
+    Ok(Version::new(input, entry, old.options.clone(), old.settings))
 }
 
 /// The entry with this name and target, or with as much of that as any has.

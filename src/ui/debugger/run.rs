@@ -35,7 +35,7 @@ impl Debugger {
                 marks::run(&mut state.session, command).map(|it| state.say(it))?
             }
             Command::Edit(edit) => {
-                work::revise(state, state.document.edit(edit, state.session.cursor)?)?
+                work::revise(state, state.document.edit(edit, state.session.cursor))?
             }
             Command::Undo => work::revise(state, state.document.undo()?)?,
             Command::Redo => work::revise(state, state.document.redo()?)?,
@@ -213,7 +213,7 @@ impl Debugger {
         state.job = None;
         match result? {
             Finished::Revision(revision, session) => {
-                work::adopt(state, revision, *session);
+                work::adopt(state, *revision, *session);
                 self.modes.retain(|mode| mode.outlives_analysis());
             }
             Finished::Rounds(rounds) => {

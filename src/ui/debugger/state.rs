@@ -37,7 +37,7 @@ pub(crate) struct State {
 
 /// What a command's job gives.
 pub(crate) enum Finished {
-    Revision(Revision, Box<Session>),
+    Revision(Box<Revision>, Box<Session>),
     Rounds(Rounds),
     Diff(Diff),
     Wave(Arc<Walk>, Recording),

@@ -18,12 +18,12 @@ pub(super) fn revise(state: &mut State, proposal: Proposal) -> Result<()> {
     let mut route = state.session.walk.route().collect_vec();
     let blocks = state.session.snapshot.function().blocks.len();
     state.start("analysing", move |host, token| {
-        let revision = proposal.analyse(host, token).context("nothing was changed")?;
+        let revision = proposal.analyse(host, token)?;
         if revision.rows.is_none() || revision.snapshot.function().blocks.len() != blocks {
             route.clear();
         }
         let session = Session::new(revision.snapshot.clone(), route);
-        Ok(Finished::Revision(revision, session.into()))
+        Ok(Finished::Revision(revision.into(), session.into()))
     })
 }
 
