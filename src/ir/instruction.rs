@@ -57,7 +57,7 @@ impl Instruction {
     }
 
     /// The explicit operand that has this index in the opcode's facts.
-    #[inline]
+    #[inline(always)]
     pub fn operand_at(&self, index: usize, register: Register) -> Operand {
         let facts = self.opcode.facts;
         let tied = facts.ties.iter().any(|(source, _)| *source == index);

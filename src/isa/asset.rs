@@ -25,7 +25,9 @@ pub(super) fn word<'de, T: Deserialize<'de>, E: Error>(word: &'de str) -> Result
 }
 
 /// Words such as `2:0`.
-pub(super) fn pairs<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<(usize, usize)>, D::Error> {
+pub(super) fn pairs<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Box<[(usize, usize)]>, D::Error> {
     let pair = |word: &str| {
         let (first, second) = word.split_once(':')?;
         first.parse().ok().zip(second.parse().ok())

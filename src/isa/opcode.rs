@@ -20,19 +20,19 @@ pub(crate) struct Facts {
     pub operands: Signature,
     /// The fields that the opcode's name says are set.
     #[serde(deserialize_with = "words")]
-    pub implied: Vec<Role>,
+    pub implied: Box<[Role]>,
     /// Pairs of a source and the result that shares its register.
     #[serde(deserialize_with = "pairs")]
-    pub ties: Vec<(usize, usize)>,
+    pub ties: Box<[(usize, usize)]>,
     /// Pairs of an operand and the field of `s_set_vgpr_msb` that selects its bank of VGPRs.
     #[serde(deserialize_with = "pairs")]
-    pub banks: Vec<(usize, usize)>,
+    pub banks: Box<[(usize, usize)]>,
     #[serde(deserialize_with = "words")]
-    pub reads: Vec<Register>,
+    pub reads: Box<[Register]>,
     #[serde(deserialize_with = "words")]
-    pub writes: Vec<Register>,
+    pub writes: Box<[Register]>,
     /// Matrix passes on gfx908, gfx90a, gfx942, gfx950 and gfx1250.
-    passes: Vec<u32>,
+    passes: Box<[u32]>,
     pub wait: Option<WaitForm>,
     names: &'static str,
 }

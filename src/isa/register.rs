@@ -88,7 +88,7 @@ impl Register {
 
     /// `count` registers from number `first` on, of the file with this prefix: `v`, `a`, `s` or
     /// `ttmp`. `None` if there is no such file or it ends sooner.
-    #[inline]
+    #[inline(always)]
     pub fn numbered(prefix: &str, first: u32, count: u32) -> Option<Self> {
         let (base, size) = match prefix {
             "v" => (0, VGPRS),

@@ -1,5 +1,7 @@
 //! The explicit operands of an opcode. They are numbered as in MIR, results first.
 
+use std::num::NonZeroU8;
+
 use enum_map::EnumMap;
 use serde::{Deserialize, Deserializer};
 
@@ -9,28 +11,28 @@ use super::{NumberType, Role};
 #[derive(Debug)]
 pub(crate) struct Signature {
     /// Short of any constants at the end that have no role.
-    pub roles: Vec<Role>,
-    types: Vec<NumberType>,
-    /// The number of the first operand in each role.
-    indexes: EnumMap<Role, Option<u8>>,
+    pub roles: Box<[Role]>,
+    types: Box<[NumberType]>,
+    /// One more than the number of the first operand in each role.
+    indexes: EnumMap<Role, Option<NonZeroU8>>,
 }
 
 impl Signature {
     /// The number of the first of [`Role::UNLISTED`], and so a limit to those of other operands.
-    pub const FIRST_UNLISTED: usize = 256 - Role::UNLISTED.len();
+    pub const FIRST_UNLISTED: usize = 255 - Role::UNLISTED.len();
 
     fn new(roles: Vec<Role>, types: Vec<NumberType>) -> Self {
-        let mut indexes = EnumMap::<Role, Option<u8>>::default();
+        let mut indexes = EnumMap::<Role, Option<_>>::default();
         for (index, role) in (0..).zip(&roles).chain((Self::FIRST_UNLISTED..).zip(&Role::UNLISTED))
         {
-            indexes[*role].get_or_insert(index as u8);
+            indexes[*role] = indexes[*role].or(NonZeroU8::new(index as u8 + 1));
         }
-        Self { roles, types, indexes }
+        Self { roles: roles.into(), types: types.into(), indexes }
     }
 
     #[inline]
     pub fn index(&self, role: Role) -> Option<usize> {
-        self.indexes[role].map(usize::from)
+        self.indexes[role].map(|next| usize::from(next.get() - 1))
     }
 
     #[inline]

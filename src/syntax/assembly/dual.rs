@@ -50,7 +50,9 @@ pub(super) fn join(
     let indexes = std::array::from_fn(|half| {
         // Its result is the first or the second.
         let mut indexes = [half as u8; _];
-        sources[half].iter().zip(&mut places).for_each(|(own, place)| indexes[*own] = place as u8);
+        for (own, place) in sources[half].iter().zip(&mut places) {
+            indexes.get_mut(*own).into_iter().for_each(|index| *index = place as u8);
+        }
         indexes
     });
     (opcode, indexes)
