@@ -15,7 +15,6 @@ use crate::ir::{Listing, Span};
 use crate::isa::Target;
 use crate::load::assembly::jumps::{Goal, Kind, Layout, Reference, References, Term};
 use crate::rewrite::splice::{Splice, line_around, spliced};
-use crate::syntax::assembly::with_added;
 
 const MOST_READINGS: usize = 8;
 
@@ -84,13 +83,9 @@ fn end(layout: &Layout, statement: usize) -> i64 {
 }
 
 fn correction(old: &Layout, term: Term, more: i64) -> Result<Splice, Refusal> {
-    let (text, origin) = (old.text_of(term.statement), old.statements()[term.statement].origin);
-    let instruction =
-        old.instruction(term.statement).filter(|_| old.is_written_out(term.statement));
-    let text = instruction
-        .and_then(|instruction| with_added(text, instruction, term.operand, more))
-        .ok_or_else(|| Refusal::Uncorrectable { place: place(old, term.statement) })?;
-    Ok(Splice { range: origin.span.range(), text })
+    let text = old.corrected(term, more).filter(|_| old.is_written_out(term.statement));
+    let text = text.ok_or_else(|| Refusal::Uncorrectable { place: place(old, term.statement) })?;
+    Ok(Splice { range: old.written(term.statement).range(), text })
 }
 
 /// A listing states the addresses that its code had, so the new ones follow from what has grown.

@@ -48,6 +48,14 @@ fn the_end_of_a_block_is_after_its_comments_and_before_the_next_label() {
 }
 
 #[test]
+fn a_distance_is_corrected_across_a_negative_real_and_in_a_symbol() {
+    let code = |call: &str, nop: &str| {
+        format!("N = 1\ns_call_b64 s[0:1] {call}\n{nop}v_mov_b32 v0, -0.5\ns_endpgm\n")
+    };
+    assert_eq!(with_nops("gfx900", &code("N", ""), &[1]), code("N+1", "s_nop 7\n"));
+}
+
+#[test]
 fn a_clause_ends_before_what_is_inserted_into_it() {
     let load = "global_load_b32 v0, v1, s[0:1]\n";
     let text = format!("s_clause 0x2\n{}", load.repeat(3));

@@ -8,13 +8,13 @@ use crate::ir::{Instruction, Patch};
 use crate::isa::{Role, Target};
 use crate::syntax::replaced;
 
-/// The cuts that the loader made. Symbols have no values here, and need none.
-fn cut(text: &str) -> Operands<'_> {
+/// The cuts that the reader made.
+fn cut<'a>(text: &'a str, scope: Scope<'_>) -> Operands<'a> {
     let mut cursor = Cursor::new(text);
     cursor.word();
     let mut operands = Operands::default();
-    // The loader has accepted this text, so whatever matters has been read before any fault.
-    let _ = operands.read(&mut cursor, Scope::default());
+    // The reader has accepted this text, so whatever matters has been read before any fault.
+    let _ = operands.read(&mut cursor, scope);
     operands
 }
 
@@ -24,7 +24,8 @@ pub(crate) fn patched(
     patch: Patch,
     target: &Target,
 ) -> String {
-    let operands = cut(text);
+    // Registers and modifiers are found without the values of symbols.
+    let operands = cut(text, Scope::default());
     match patch {
         Patch::Field(role, value) => {
             let names = match role {
@@ -54,8 +55,9 @@ pub(crate) fn with_added(
     instruction: &Instruction,
     index: usize,
     more: i64,
+    scope: Scope<'_>,
 ) -> Option<String> {
-    let old = argument_at(index, text, instruction, &cut(text))?;
+    let old = argument_at(index, text, instruction, &cut(text, scope))?;
     let is_short = instruction.opcode.facts.operands.role(index) == Role::Immediate;
     Some(replaced(text, old, &sum(old, more, is_short)))
 }

@@ -12,6 +12,7 @@ use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::load::assembly::scan::{Scanned, scan};
 use crate::load::{Error, Options, Problem};
 use crate::syntax::assembly::cursor::Cursor;
+use crate::syntax::assembly::with_added;
 
 pub(crate) struct Layout {
     pub listing: Listing,
@@ -164,6 +165,12 @@ impl Layout {
     /// The text of a term that is no number.
     pub(super) fn symbol(&self, term: Term) -> Option<&str> {
         Some(self.listing.text_at(self.operand(term)?.symbol()?))
+    }
+
+    /// The text of a term's statement, with `more` added to the term.
+    pub fn corrected(&self, Term { statement, operand, .. }: Term, more: i64) -> Option<String> {
+        let scope = self.outline.symbols.at(statement as u32);
+        with_added(self.text_of(statement), self.instruction(statement)?, operand, more, scope)
     }
 
     /// `None` if some term has a value that only the assembler knows.
