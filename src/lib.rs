@@ -21,6 +21,7 @@ mod isa;
 mod lesson;
 mod load;
 mod model;
+mod parallel;
 mod report;
 mod rewrite;
 mod syntax;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use itertools::Itertools;
-use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::listings::each_function;
@@ -13,7 +12,7 @@ use super::output::{self, Status};
 use crate::engine::{Severity, analyse};
 use crate::explain::rule_description;
 use crate::report::{CheckReport, Report};
-use crate::{load, report};
+use crate::{load, parallel, report};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -78,12 +77,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         args.paths.iter().flat_map(|path| sources_under(path)).partition_result();
     let bar = (sources.len() > 1).then(|| output::progress("files"));
     bar.iter().for_each(|bar| bar.set_length(sources.len() as u64));
-    let checked = sources.par_iter().map(|source| {
+    let checked = parallel::map(&sources, |source| {
         let report = source.check(args);
         bar.iter().for_each(|bar| bar.inc(1));
         report
     });
-    let mut report = checked.reduce(CheckReport::default, CheckReport::merged);
+    let mut report = checked.into_iter().fold(CheckReport::default(), CheckReport::merged);
     drop(bar);
     report.failures.extend(unreadable);
     if report.instructions == 0 && report.failures.is_empty() {

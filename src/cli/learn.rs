@@ -1,10 +1,13 @@
 //! `waitscope learn`.
 
+use std::fs::File;
+
 use super::options::Format;
 use super::output::{self, Status};
 use super::screen::{Screen, show};
 use crate::explain::words::counted;
 use crate::lesson::{self, Contents, Handout};
+use crate::load;
 use crate::ui::Opening;
 
 #[derive(clap::Args)]
@@ -31,7 +34,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         }
         return Ok(Status::Done);
     };
-    let lesson = lesson::find(wanted)?;
+    let lesson =
+        lesson::find(wanted, |path| path.exists().then(|| load::read_all(File::open(path)?)))?;
     let exercises = match lesson.exercises() {
         Ok(exercises) => exercises,
         Err(faults) => {

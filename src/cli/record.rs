@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use rayon::prelude::*;
 
 use super::listings::{each_listing, unknown_instructions};
 use super::options::{Shared, located};
@@ -11,6 +10,7 @@ use super::output::{self, Status};
 use crate::engine::Settings;
 use crate::input::Input;
 use crate::load::{self, Loaded};
+use crate::parallel;
 use crate::timeline::Timeline;
 use crate::trace::{self, Trace};
 
@@ -68,6 +68,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
 pub(super) fn functions(loaded: &Loaded, settings: Settings) -> Vec<trace::Function> {
     let notices = loaded.program.functions.iter().flat_map(unknown_instructions);
     notices.for_each(|notice| output::notice(&notice));
-    let functions = loaded.program.functions.par_iter();
-    functions.map(|each| trace::Function::of(&Timeline::new(each.clone(), settings))).collect()
+    parallel::map(&loaded.program.functions, |each| {
+        trace::Function::of(&Timeline::new(each.clone(), settings))
+    })
 }

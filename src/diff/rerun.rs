@@ -1,12 +1,11 @@
 //! What this version of waitscope makes of a trace's code, with the trace's options.
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::{Diff, Side};
-use crate::load;
 use crate::timeline::Timeline;
 use crate::trace::{Function, Trace};
+use crate::{load, parallel};
 
 pub(crate) struct Rerun<'t> {
     trace: &'t Trace,
@@ -23,13 +22,9 @@ impl<'t> Rerun<'t> {
                 let function = program.functions[recorded.place_in(&program)?].clone();
                 Ok(Function::of(&Timeline::new(function, settings)))
             };
-            trace.functions.par_iter().map(again).collect()
+            parallel::try_map(&trace.functions, again)
         };
         Self { trace, functions: analyse() }
-    }
-
-    pub fn is_analysed(&self) -> bool {
-        self.functions.is_ok()
     }
 
     /// From the record to this version; `None` if this version cannot analyse the code.

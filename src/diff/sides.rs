@@ -1,10 +1,10 @@
 //! Which function of one version is which of the other.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::pair::Pair;
 use crate::explain::words::counted;
+use crate::parallel;
 use crate::trace::{Function, Trace};
 
 pub(crate) struct Side {
@@ -45,7 +45,7 @@ impl Diff {
         let only_b = others.into_values().flatten().map(|each| each.name).sorted().collect();
         let policies = [a.policy.as_str(), &b.policy];
         Self {
-            pairs: paired.into_par_iter().map(|both| Pair::new(both, policies)).collect(),
+            pairs: parallel::map(paired, |both| Pair::new(both, policies)),
             names: [a.name, b.name],
             unpaired: [only_a, only_b],
         }

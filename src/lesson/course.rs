@@ -41,7 +41,7 @@ pub(crate) fn for_rule(rule: &str) -> Option<&'static Arc<Lesson>> {
 
 /// A built-in lesson by its name or number, or else a teacher's own by its path. `read` gives the
 /// content of a file, or `None` if there is no such file.
-pub(crate) fn find_with(
+pub(crate) fn find(
     wanted: &str,
     read: impl FnOnce(&Path) -> Option<Result<Vec<u8>, load::Error>>,
 ) -> Result<Arc<Lesson>> {
@@ -56,11 +56,6 @@ pub(crate) fn find_with(
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let parse = || Lesson::parse(&name, &TextEncoding::decode(bytes?).0);
     parse().map(Arc::new).context(wanted.to_owned())
-}
-
-/// As [`find_with`], in the file system.
-pub(crate) fn find(wanted: &str) -> Result<Arc<Lesson>> {
-    find_with(wanted, |path| path.exists().then(|| load::read_all(std::fs::File::open(path)?)))
 }
 
 impl Lesson {

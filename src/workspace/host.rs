@@ -81,5 +81,5 @@ impl dyn Host {
 /// A built-in lesson by its name or number, or else a teacher's own by its path.
 pub(crate) fn find_lesson(host: &Arc<dyn Host>, name: &str) -> Result<Arc<Lesson>> {
     host.refuse_stream(name)?;
-    lesson::find(name)
+    lesson::find(name, |path| host.metadata(path).map(|_| host.read(path)))
 }

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use portable_pty::CommandBuilder;
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::pty::{PATIENCE, Pty};
-use crate::{DOT, restored, shell};
+use super::pty::{PATIENCE, Pty};
+use super::{DOT, restored, shell};
 
 /// Asks until there is an answer.
 fn eventually<T>(mut ask: impl FnMut() -> std::io::Result<Option<T>>) -> Result<T> {

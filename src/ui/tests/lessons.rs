@@ -8,7 +8,7 @@ use crate::ui::Opening;
 use crate::workspace::samples;
 
 fn learning(name: &str, size: (u16, u16)) -> Driver {
-    Driver::new(Opening::Lesson(lesson::find(name).unwrap()), size)
+    Driver::new(Opening::Lesson(lesson::find(name, |_| None).unwrap()), size)
 }
 
 /// Types the edits from the posed code to the solved one, the last line first.
@@ -95,7 +95,9 @@ fn each_view_of_a_lesson_at_both_sizes() {
 #[test]
 fn the_start_screen_opens_every_sample() {
     let start = || Driver::new(Opening::Start, LARGE);
-    start().press("<Enter>").shows(&format!("{}  page 1/", lesson::find("waves").unwrap().title));
+    start()
+        .press("<Enter>")
+        .shows(&format!("{}  page 1/", lesson::find("waves", |_| None).unwrap().title));
     for (at, sample) in samples::all().enumerate() {
         let keys = format!("<Tab>{}<Enter>", "j".repeat(at));
         start().press(&keys).shows(&format!("{} · ", sample.name));

@@ -11,7 +11,7 @@ use petgraph::graphmap::DiGraphMap;
 
 /// A layer imports from the rows above its own, and not from those beside it.
 const LAYERS: &[&[&str]] = &[
-    &["isa"],
+    &["isa", "parallel"],
     &["ir"],
     &["syntax"],
     &["flow"],

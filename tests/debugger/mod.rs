@@ -1,5 +1,4 @@
 //! The real binary on a pseudo-terminal, started from a shell as a user would.
-#![cfg(unix)]
 
 mod pty;
 mod signals;
