@@ -50,13 +50,15 @@ static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
     super::embedded("isa/opcodes.ron", include_str!("../../assets/isa/opcodes.ron"))
 });
 
-static OPCODES: LazyLock<FxHashMap<&'static str, Opcode>> = LazyLock::new(|| {
+static OPCODES: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
     let group = |facts: &'static Facts| {
-        facts.names.split_ascii_whitespace().map(move |name| (name, Opcode::new(name, facts)))
+        facts.names.split_ascii_whitespace().map(move |name| Opcode::new(name, facts))
     };
-    // Collected first, so that the table is made once at its full size.
-    FACTS.iter().flat_map(group).collect::<Vec<_>>().into_iter().collect()
+    FACTS.iter().flat_map(group).collect()
 });
+
+static BY_NAME: LazyLock<FxHashMap<&str, &Opcode>> =
+    LazyLock::new(|| OPCODES.iter().map(|opcode| (opcode.name, opcode)).collect());
 
 static UNKNOWN_FACTS: LazyLock<Facts> =
     LazyLock::new(|| Facts { traits: Trait::Unknown.into(), ..Facts::default() });
@@ -69,7 +71,7 @@ impl Opcode {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
-        OPCODES.get(name).or_else(|| OPCODES.get(&*without_data_width(name)))
+        BY_NAME.get(name).or_else(|| BY_NAME.get(&*without_data_width(name))).copied()
     }
 
     /// Stands for any instruction that the tables lack.

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{Error, Problem};
 use crate::flow::{Function, Program};
 use crate::ir::Listing;
@@ -53,9 +51,4 @@ impl<F, N> Loaded<(F, N)> {
         let (functions, notes) = functions.into_iter().unzip();
         (Loaded { program: Program { listing, functions }, problems, notices }, notes)
     }
-}
-
-/// Functions differ widely in size, so a thread that took a run of them could leave the rest idle.
-pub(super) fn one_by_one<T: Send>(functions: Vec<T>) -> impl IndexedParallelIterator<Item = T> {
-    functions.into_par_iter().with_max_len(1)
 }

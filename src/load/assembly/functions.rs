@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::body::Body;
 use super::jumps::{Entry, Exit, Survey};
 use super::outline::{Declaration, Outline};
@@ -12,8 +10,8 @@ use super::partition;
 use crate::flow::{Attributes, BlockId, Cfg, Convention, Function, InstrId, Unfollowed, Way};
 use crate::ir::{Compiler, Instruction, Listing};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
-use crate::load::loaded::one_by_one;
 use crate::load::{Error, Keep, Loaded, Options};
+use crate::parallel;
 
 /// What code with no label before it is called.
 const UNNAMED: &str = "main";
@@ -40,7 +38,7 @@ pub(crate) fn build<F: Send>(
     };
     let load =
         |(index, name)| function(&survey, index, name, &listing, usual_wave, options).map(keep);
-    let outcomes: Vec<_> = one_by_one(wanted).map(load).collect();
+    let outcomes = parallel::map(wanted, load);
     Loaded::gathered(listing, outcomes)
 }
 

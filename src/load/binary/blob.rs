@@ -4,10 +4,10 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use sync_file::ReadAt;
 
 use crate::load::{Error, limits};
+use crate::parallel;
 
 /// Most of a large read is the system finding memory for it, which several cores can do at once.
 const BYTES_PER_READ: usize = 1 << 21;
@@ -53,7 +53,7 @@ impl Blob {
             return Err(Error::TooLarge("a code object", limits::BINARY_SIZE));
         }
         let mut bytes = vec![0; self.len as usize];
-        bytes.par_chunks_mut(BYTES_PER_READ).enumerate().try_for_each(|(index, part)| {
+        parallel::try_map(bytes.chunks_mut(BYTES_PER_READ).enumerate(), |(index, part)| {
             self.store.read_exact_at(part, self.start + (index * BYTES_PER_READ) as u64)
         })?;
         Ok(bytes)

@@ -6,10 +6,10 @@ use std::io::{BufReader, Read};
 use object::read::archive::ArchiveFile;
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection, ReadCache};
-use rayon::prelude::*;
 
 use super::blob::{Blob, number};
 use crate::load::{Error, limits};
+use crate::parallel;
 
 const ELF: &[u8] = b"\x7fELF";
 const ARCHIVE: &[u8] = b"!<arch>\n";
@@ -72,8 +72,7 @@ pub(super) fn code_objects<T: Send>(
         row_of_bundles(blob)?
     };
     let search = |(offset, len)| code_objects(&blob.slice(offset, len)?, inspect, depth + 1);
-    let found: Vec<Vec<T>> = parts.into_par_iter().map(search).collect::<Result<_, _>>()?;
-    Ok(found.into_iter().flatten().collect())
+    Ok(parallel::try_map(parts, search)?.into_iter().flatten().collect())
 }
 
 fn is_code_object(head: &[u8]) -> bool {

@@ -12,7 +12,6 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 pub(crate) use self::blob::Blob;
 use self::code_object::{Details, Symbol};
@@ -25,6 +24,7 @@ use super::lines::whole_lines;
 use super::{Entry, Error, Loaded, Options, assembly, refusal};
 use crate::ir::Listing;
 use crate::isa::Target;
+use crate::parallel;
 
 /// How much code one run of the disassembler gets: enough that starting it costs little.
 const BATCH_BYTES: u64 = 1 << 20;
@@ -58,7 +58,7 @@ impl Binary {
         let targets = objects.iter().map(|object| object.target.clone()).collect_vec();
         let wanted = options.choose_targets(targets.iter().map(String::as_str))?;
         objects.retain(|object| wanted.contains(&&*object.target));
-        objects.par_iter_mut().try_for_each(|object| {
+        parallel::try_map(&mut objects, |object| {
             // A lone target is read even though it is not the one that was asked for.
             if object.functions.is_empty() {
                 object.functions = code_object::functions(&object.location.open()?)?;
@@ -133,9 +133,9 @@ impl Binary {
                 });
                 visited.collect::<Result<Vec<T>, Error>>()
             };
-            batches(&object.functions).into_par_iter().map(of_batch).collect::<Result<Vec<_>, _>>()
+            parallel::try_map(batches(&object.functions), of_batch)
         };
-        let results = self.objects.par_iter().map(of_object).collect::<Result<Vec<_>, _>>()?;
+        let results = parallel::try_map(&self.objects, of_object)?;
         Ok(results.into_iter().flatten().flatten().collect())
     }
 

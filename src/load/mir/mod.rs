@@ -15,7 +15,6 @@ mod tests;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use self::body::Body;
 use self::caveat::Caveat;
@@ -23,11 +22,11 @@ use self::header::Header;
 use self::memory::MemoryReader;
 use self::module::Module;
 use self::stream::{DUMP_HEADING, Lines};
-use super::loaded::one_by_one;
 use super::{Candidate, Error, Keep, Loaded, Options, Problem};
 use crate::flow::{Attributes, Cfg, Convention, Function};
 use crate::ir::{Instruction, Listing, Operand, Syntax};
 use crate::isa::{Register, Trait, WaveSize};
+use crate::parallel;
 
 /// A function, and the caveats that hold for its lines.
 type Outcome = Result<Option<(Function, Vec<(Caveat, u32)>)>, Error>;
@@ -75,19 +74,21 @@ pub(super) fn load<F: Send>(
         let repeated = dumps.iter().duplicates_by(|(name, _)| *name).next();
         caveats.extend(repeated.map(|(_, dump)| (Caveat::EarlierDump, dump.first)));
         let latest = dumps.into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
-        let in_order = one_by_one(latest).rev();
-        let dumped = in_order.filter_map(|(name, dump)| kept(file.dumped_function(name, dump)));
+        let dumped = parallel::map(latest.into_iter().rev(), |(name, dump)| {
+            kept(file.dumped_function(name, dump))
+        });
         let headless = Lines::of(text).blocks_between_dumps().map(|blocks| {
             Err(blocks.problem(format!("expected `{DUMP_HEADING}NAME:` before this block")).into())
         });
-        headless.chain(dumped.collect::<Vec<_>>()).collect()
+        headless.chain(dumped.into_iter().flatten()).collect()
     } else {
-        let sections = Lines::of(text).sections().collect_vec();
-        let documents = sections.into_par_iter().flat_map_iter(Lines::documents);
         // All headers first: taking turns with the bodies keeps either's code out of the cache.
-        let headed: Vec<_> = documents.filter_map(|each| file.header(each).transpose()).collect();
+        let headed = parallel::map(Lines::of(text).sections(), |section| {
+            section.documents().filter_map(|each| file.header(each).transpose()).collect_vec()
+        });
         let function = |each: Result<_, Problem>| file.function(each?);
-        one_by_one(headed).filter_map(|each| kept(function(each))).collect()
+        let functions = parallel::map(headed.into_iter().flatten(), |each| kept(function(each)));
+        functions.into_iter().flatten().collect()
     };
     let (loaded, notes) = Loaded::gathered(listing.clone(), outcomes)?.unzip();
     let (notices, of_functions): (Vec<_>, Vec<_>) = notes.into_iter().unzip();

@@ -7,7 +7,6 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::addresses::Addresses;
@@ -17,6 +16,7 @@ use crate::ir::{Compiler, Listing};
 use crate::isa::{Counter, Register, Target, Trait, Wait};
 use crate::load::assembly::outline::{Kind, Outline};
 use crate::load::assembly::partition::Extent;
+use crate::parallel;
 use crate::syntax::assembly::Reader;
 
 /// What a statement does that takes control out of its function.
@@ -82,8 +82,7 @@ impl<'a> Survey<'a> {
         let keepers = vec![OnceLock::new(); extents.len()];
         let mut survey =
             Self { outline, listing, extents, target, addresses, keepers, exits, entries };
-        let functions = (0..extents.len()).into_par_iter();
-        let departures: Vec<_> = functions.map(|function| survey.departures(function)).collect();
+        let departures = parallel::map(0..extents.len(), |function| survey.departures(function));
         let links = survey.subroutine_links(&departures);
         for (function, (departures, runs_on)) in departures.iter().enumerate() {
             let mut exits: Vec<_> =
