@@ -32,6 +32,7 @@ mod terminal;
 mod timeline;
 mod trace;
 mod ui;
+mod values;
 mod workspace;
 
 pub use api::{Analysis, Code, Error, Explanation, Finding, Options, Pending, Reason, Step};

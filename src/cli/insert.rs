@@ -83,7 +83,7 @@ fn not_relaxed(draft: &Draft<'_>, doubt: Doubt) -> String {
     let line = |id: InstrId| draft[id].origin.line;
     let reason = match doubt {
         Doubt::Unfollowed(id) => format!("control is not followed at line {}", line(id)),
-        Doubt::Entered => "other code may jump or run into it".into(),
+        Doubt::Entered => "another function may come to some of its code".into(),
         Doubt::OpenEnded => "it runs on past its last instruction".into(),
         Doubt::Conditional => {
             "other values of its symbols may assemble other code; --expand settles them".into()

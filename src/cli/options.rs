@@ -72,6 +72,9 @@ pub(super) struct Shared {
     /// What to insert
     #[arg(long, default_value = "safe", help_heading = "Passes")]
     policy: Policy,
+    /// Let every branch go either way, whatever the registers hold
+    #[arg(long, help_heading = "Passes")]
+    all_paths: bool,
     /// Keep soft waits whole, as llc -O0 does
     #[arg(long, help_heading = "Passes")]
     unoptimised: bool,
@@ -85,8 +88,15 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn settings(&self) -> Settings {
-        let Self { policy, unoptimised, force_zero, expert_scheduling, .. } = *self;
-        Settings { policy, unoptimised, force_zero, expert_scheduling, ..Settings::default() }
+        let Self { policy, all_paths, unoptimised, force_zero, expert_scheduling, .. } = *self;
+        Settings {
+            policy,
+            all_paths,
+            unoptimised,
+            force_zero,
+            expert_scheduling,
+            ..Settings::default()
+        }
     }
 
     pub fn load_options(&self) -> load::Options {

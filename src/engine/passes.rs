@@ -9,6 +9,7 @@ use crate::compilers::waits::{Rules, Task, Visit, WaitRecord};
 use crate::compilers::{Profile, RegisterWaits, hazards, waits};
 use crate::flow::{Draft, Function, InstrId};
 use crate::model::hardware;
+use crate::values::Runs;
 
 /// The edits, and why each was made.
 pub(super) struct Insertion<'f> {
@@ -39,13 +40,18 @@ impl<'f> Passes<'f> {
     }
 
     /// `unguarded` has the instructions of assembly that are to get a wait.
-    pub fn run(&self, mut draft: Draft<'f>, unguarded: &FxHashSet<InstrId>) -> Insertion<'f> {
+    pub fn run(
+        &self,
+        mut draft: Draft<'f>,
+        unguarded: &FxHashSet<InstrId>,
+        runs: Option<&Runs<'f>>,
+    ) -> Insertion<'f> {
         let waits = match self.chosen.contains(Pass::Waits) {
             true => self.place_waits(&mut draft, unguarded),
             false => self.observe_waits(&mut draft),
         };
         let has_hazards = self.chosen.contains(Pass::Hazards);
-        let hazards = has_hazards.then(|| hazards::cure(&mut draft, self.profile()));
+        let hazards = has_hazards.then(|| hazards::cure_possible(&mut draft, self.profile(), runs));
         Insertion { draft, waits, hazards: hazards.unwrap_or_default() }
     }
 

@@ -2,6 +2,8 @@
 
 use crate::compilers::Policy;
 use crate::compilers::waits::Switches;
+use crate::flow::Function;
+use crate::values::Runs;
 
 #[derive(Debug, enumset::EnumSetType)]
 pub(crate) enum Pass {
@@ -33,6 +35,8 @@ pub(crate) struct Settings {
     pub passes: enumset::EnumSet<Pass>,
     /// Also weaken or drop the waits and NOPs that are provably stricter than needed.
     pub relax: bool,
+    /// Every branch may go either way, whatever the registers hold.
+    pub all_paths: bool,
     /// As llc's `-O0`: soft waits count as hard ones.
     pub unoptimised: bool,
     /// Wait for everything before every instruction.
@@ -42,6 +46,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// `None` where every branch may go either way.
+    pub(super) fn runs(self, function: &Function) -> Option<Runs<'_>> {
+        Runs::of(function).filter(|_| !self.all_paths)
+    }
+
     pub(super) fn switches(self) -> Switches {
         let Self { unoptimised, force_zero, expert_scheduling, .. } = self;
         Switches { unoptimised, force_zero, expert_scheduling }
@@ -54,6 +63,7 @@ impl Default for Settings {
             policy: Policy::default(),
             passes: enumset::EnumSet::all(),
             relax: false,
+            all_paths: false,
             unoptimised: false,
             force_zero: false,
             expert_scheduling: false,

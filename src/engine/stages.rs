@@ -1,7 +1,7 @@
 //! The way from a function to its edits and findings.
 //!
 //! ```text
-//! as written    in flight ─► missing waits ─► unguarded
+//! as written    in flight ─► missing waits ─► unguarded           each fault is put to the runs
 //!                 ┌──────────────────────────────┘
 //! `insertion`   waits ─► hazards ─► relaxed                       `insert` stops here
 //!                                      │
@@ -13,10 +13,12 @@
 //! The stages of the first row hold for every policy. Each of them is worked out once, when it is
 //! first asked for.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::passes::{Insertion, Passes};
 use super::{
@@ -24,9 +26,11 @@ use super::{
 };
 use crate::compilers::RegisterWaits;
 use crate::compilers::waits::{Visit, WaitRecord};
-use crate::flow::{Draft, Function, InstrId};
-use crate::model::hardware::Hardware;
+use crate::flow::{Draft, Function, InstrId, Ruling};
+use crate::model::hardware::{Hardware, Review};
+use crate::model::possible::Passage;
 use crate::model::stalls;
+use crate::values::Runs;
 
 /// What the passes make of a function, with everything that can be said about it.
 #[derive(Clone, Debug)]
@@ -41,7 +45,7 @@ pub(crate) struct Analysis<'f> {
     pub weaknesses: BTreeMap<InstrId, Weakness>,
     /// About the file as it stands, the gravest and then the nearest miss first.
     pub findings: Vec<Finding>,
-    unguarded: FxHashSet<InstrId>,
+    unguarded: Unguarded,
 }
 
 /// Only the edits, which on MIR is much less work than [`analyse`].
@@ -56,52 +60,115 @@ pub(crate) fn analyse(function: &Function, settings: Settings) -> Analysis<'_> {
 pub(super) struct Stages<'f> {
     written: Draft<'f>,
     settings: Settings,
-    in_flight: OnceCell<Hardware>,
+    /// `None` where every branch may go either way.
+    runs: Option<Rc<Runs<'f>>>,
+    in_flight: OnceCell<InFlight<'f>>,
     missing_waits: OnceCell<Vec<Finding>>,
-    unguarded: OnceCell<FxHashSet<InstrId>>,
+    unguarded: OnceCell<Unguarded>,
+}
+
+struct InFlight<'f> {
+    hardware: Hardware,
+    review: Option<RefCell<Review<'f>>>,
+    /// The code as written, with the review's rulings.
+    draft: Draft<'f>,
+}
+
+/// Where assembly is to get a wait, and where values have settled the matter.
+#[derive(Clone, Debug, Default)]
+struct Unguarded {
+    places: FxHashSet<InstrId>,
+    rulings: Arc<FxHashMap<InstrId, Ruling>>,
+}
+
+impl Unguarded {
+    fn cure<'f>(
+        &self,
+        passes: &Passes<'f>,
+        mut draft: Draft<'f>,
+        runs: Option<&Runs<'f>>,
+    ) -> Insertion<'f> {
+        draft.rulings = self.rulings.clone();
+        passes.run(draft, &self.places, runs)
+    }
 }
 
 impl<'f> Stages<'f> {
     pub fn new(written: Draft<'f>, settings: Settings) -> Self {
         let (in_flight, missing_waits, unguarded) = Default::default();
-        Self { written, settings, in_flight, missing_waits, unguarded }
+        let runs = settings.runs(written.function).map(Rc::new);
+        Self { written, settings, runs, in_flight, missing_waits, unguarded }
     }
 
-    fn in_flight(&self) -> &Hardware {
-        self.in_flight.get_or_init(|| Hardware::solve(&self.written))
+    fn in_flight(&self) -> &InFlight<'f> {
+        self.in_flight.get_or_init(|| {
+            let (hardware, review) = Hardware::reviewed(&self.written, self.runs.as_ref());
+            let mut draft = self.written.clone();
+            draft.rulings = review.as_ref().map(|it| it.rulings.clone()).unwrap_or_default().into();
+            InFlight { hardware, review: review.map(RefCell::new), draft }
+        })
     }
 
     fn missing_waits(&self) -> &[Finding] {
-        let find =
-            || finding::missing_waits(&self.written, self.in_flight(), self.settings.switches());
-        self.missing_waits.get_or_init(find)
+        self.missing_waits.get_or_init(|| {
+            let InFlight { hardware, review, draft } = self.in_flight();
+            let (mut review, runs) =
+                (review.as_ref().map(RefCell::borrow_mut), self.runs.as_deref());
+            finding::missing_waits(
+                draft,
+                hardware,
+                self.settings.switches(),
+                runs,
+                review.as_deref_mut(),
+            )
+        })
     }
 
     /// Assembly gets a wait only where `check` has more than a note, and so correct code gets none.
-    fn unguarded(&self) -> &FxHashSet<InstrId> {
-        let is_assembly = self.written.function.is_assembly();
-        let find = || finding::actionable(if is_assembly { self.missing_waits() } else { &[] });
-        self.unguarded.get_or_init(find)
+    fn unguarded(&self) -> &Unguarded {
+        self.unguarded.get_or_init(|| {
+            if !self.written.function.is_assembly() {
+                return Unguarded::default();
+            }
+            let (findings, mut rulings) =
+                (self.missing_waits(), (*self.in_flight().draft.rulings).clone());
+            let impossible = findings.iter().filter(|each| each.passage == Passage::Impossible);
+            rulings.extend(impossible.map(|each| (each.at, Ruling::Impossible)));
+            Unguarded { places: finding::actionable(findings), rulings: rulings.into() }
+        })
     }
 
     fn insertion(&self, policy: Policy) -> Insertion<'f> {
         let passes = Passes::new(self.written.function, Settings { policy, ..self.settings });
-        let mut own = passes.run(self.written.clone(), self.unguarded());
+        let is_least = passes.profile().register_waits == RegisterWaits::Model;
+        // A ruling holds for the waits as they are, so what takes waits away must keep every path safe.
+        if self.runs.is_some() && (is_least || self.settings.relax) {
+            let settings = Settings { all_paths: true, ..self.settings };
+            return Self::new(self.written.clone(), settings).insertion(policy);
+        }
+        let mut own = self.unguarded().cure(&passes, self.written.clone(), self.runs.as_deref());
         if self.settings.relax {
             relax::relax(&mut own.draft, &passes);
             own.waits = passes.observe_waits(&mut own.draft);
         }
         // The fewest waits are not always the fastest.
-        let is_least = passes.profile().register_waits == RegisterWaits::Model;
         let safe = is_least.then(|| self.insertion(Policy::safe()));
         safe.filter(|safe| stalls::cycles(&safe.draft) < stalls::cycles(&own.draft)).unwrap_or(own)
     }
 
     /// The edits and a judgement on each wait and fix, but no findings.
     pub fn judged(&self, policy: Policy) -> Analysis<'f> {
-        let Insertion { draft, waits, hazards } = self.insertion(policy);
-        let edited = draft.is_edited().then(|| Hardware::solve(&draft));
-        let in_flight = edited.as_ref().unwrap_or_else(|| self.in_flight());
+        self.judge(policy, self.insertion(policy))
+    }
+
+    fn judge(
+        &self,
+        policy: Policy,
+        Insertion { draft, waits, hazards }: Insertion<'f>,
+    ) -> Analysis<'f> {
+        let is_as_written = !draft.is_edited() && draft.rulings == self.in_flight().draft.rulings;
+        let edited = (!is_as_written).then(|| Hardware::solve(&draft));
+        let in_flight = edited.as_ref().unwrap_or_else(|| &self.in_flight().hardware);
         Analysis {
             settings: Settings { policy, ..self.settings },
             judgements: verdict::judge(&draft, in_flight, &waits, &hazards.fixes),
@@ -116,15 +183,18 @@ impl<'f> Stages<'f> {
     /// All that can be said, of a function as its file has it.
     fn reviewed(&self) -> Analysis<'f> {
         let Settings { policy, passes, .. } = self.settings;
-        let mut analysis = self.judged(policy);
+        let (insertion, InFlight { hardware, draft: written, .. }) =
+            (self.insertion(policy), self.in_flight());
+        let has_hazards = insertion.draft.is_edited() || !insertion.hazards.impossible.is_empty();
+        let mut analysis = self.judge(policy, insertion);
         let Analysis { draft, waits, judgements, weaknesses, findings, .. } = &mut analysis;
         findings.extend_from_slice(self.missing_waits());
         // If the rules that `check` uses have changed nothing, they have found nothing.
-        if draft.is_edited() || policy != Policy::safe() || !passes.contains(Pass::Hazards) {
-            findings.extend(finding::missing_fixes(draft.function));
+        if has_hazards || policy != Policy::safe() || !passes.contains(Pass::Hazards) {
+            findings.extend(finding::missing_fixes(draft.function, self.runs.as_deref()));
         }
         *weaknesses = weakness::find(draft, judgements, findings, passes.is_empty());
-        verdict::judge_as_written(draft, &self.written, self.in_flight(), waits, judgements);
+        verdict::judge_as_written(draft, written, hardware, waits, judgements);
         findings.extend(finding::remarks(draft, judgements, |id| weaknesses.contains_key(&id)));
         findings.sort_by_key(|it| (it.severity, it.distance().unwrap_or(u32::MAX), it.at));
         analysis
@@ -136,12 +206,18 @@ impl<'f> Analysis<'f> {
     /// wants them, so they come from a run of their own.
     pub fn visits(&self) -> Vec<Visit> {
         let function = self.draft.function;
-        Passes::new(function, self.settings).visits(Draft::new(function), &self.unguarded)
+        Passes::new(function, self.settings).visits(Draft::new(function), &self.unguarded.places)
     }
 
     /// What a compiler's policy makes of the same function.
     pub fn edits_of(&self, policy: Policy) -> Draft<'f> {
         let (function, settings) = (self.draft.function, Settings { policy, ..self.settings });
-        Passes::new(function, settings).run(Draft::new(function), &self.unguarded).draft
+        let (passes, runs) = (Passes::new(function, settings), settings.runs(function));
+        self.unguarded.cure(&passes, Draft::new(function), runs.as_ref()).draft
+    }
+
+    /// What values prove of an instruction of the file.
+    pub fn ruling(&self, id: InstrId) -> Option<Ruling> {
+        self.unguarded.rulings.get(&id).copied()
     }
 }

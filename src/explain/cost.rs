@@ -30,6 +30,7 @@ pub(crate) fn trips(cost: &LoopCost) -> String {
     let source = match cost.source {
         TripSource::Given => "as given",
         TripSource::Measured => "measured",
+        TripSource::Known => "by the code",
         TripSource::Assumed => "assumed",
     };
     format!("{} ({source}), each taking {}", counted(cost.trips, "trip"), time(cost.each_trip))

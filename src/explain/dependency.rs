@@ -153,7 +153,9 @@ pub(super) fn details(
 
 fn doubt(certainty: Certainty) -> Option<&'static str> {
     Some(match certainty {
-        Certainty::Certain | Certainty::Allowed => return None,
+        Certainty::Certain | Certainty::Allowed | Certainty::Impossible | Certainty::Apart => {
+            return None;
+        }
         Certainty::Skipped => {
             "The count is enough only if later accesses were issued, and under `MODE.vskip` they \
              may not be."

@@ -7,7 +7,7 @@ use super::catalogue::{EXCESS_NOP, EXCESS_WAIT, NOT_FOLLOWED, UNKNOWN_INSTRUCTIO
 use super::evidence::Citation;
 use super::phrases::{Phrases, Reason};
 use super::words::capitalised;
-use super::{dependency, hazard, need, wait};
+use super::{dependency, hazard, need, passage, wait};
 use crate::compilers::waits::Addition;
 use crate::engine::{Analysis, Cause, Finding, Judgement, Severity};
 use crate::flow::{BlockId, InstrId, Way};
@@ -67,6 +67,7 @@ impl Diagnosis {
             Cause::InFlight(unmet, route) => {
                 path.extend(route.iter().flat_map(|route| &route.blocks));
                 details = dependency::details(say, unmet, route.as_ref());
+                details.extend(passage::lanes(analysis.ruling(at)));
                 citation = Citation::of_dependency(&unmet[0], unedited);
                 (Kind::MissingWait, dependency::reason(say, &unmet[0]))
             }
@@ -114,6 +115,7 @@ impl Diagnosis {
         };
         details.extend(say.repeats(&finding.repeats));
         details.extend(say.path(&path));
+        details.extend(passage::sentence(&finding.passage));
         details.extend(citation.sentences);
         let fix = finding.fix.iter().map(|change| unedited.text_of_change(at, change)).collect();
         let (known_by, distance) = (citation.by, finding.distance());
@@ -130,9 +132,9 @@ fn excess(say: &Phrases<'_>, id: InstrId, judgement: &Judgement) -> String {
 /// What an instruction does that is not followed, and what goes unchecked for it.
 fn departure(way: Way) -> String {
     let action = match way {
-        Way::UnknownPlace => "jumps to a computed address, which is not followed",
+        Way::UnknownPlace => "jumps to an address that cannot be worked out",
         Way::MissingGoal => "branches to a place that is not in this text",
-        Way::Subroutine => "calls a local subroutine, which is not followed",
+        Way::Subroutine => "calls a subroutine whose address cannot be worked out",
         Way::OtherFunction => "branches into another function, which is not followed",
         Way::FallThrough => "is the function's last, and runs on into what follows it",
     };

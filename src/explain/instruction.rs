@@ -124,6 +124,12 @@ fn control(instruction: &Instruction) -> Option<String> {
             format!("Branches or goes straight on, depending on {tested}")
         }));
     }
+    if instruction.is(Trait::Branch) && instruction.results().next().is_some() {
+        return Some(format!(
+            "Calls a subroutine, and keeps the way back in {}",
+            listed(instruction.results())
+        ));
+    }
     let table = [
         (Trait::Unknown, "Is not in waitscope's tables, so nothing is known of what it does"),
         (Trait::EndProgram, "Ends the wave"),

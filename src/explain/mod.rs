@@ -18,6 +18,7 @@ mod hazard;
 pub(crate) mod instruction;
 mod need;
 pub(crate) mod occupancy;
+mod passage;
 mod phrases;
 #[cfg(test)]
 mod tests;

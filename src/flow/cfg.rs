@@ -9,6 +9,7 @@ use petgraph::Direction;
 use petgraph::visit::Reversed;
 
 use super::BlockId;
+use super::contexts::Contexts;
 use super::dominators::Dominators;
 use super::edges::{Edges, node};
 use super::loops::Loops;
@@ -16,6 +17,8 @@ use super::loops::Loops;
 #[derive(Clone, Debug)]
 pub(crate) struct Cfg {
     edges: Edges,
+    /// The edges between the copies of blocks, and the block of each copy.
+    copies: Option<Box<(Edges, Vec<BlockId>)>>,
     loops: OnceLock<Loops>,
     post_dominators: OnceLock<Dominators>,
 }
@@ -31,7 +34,26 @@ impl Deref for Cfg {
 impl Cfg {
     pub fn new(successors: &[Vec<BlockId>]) -> Self {
         let (loops, post_dominators) = Default::default();
-        Self { edges: Edges::new(successors), loops, post_dominators }
+        Self { edges: Edges::new(successors), copies: None, loops, post_dominators }
+    }
+
+    /// With these copies of its blocks, each with the copies that follow it. They are in the order of
+    /// their blocks, and the first is the entry.
+    pub fn with_copies(self, copies: Vec<(BlockId, Vec<BlockId>)>) -> Self {
+        let (blocks, successors): (_, Vec<_>) = copies.into_iter().unzip();
+        Self { copies: Some((Edges::new(&successors), blocks).into()), ..self }
+    }
+
+    pub fn contexts(&self) -> Contexts<'_> {
+        match self.copies.as_deref() {
+            Some((edges, blocks)) => Contexts { edges, blocks },
+            None => Contexts { edges: &self.edges, blocks: &[] },
+        }
+    }
+
+    /// In assembly: where a block's branch leads, and where it goes on otherwise.
+    pub fn fork(&self, block: BlockId) -> Option<[BlockId; 2]> {
+        self.successors(block).collect_array()
     }
 
     pub fn loops(&self) -> &Loops {
@@ -40,7 +62,9 @@ impl Cfg {
             let tree =
                 LazyCell::new(|| Dominators::new(&self.graph, self.len(), node(BlockId::ENTRY)));
             Loops::find(self, |header, latch| {
-                self.rank(header) <= self.rank(latch) && tree.dominates(node(header), node(latch))
+                self.rank(header) <= self.rank(latch)
+                    && tree.dominates(node(header), node(latch))
+                    && self.contexts().goes_round(latch, header)
             })
         })
     }

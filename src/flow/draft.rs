@@ -1,8 +1,10 @@
 //! A function as the passes have edited it so far. The function itself never changes.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{BlockId, Function, InstrId};
@@ -26,6 +28,18 @@ pub(crate) enum Change {
     Patched(Vec<Patch>),
 }
 
+/// What the values of registers prove of an instruction that seems to come too early. More waits
+/// leave that true, and fewer may not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ruling {
+    /// No run takes a path on which it does.
+    Impossible,
+    /// It never touches a lane that is pending.
+    OtherLanes,
+    /// It does touch one, although the lane mask has changed.
+    SameLanes,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Link {
     block: BlockId,
@@ -41,6 +55,7 @@ struct Link {
 #[derive(Clone, Debug)]
 pub(crate) struct Draft<'f> {
     pub function: &'f Function,
+    pub rulings: Arc<FxHashMap<InstrId, Ruling>>,
     links: Vec<Link>,
     /// The first and last instruction of each block.
     ends: Vec<(Option<InstrId>, Option<InstrId>)>,
@@ -63,7 +78,12 @@ impl<'f> Draft<'f> {
             }));
             ends.push((inside(range.start), inside(range.end.wrapping_sub(1))));
         }
-        Self { function, links, ends, changed: Vec::new() }
+        Self { function, rulings: Arc::default(), links, ends, changed: Vec::new() }
+    }
+
+    /// Whether values prove that it needs no further wait.
+    pub fn is_cleared(&self, id: InstrId) -> bool {
+        self.rulings.get(&id).is_some_and(|ruling| *ruling != Ruling::SameLanes)
     }
 
     pub fn target(&self) -> &'f Target {

@@ -1,5 +1,7 @@
 //! The edges between blocks. They keep the compiler's order, because LLVM's results depend on it.
 
+use std::collections::VecDeque;
+
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -60,6 +62,19 @@ impl Edges {
     /// The reachable blocks, each before its successors except along back edges.
     pub fn order(&self) -> &[BlockId] {
         &self.order
+    }
+
+    /// The fewest edges from each block to any of `goals`.
+    pub fn distances_to(&self, goals: impl IntoIterator<Item = BlockId>) -> Vec<Option<u32>> {
+        let mut distances = vec![None; self.len()];
+        let mut due: VecDeque<_> = goals.into_iter().map(|goal| (goal, 0)).collect();
+        while let Some((block, distance)) = due.pop_front() {
+            if distances[block.index()].is_none() {
+                distances[block.index()] = Some(distance);
+                due.extend(self.predecessors(block).map(|earlier| (earlier, distance + 1)));
+            }
+        }
+        distances
     }
 
     /// A block's position in [`Self::order`]; `None` if it is unreachable.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::{Block, BlockId, Cfg, InstrId, TripCounts};
 use crate::ir::{Instruction, Listing, Syntax, allows};
@@ -37,7 +39,7 @@ pub(crate) enum Way {
     UnknownPlace,
     /// A branch to a label that is not defined, or by a number to no instruction of the text.
     MissingGoal,
-    /// A call that does not keep the calling convention. Its returns are not listed again.
+    /// A call of an unknown address that does not keep the calling convention.
     Subroutine,
     /// A branch into another function, other than a tail call.
     OtherFunction,
@@ -65,11 +67,17 @@ pub(crate) struct Attributes {
     pub stated: BTreeMap<String, String>,
     /// In layout order. MIR and compilers' output have none.
     pub unfollowed: Vec<Unfollowed>,
-    /// Whether control may arrive from another function by a way that is not followed.
-    pub has_unfollowed_entry: bool,
+    /// Whether another function may come to some of its code, other than by the calling convention.
+    pub has_other_entries: bool,
+    /// Whether it has code that stands outside its own part of the text, after its own blocks.
+    pub borrows_code: bool,
+    /// The addresses that it calls or jumps to, and that its listing lacks.
+    pub goals_outside: Vec<u32>,
     /// Whether other values of the assembler's symbols could give other code.
     pub is_conditional: bool,
     pub trips: TripCounts,
+    /// Those that the code itself settles, by the loops' headers, once someone has asked.
+    pub fixed_trips: OnceLock<FxHashMap<BlockId, u32>>,
 }
 
 impl Attributes {

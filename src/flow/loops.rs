@@ -56,6 +56,14 @@ impl Loops {
         loops
     }
 
+    /// The header of the innermost loop around the last block of a path, and which trip of it that is,
+    /// from 1.
+    pub fn trip_at_end_of(&self, path: &[BlockId]) -> Option<(BlockId, u32)> {
+        let innermost = self.innermost(*path.last()?)?;
+        let inside = path.iter().rev().take_while(|block| self.contains(innermost, **block));
+        Some((innermost.header, inside.filter(|block| **block == innermost.header).count() as u32))
+    }
+
     /// Claims what lies between the header and its latches, stepping over inner loops whole.
     fn add(
         &mut self,

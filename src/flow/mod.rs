@@ -3,6 +3,7 @@
 
 mod block;
 mod cfg;
+mod contexts;
 mod dominators;
 mod draft;
 mod edges;
@@ -16,7 +17,7 @@ mod trips;
 
 pub(crate) use self::block::{Block, BlockId, InstrId};
 pub(crate) use self::cfg::Cfg;
-pub(crate) use self::draft::{Change, Draft, Place};
+pub(crate) use self::draft::{Change, Draft, Place, Ruling};
 pub(crate) use self::function::{Attributes, Convention, Function, Unfollowed, Way, demangled};
 pub(crate) use self::loops::Loop;
 pub(crate) use self::profile::Measured;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{BlockId, Cfg};
+use super::BlockId;
+use super::edges::Edges;
 
 /// Where a state can shrink as well as grow, the order shows in the result, and so a state that
 /// stands for a compiler's has to name that compiler's order.
@@ -42,7 +43,7 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(cfg: &Cfg, reach: Reach, schedule: Schedule) -> Self {
+    pub fn new(cfg: &Edges, reach: Reach, schedule: Schedule) -> Self {
         let is_reached = |block: &BlockId| cfg.rank(*block).is_some();
         let layout = (0..cfg.len() as u32).map(BlockId);
         let layout = layout.filter(|block| reach == Reach::Everywhere || is_reached(block));

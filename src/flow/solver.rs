@@ -1,5 +1,6 @@
 //! The fixed point over a control-flow graph, for any kind of state.
 
+use super::edges::Edges;
 use super::schedule::Worklist;
 pub(crate) use super::schedule::{Reach, Schedule};
 use super::{BlockId, Cfg};
@@ -34,9 +35,38 @@ impl<S: State> Solution<S> {
 }
 
 /// Visits blocks until no state changes. `transfer` gets a block, the round (from 1) and the state
-/// to carry through the block.
+/// to carry through the block. A subroutine has a state for each call, and in the end one more visit
+/// with all of those joined.
 pub(crate) fn solve<S: State>(
     cfg: &Cfg,
+    reach: Reach,
+    initial: S,
+    mut transfer: impl FnMut(BlockId, u32, &mut S),
+) -> Solution<S> {
+    let (contexts, mut last_round) = (cfg.contexts(), 0);
+    let mut of_copies = solve_edges(contexts.edges, reach, initial, |copy, round, state| {
+        last_round = last_round.max(round);
+        transfer(contexts.block(copy), round, state);
+    });
+    if contexts.edges.len() == cfg.len() {
+        return of_copies;
+    }
+    let joined = |block| {
+        let states = contexts.of(block).filter_map(|copy| of_copies.0[copy.index()].take());
+        let all = states.reduce(|mut all, other| {
+            all.join(&other);
+            all
+        });
+        if contexts.of(block).nth(1).is_some() {
+            transfer(block, last_round + 1, &mut all.as_deref().cloned().unwrap_or_default());
+        }
+        all
+    };
+    Solution((0..cfg.len() as u32).map(BlockId).map(joined).collect())
+}
+
+fn solve_edges<S: State>(
+    cfg: &Edges,
     reach: Reach,
     initial: S,
     mut transfer: impl FnMut(BlockId, u32, &mut S),

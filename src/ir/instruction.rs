@@ -27,6 +27,8 @@ pub(crate) struct Instruction {
     pub origin: Origin,
     /// Its size in machine code. MIR has none, which is 0.
     pub bytes: u8,
+    /// Whether a count or an index that a register gives it has been added to its operands.
+    pub is_resolved: bool,
     // As an `Option`, these would make every instruction larger.
     address: u32,
     has_address: bool,
@@ -42,6 +44,7 @@ impl Instruction {
             memory: <_>::default(),
             origin,
             bytes: 0,
+            is_resolved: false,
             address: 0,
             has_address: false,
         }
@@ -244,10 +247,11 @@ impl Instruction {
     }
 
     /// The counts that a wait instruction sets; `None` for any other instruction, and for a wait
-    /// whose count comes from a register.
+    /// whose count comes from a register and is not known.
     pub fn wait(&self, target: &Target) -> Option<Wait> {
         let form = self.wait_form()?;
         let from_register = matches!(form, WaitForm::WithRegister(_))
+            && !self.is_resolved
             && self.operands.first().is_some_and(|operand| operand.register != Register::NULL);
         (!from_register).then(|| form.decode(self.immediate(), target))
     }

@@ -38,6 +38,12 @@ impl Operand {
         Self { register, role: Role::Other, access, presence: Presence::Implicit, index: 0 }
     }
 
+    /// The tables have the destination of a relative move as read, since it names another register.
+    pub fn as_its_role_says(self) -> Self {
+        let is_result = matches!(self.role, Role::Dst | Role::ScalarDst);
+        Self { access: if is_result { Access::Write } else { self.access }, ..self }
+    }
+
     pub fn is_write(&self) -> bool {
         self.access == Access::Write
     }

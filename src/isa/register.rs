@@ -184,6 +184,20 @@ impl Register {
         u32::from(self.start) >> 1..(u32::from(self.end) + 1) >> 1
     }
 
+    /// The register of 32 bits at such a place.
+    pub fn at_place(place: u32) -> Self {
+        Self::whole(place as u16, 1)
+    }
+
+    /// So many registers further on, if that is still among the VGPRs, the AGPRs or the SGPRs.
+    pub fn moved(self, by: u32) -> Option<Self> {
+        let halves = u16::try_from(by).ok()?.checked_mul(2)?;
+        let moved =
+            Self { start: self.start.checked_add(halves)?, end: self.end.checked_add(halves)? };
+        let last = Self::whole((moved.end - 1) / 2, 1);
+        (last.file() == self.file() && (moved.is_vector() || moved.is_sgpr())).then_some(moved)
+    }
+
     /// The first 32 bits.
     pub fn low(self) -> Self {
         Self::whole(self.start / 2, 1)

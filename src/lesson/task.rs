@@ -38,7 +38,7 @@ impl Kernel {
 
 /// No pass runs, so that the learner sees their own code fail and not the engine's repair of it.
 pub(crate) fn settings() -> Settings {
-    Settings { passes: enumset::EnumSet::empty(), ..Settings::default() }
+    Settings { passes: enumset::EnumSet::empty(), all_paths: true, ..Settings::default() }
 }
 
 /// A page that is ready to be played.

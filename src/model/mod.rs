@@ -10,3 +10,4 @@ pub(crate) mod stalls;
 mod wait_rule;
 
 pub(crate) use self::wait_rule::WaitRule;
+pub(crate) mod possible;

@@ -17,6 +17,7 @@ mod walk;
 pub(crate) use self::history::{History, Life, Retirement};
 pub(crate) use self::merged::Timeline;
 pub(crate) use self::rounds::{Amendment, Arrival, Rounds};
+pub(crate) use self::route::Departure;
 pub(crate) use self::rows::{Row, RowId};
 pub(crate) use self::state::{Pending, State};
 pub(crate) use self::walk::{Direction, LONGEST_WALK, Walk};

@@ -1,13 +1,13 @@
 //! Which way to go through a function when nobody has said.
 //!
-//! No register holds a value here, so a branch cannot be evaluated. The route takes the side with
-//! the most to show, and goes round each loop twice: the second trip is the first to meet what the
-//! back edge brings.
+//! Where the values of registers leave a choice, the route takes the side with the most to show, and
+//! goes round each loop twice: the second trip is the first to meet what the back edge brings.
 
-use std::collections::VecDeque;
+use itertools::Itertools;
 
 use crate::flow::{BlockId, Cfg, Function};
 use crate::isa::Trait;
+use crate::values::{Budget, Given, Run, Slice};
 
 /// For how many plain instructions one memory access counts.
 const MEMORY_WEIGHT: u64 = 16;
@@ -17,8 +17,29 @@ const MEMORY_WEIGHT: u64 = 16;
 const MOST_TIMES: usize = 4;
 const SPARE_ROWS: usize = 10_000;
 
+/// Of a loop that must go on, the trips after these are left out.
+const MOST_TRIPS: u32 = 64;
+
+/// What a route may spend on the conditions that do not settle themselves.
+const SEARCH_STEPS: usize = 150_000;
+
+/// How a route comes to a block, where no run with its values would.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Departure {
+    Impossible,
+    /// It leaves out the last trips of a loop.
+    LastTrips,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stage {
+    pub block: BlockId,
+    pub departure: Option<Departure>,
+}
+
 #[derive(Debug)]
 pub(super) struct Planner {
+    slice: Slice,
     /// The rows of each block.
     sizes: Vec<usize>,
     /// The weight of the heaviest way on from each block that takes no back edge.
@@ -41,93 +62,177 @@ impl Planner {
         }
         let exits = function.block_ids().filter(|block| cfg.successors(*block).next().is_none());
         let sizes = function.blocks.iter().map(|block| 1 + block.instructions.len()).collect();
-        Self { sizes, interest, to_exit: distances(cfg, exits) }
-    }
-
-    /// Continues `route` to an exit or, in a loop that has none, for a third trip.
-    pub fn complete(&self, cfg: &Cfg, route: &mut Vec<BlockId>) {
-        let mut visits = vec![0_u32; cfg.len()];
-        route.iter().for_each(|block| visits[block.index()] += 1);
-        let mut left = MOST_TIMES * self.sizes.iter().sum::<usize>() + SPARE_ROWS;
-        while let Some(&at) = route.last()
-            && let Some(next) =
-                self.choose(cfg, at, if left > 0 { visits[at.index()] } else { u32::MAX })
-        {
-            visits[next.index()] += 1;
-            left = left.saturating_sub(self.sizes[next.index()]);
-            route.push(next);
+        Self {
+            slice: Slice::of(function, |_| false),
+            sizes,
+            interest,
+            to_exit: cfg.distances_to(exits),
         }
     }
 
-    fn choose(&self, cfg: &Cfg, at: BlockId, visits: u32) -> Option<BlockId> {
-        if visits > 2 {
-            return nearest_successor(cfg, at, &self.to_exit);
+    /// Follows `route`, and continues it to an exit or, in a loop that has none, for a third trip.
+    pub fn complete(&self, function: &Function, given: &Given, route: &[BlockId]) -> Vec<Stage> {
+        let mut journey = Journey::along(self, function, given, route);
+        while journey.go_on(&self.preferred(&function.cfg, &journey)) {}
+        journey.stages
+    }
+
+    /// The ways on, the most wanted first.
+    fn preferred(&self, cfg: &Cfg, journey: &Journey<'_>) -> Vec<BlockId> {
+        let (at, loops) = (journey.at(), cfg.loops());
+        let (visits, innermost) = (journey.visits[at.index()], loops.innermost(at));
+        if visits > 2 || journey.rows_left == 0 {
+            return nearest_first(cfg, at, &self.to_exit);
         }
-        let loops = cfg.loops();
-        let innermost = loops.innermost(at);
-        cfg.successors(at).max_by_key(|next| {
+        let mut ways: Vec<_> = cfg.successors(at).collect();
+        ways.sort_by_key(|next| {
             let stays = innermost.is_some_and(|each| loops.contains(each, *next));
             (stays == (visits == 1), self.interest[next.index()])
-        })
+        });
+        ways.reverse();
+        ways
     }
 
-    /// Cuts `route` as late as possible and leads it on to `goal`, along at least one new edge. A
-    /// goal that nothing on the route leads to becomes the start of a new one.
-    pub fn divert(&self, cfg: &Cfg, route: &mut Vec<BlockId>, goal: BlockId) {
-        let to_goal = distances(cfg, [goal]);
-        let towards = |from| nearest_successor(cfg, from, &to_goal);
-        while route.pop_if(|last| towards(*last).is_none()).is_some() {}
+    /// Cuts `route` as late as possible and leads it on to `goal`, along at least one new edge. If no
+    /// run goes on like that, one is sought from the entry. A goal that nothing on the route leads to
+    /// becomes the start of a new one.
+    pub fn divert(
+        &self,
+        function: &Function,
+        given: &Given,
+        mut route: Vec<BlockId>,
+        goal: BlockId,
+    ) -> Vec<BlockId> {
+        let (cfg, to_goal) = (&function.cfg, function.cfg.distances_to([goal]));
+        let towards = |from| nearest_first(cfg, from, &to_goal);
+        while route.pop_if(|last| towards(*last).is_empty()).is_some() {}
         if route.is_empty() {
             route.push(to_goal[BlockId::ENTRY.index()].map_or(goal, |_| BlockId::ENTRY));
             if route[0] == goal {
-                return;
+                return route;
             }
         }
-        while let Some(next) = route.last().and_then(|last| towards(*last)) {
-            route.push(next);
-            if next == goal {
-                break;
-            }
-        }
+        let attempt = |start: &[BlockId]| {
+            let mut journey = Journey::along(self, function, given, start);
+            while journey.go_on(&towards(journey.at())) && journey.at() != goal {}
+            let is_possible = journey.stages[start.len()..]
+                .iter()
+                .all(|it| it.departure != Some(Departure::Impossible));
+            (is_possible, journey.stages.iter().map(|stage| stage.block).collect())
+        };
+        let (is_possible, onward) = attempt(&route);
+        let anew =
+            (!is_possible && route.len() > 1 && goal != route[0]).then(|| attempt(&route[..1]));
+        anew.filter(|(is_possible, _)| *is_possible).map_or(onward, |(_, route)| route)
     }
 }
 
-fn nearest_successor(cfg: &Cfg, from: BlockId, distances: &[Option<u32>]) -> Option<BlockId> {
+/// The successors from which a goal can be reached.
+fn nearest_first(cfg: &Cfg, from: BlockId, distances: &[Option<u32>]) -> Vec<BlockId> {
     let ways = cfg.successors(from).filter_map(|next| Some((distances[next.index()]?, next)));
-    ways.min().map(|(_, next)| next)
+    ways.sorted_unstable().map(|(_, next)| next).collect()
 }
 
-/// The fewest edges from each block to any of `goals`.
-fn distances(cfg: &Cfg, goals: impl IntoIterator<Item = BlockId>) -> Vec<Option<u32>> {
-    let mut distances = vec![None; cfg.len()];
-    let mut due: VecDeque<_> = goals.into_iter().map(|goal| (goal, 0)).collect();
-    while let Some((block, distance)) = due.pop_front() {
-        if distances[block.index()].is_none() {
-            distances[block.index()] = Some(distance);
-            due.extend(cfg.predecessors(block).map(|earlier| (earlier, distance + 1)));
+/// A route in the making, with the run that takes it.
+struct Journey<'a> {
+    planner: &'a Planner,
+    cfg: &'a Cfg,
+    run: Run<'a>,
+    budget: Budget,
+    stages: Vec<Stage>,
+    /// By block: how often it was passed, and for a loop's header how often since the loop was entered.
+    visits: Vec<u32>,
+    trips: Vec<u32>,
+    rows_left: usize,
+}
+
+impl<'a> Journey<'a> {
+    /// `route` is a path, and not empty.
+    fn along(
+        planner: &'a Planner,
+        function: &'a Function,
+        given: &'a Given,
+        route: &[BlockId],
+    ) -> Self {
+        let (cfg, run) = (&function.cfg, Run::new(function, &planner.slice, given, route[0]));
+        let (budget, counts) = (Budget::of(SEARCH_STEPS), vec![0; cfg.len()]);
+        let (visits, trips, stages) = (counts.clone(), counts, Vec::new());
+        let mut journey = Self { planner, cfg, run, budget, stages, visits, trips, rows_left: 0 };
+        journey.note(Stage { block: route[0], departure: None });
+        for &next in &route[1..] {
+            let is_possible = journey.run.can_go_to(next, &mut journey.budget);
+            journey.enter(next, is_possible);
         }
+        journey.rows_left = MOST_TIMES * planner.sizes.iter().sum::<usize>() + SPARE_ROWS;
+        journey
     }
-    distances
+
+    fn at(&self) -> BlockId {
+        self.stages[self.stages.len() - 1].block
+    }
+
+    fn trip(&self) -> u32 {
+        self.cfg.loops().innermost(self.at()).map_or(0, |it| self.trips[it.header.index()])
+    }
+
+    /// Takes the first of these ways that is possible, or the very first if it has gone on for too
+    /// long. False if there is none.
+    fn go_on(&mut self, ways: &[BlockId]) -> bool {
+        let Some(&first) = ways.first() else { return false };
+        let is_weary = self.rows_left == 0 || self.trip() >= MOST_TRIPS;
+        let mut tried = ways.iter().take(if is_weary { 1 } else { ways.len() });
+        let possible = tried.find(|next| self.run.can_go_to(**next, &mut self.budget));
+        self.enter(possible.copied().unwrap_or(first), possible.is_some());
+        true
+    }
+
+    fn enter(&mut self, block: BlockId, is_possible: bool) {
+        let loops = self.cfg.loops();
+        let left =
+            loops.innermost(self.at()).filter(|it| !loops.contains(it, block) && self.trip() > 1);
+        let departure =
+            (!is_possible).then(|| left.map_or(Departure::Impossible, |_| Departure::LastTrips));
+        if let Some(left) = left.filter(|_| !is_possible) {
+            self.run.skip_trips(loops.blocks(left, self.cfg));
+        }
+        self.run.go_to(block, is_possible);
+        self.note(Stage { block, departure });
+    }
+
+    fn note(&mut self, stage: Stage) {
+        let (loops, index) = (self.cfg.loops(), stage.block.index());
+        let from = self.stages.last().zip(loops.headed_by(stage.block));
+        let goes_round = from.is_some_and(|(last, own)| loops.contains(own, last.block));
+        self.trips[index] = if goes_round { self.trips[index] + 1 } else { 1 };
+        self.visits[index] += 1;
+        self.rows_left = self.rows_left.saturating_sub(self.planner.sizes[index]);
+        self.stages.push(stage);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::flow::Block;
+    use crate::load::{Options, from_bytes};
 
-    fn planned(successors: &[&[u32]]) -> (Cfg, Planner) {
+    /// Blocks without code, so that every way is possible.
+    fn planned(successors: &[&[u32]]) -> (Function, Planner) {
+        let options = Options { target: Some("gfx900".into()), ..Options::default() };
+        let mut function =
+            from_bytes("k.s", b"s_endpgm", &options).unwrap().program.functions.remove(0);
         let blocks = |targets: &&[u32]| targets.iter().copied().map(BlockId).collect();
-        let cfg = Cfg::new(&successors.iter().map(blocks).collect::<Vec<_>>());
-        let exits = (0..).zip(successors).filter(|(_, next)| next.is_empty());
-        let to_exit = distances(&cfg, exits.map(|(block, _)| BlockId(block)));
-        let (sizes, interest) = (vec![1; cfg.len()], vec![0; cfg.len()]);
-        (cfg, Planner { sizes, interest, to_exit })
+        function.cfg = Cfg::new(&successors.iter().map(blocks).collect_vec());
+        function.blocks =
+            vec![Block { instructions: 0..0, ..function.blocks[0].clone() }; successors.len()];
+        let planner = Planner::new(&function);
+        (function, planner)
     }
 
     fn route(successors: &[&[u32]]) -> Vec<u32> {
-        let (cfg, planner) = planned(successors);
-        let mut route = vec![BlockId::ENTRY];
-        planner.complete(&cfg, &mut route);
-        route.iter().map(|block| block.0).collect()
+        let (function, planner) = planned(successors);
+        let stages = planner.complete(&function, &Given::default(), &[BlockId::ENTRY]);
+        stages.iter().map(|stage| stage.block.0).collect()
     }
 
     #[test]
@@ -153,11 +258,12 @@ mod tests {
 
     #[test]
     fn a_diversion_keeps_as_much_of_the_route_as_leads_to_its_goal() {
-        let (cfg, planner) = planned(&[&[1], &[2, 3], &[4], &[4], &[], &[4]]);
-        let mut route = [0, 1, 2, 4].map(BlockId).to_vec();
-        planner.divert(&cfg, &mut route, BlockId(3));
+        let (function, planner) = planned(&[&[1], &[2, 3], &[4], &[4], &[], &[4]]);
+        let divert = |route: &[BlockId], goal| {
+            planner.divert(&function, &Given::default(), route.into(), BlockId(goal))
+        };
+        let route = divert(&[0, 1, 2, 4].map(BlockId), 3);
         assert_eq!(route, [0, 1, 3].map(BlockId));
-        planner.divert(&cfg, &mut route, BlockId(5));
-        assert_eq!(route, [BlockId(5)]);
+        assert_eq!(divert(&route, 5), [BlockId(5)]);
     }
 }

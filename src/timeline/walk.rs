@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::route::{Departure, Stage};
 use super::{History, RowId, State, Timeline};
-use crate::flow::BlockId;
+use crate::flow::{BlockId, InstrId};
+use crate::isa::Trait;
+use crate::values::{Given, Moment, Recording};
 
 /// The most steps of a walk that a file may ask for.
 pub(crate) const LONGEST_WALK: usize = 1 << 24;
@@ -33,6 +36,7 @@ struct Leg {
     block: BlockId,
     label: RowId,
     first_step: usize,
+    departure: Option<Departure>,
 }
 
 /// Steps count from 0, and each is one row: being at a step means that its row is about to run.
@@ -42,12 +46,23 @@ pub(crate) struct Walk {
     len: usize,
     /// By block.
     passes: Vec<bool>,
+    given: Given,
     history: OnceLock<History>,
+    values: OnceLock<Recording>,
 }
 
 impl Walk {
     /// Follows `route` for as long as it is a path, and goes on from there to an exit.
-    pub fn new(timeline: &Timeline, mut route: Vec<BlockId>) -> Self {
+    pub fn new(timeline: &Timeline, route: Vec<BlockId>) -> Self {
+        Self::with(timeline, route, Given::default())
+    }
+
+    /// The same, with what this walk takes for granted.
+    pub fn rerouted(&self, timeline: &Timeline, route: Vec<BlockId>) -> Self {
+        Self::with(timeline, route, self.given.clone())
+    }
+
+    pub fn with(timeline: &Timeline, mut route: Vec<BlockId>, given: Given) -> Self {
         let cfg = &timeline.function().cfg;
         let follows = |at: usize| {
             let is_next = |next| next == route[at];
@@ -57,15 +72,69 @@ impl Walk {
         if route.is_empty() {
             route.push(BlockId::ENTRY);
         }
-        timeline.planner.complete(cfg, &mut route);
-
         let (mut legs, mut len, mut passes) = (Vec::new(), 0, vec![false; cfg.len()]);
-        for block in route {
+        for Stage { block, departure } in
+            timeline.planner.complete(timeline.function(), &given, &route)
+        {
             passes[block.index()] = true;
-            legs.push(Leg { block, label: timeline.rows.label(block), first_step: len });
+            legs.push(Leg { block, label: timeline.rows.label(block), first_step: len, departure });
             len += timeline.rows.span(block).len();
         }
-        Self { legs, len, passes, history: OnceLock::new() }
+        Self { legs, len, passes, given, history: OnceLock::new(), values: OnceLock::new() }
+    }
+
+    pub fn given(&self) -> &Given {
+        &self.given
+    }
+
+    /// Runs every instruction, the first time that it is asked for.
+    pub fn values(&self, timeline: &Timeline) -> &Recording {
+        let (function, loops) = (timeline.function(), timeline.function().cfg.loops());
+        let stage = |(at, leg): (usize, &Leg)| {
+            let left = (leg.departure == Some(Departure::LastTrips))
+                .then(|| loops.innermost(self.legs[at - 1].block));
+            (
+                leg.block,
+                left.flatten().map(|it| loops.blocks(it, &function.cfg)).unwrap_or_default(),
+            )
+        };
+        self.values.get_or_init(|| {
+            Recording::of(function, &self.given, self.legs.iter().enumerate().map(stage))
+        })
+    }
+
+    /// `None` until [`Self::values`] have been worked out.
+    pub fn known_values(&self) -> Option<&Recording> {
+        self.values.get()
+    }
+
+    /// Where a step lies among the file's own instructions.
+    pub fn moment(&self, timeline: &Timeline, step: usize) -> Moment {
+        let (leg, rows) = (self.leg_at(step), &timeline.rows);
+        let block = self.legs[leg].block;
+        let ahead = (self.row(step).0..rows.span(block).end)
+            .filter_map(|row| rows[RowId(row)].instruction());
+        let mut own = ahead.filter(|id| !timeline.draft().is_inserted(*id));
+        (leg, own.next().unwrap_or(InstrId(timeline.function()[block].instructions.end)))
+    }
+
+    /// The legs that no run with this walk's values would come to, and how it does.
+    pub fn departures(&self) -> impl Iterator<Item = (usize, Departure)> {
+        self.legs.iter().enumerate().filter_map(|(at, leg)| Some((at, leg.departure?)))
+    }
+
+    /// The leg at which the call that ends this one returns. `None` if it ends in no call that is
+    /// followed.
+    pub fn return_from(&self, timeline: &Timeline, call: usize) -> Option<usize> {
+        let (function, site) = (timeline.function(), self.legs[call].block);
+        let last = &function.instructions[function[site].instructions.clone().last()? as usize];
+        last.results().next().filter(|_| last.is(Trait::Branch))?;
+        let mut depth = 0;
+        (call..self.legs.len()).find(|leg| {
+            let block = self.legs[*leg].block;
+            depth += i32::from(block == site) - i32::from(block.0 == site.0 + 1);
+            depth == 0
+        })
     }
 
     /// Replays every step, the first time that it is asked for.
@@ -118,9 +187,11 @@ impl Walk {
 
     /// A walk that is this one up to `step`, or as near to it as can be, and then enters `goal`.
     pub fn diverted(&self, timeline: &Timeline, step: usize, goal: BlockId) -> Self {
-        let mut route: Vec<_> = self.route().take(self.leg_at(step) + 1).collect();
-        timeline.planner.divert(&timeline.function().cfg, &mut route, goal);
-        Self::new(timeline, route)
+        let route = self.route().take(self.leg_at(step) + 1).collect();
+        self.rerouted(
+            timeline,
+            timeline.planner.divert(timeline.function(), &self.given, route, goal),
+        )
     }
 
     /// The state that this path alone gives.

@@ -19,6 +19,7 @@ impl Options {
             // An expanded text begins with its definitions.
             defsym: if input.expand { Vec::new() } else { input.definitions.clone() },
             skipped_passes: (!settings.passes).iter().map(|pass| pass.name().into()).collect(),
+            all_paths: settings.all_paths,
             unoptimised: settings.unoptimised,
             force_zero: settings.force_zero,
             expert_scheduling: settings.expert_scheduling,
@@ -48,6 +49,7 @@ impl Options {
         Ok(Settings {
             policy: Policy::named(&self.policy).ok_or_else(|| unknown("policy", &self.policy))?,
             passes: !skipped.collect::<Result<EnumSet<_>>>()?,
+            all_paths: self.all_paths,
             unoptimised: self.unoptimised,
             force_zero: self.force_zero,
             expert_scheduling: self.expert_scheduling,

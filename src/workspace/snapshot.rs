@@ -197,12 +197,15 @@ impl Snapshot {
     }
 
     pub fn lines(&self) -> RangeInclusive<u32> {
-        self.line(RowId(0))..=self.line(RowId(self.timeline.rows.len() - 1))
+        let lines = self.timeline.rows.ids().map(|row| self.line(row));
+        lines.clone().min().unwrap_or(1)..=lines.max().unwrap_or(1)
     }
 
     /// The file's own row on this line, or the next one.
     pub fn row_at_line(&self, line: u32) -> Option<RowId> {
-        self.timeline.rows.ids().find(|row| self.is_written(*row) && self.line(*row) >= line)
+        let onward =
+            self.timeline.rows.ids().filter(|row| self.is_written(*row) && self.line(*row) >= line);
+        onward.min_by_key(|row| self.line(*row))
     }
 
     fn is_written(&self, row: RowId) -> bool {

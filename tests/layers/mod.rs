@@ -15,6 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["ir"],
     &["syntax"],
     &["flow"],
+    &["values"],
     &["load", "model"],
     &["compilers"],
     &["engine"],

@@ -7,6 +7,7 @@ use crate::flow::{Draft, InstrId, Patch, Place};
 use crate::ir::Synthetic;
 use crate::isa::Role;
 use crate::model::hazards::{Authority, Hazard, Index, Search, Surroundings};
+use crate::values::Runs;
 
 /// What the pass did, and why.
 #[derive(Clone, Debug, Default)]
@@ -15,11 +16,15 @@ pub(crate) struct HazardRecord {
     pub fixes: BTreeMap<InstrId, Vec<Hazard>>,
     /// Every breach that it met, each as it stood at the time.
     pub found: Vec<Hazard>,
+    /// Those that it left alone, since no run makes them.
+    pub impossible: Vec<Hazard>,
 }
 
 pub(super) struct Editor<'a, 'f> {
     pub draft: &'a mut Draft<'f>,
     pub profile: Profile,
+    /// Without them, every branch may go either way.
+    pub runs: Option<&'a Runs<'f>>,
     /// Whether to act as a compiler, which moves and rewrites what is there.
     pub rewrites: bool,
     pub surroundings: Surroundings,
@@ -28,11 +33,12 @@ pub(super) struct Editor<'a, 'f> {
 }
 
 impl<'a, 'f> Editor<'a, 'f> {
-    pub fn new(draft: &'a mut Draft<'f>, profile: Profile) -> Self {
+    pub fn new(draft: &'a mut Draft<'f>, profile: Profile, runs: Option<&'a Runs<'f>>) -> Self {
         let function = draft.function;
         Self {
             draft,
             profile,
+            runs,
             rewrites: !function.is_assembly(),
             surroundings: Surroundings::of(function),
             index: Index::new(function, profile.hazards),

@@ -15,9 +15,20 @@ use crate::flow::{Draft, InstrId};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Depctr, DepctrField, Role, Trait, WaitForm};
 use crate::model::hazards::{Cure, Hazard, Rule, Special};
+use crate::model::possible::Passage;
+use crate::values::Runs;
 
 pub(crate) fn cure(draft: &mut Draft<'_>, profile: Profile) -> HazardRecord {
-    let mut editor = Editor::new(draft, profile);
+    cure_possible(draft, profile, None)
+}
+
+/// Only what one of `runs` may do.
+pub(crate) fn cure_possible<'f>(
+    draft: &mut Draft<'f>,
+    profile: Profile,
+    runs: Option<&Runs<'f>>,
+) -> HazardRecord {
+    let mut editor = Editor::new(draft, profile, runs);
     for block in editor.draft.function.block_ids() {
         editor.index.enter(editor.draft, block);
         let mut cursor = editor.draft.first(block);
@@ -32,12 +43,20 @@ pub(crate) fn cure(draft: &mut Draft<'_>, profile: Profile) -> HazardRecord {
 
 impl Editor<'_, '_> {
     /// The worst breach among the authorities; the hardware's, where it is as bad as any.
-    fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
-        (rule.asked_by & self.profile.hazards)
-            .iter()
-            .filter_map(|authority| self.search(authority).check(rule, id))
-            .reduce(Hazard::worse)
-            .filter(|hazard| !self.is_allowed(hazard))
+    fn check(&mut self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
+        let mut impossible = None;
+        let breach = |authority| {
+            let search = self.search(authority);
+            let hazard = search.check(rule, id).filter(|hazard| !self.is_allowed(hazard))?;
+            let Some(runs) = self.runs else { return Some(hazard) };
+            let possible = search.possible(&hazard, runs);
+            impossible.get_or_insert(Hazard { passage: Passage::Impossible, ..hazard });
+            possible
+        };
+        let worst =
+            (rule.asked_by & self.profile.hazards).iter().filter_map(breach).reduce(Hazard::worse);
+        self.record.impossible.extend(impossible.filter(|_| worst.is_none()));
+        worst
     }
 
     /// Gives one instruction everything that it needs.

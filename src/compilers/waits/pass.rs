@@ -73,7 +73,10 @@ impl<'a, 'f> WaitPass<'a, 'f> {
     }
 
     pub fn may_add(&self, rule: WaitRule, consumer: InstrId) -> bool {
-        let is_wanted = || !self.rules.function.allows(consumer, &rule.text().name);
+        let is_wanted = || {
+            !self.rules.function.allows(consumer, &rule.text().name)
+                && !self.draft.is_cleared(consumer)
+        };
         match self.task {
             Task::Compile => true,
             Task::Observe => false,

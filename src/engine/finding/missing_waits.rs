@@ -11,8 +11,13 @@ use crate::compilers::{Policy, waits};
 use crate::flow::{Change, Draft, Function, InstrId};
 use crate::ir::{Access, Synthetic};
 use crate::isa::{Feature, Wait};
-use crate::model::hardware::{Certainty, Dependency, Hardware, Unmet};
+use crate::model::hardware::{Certainty, Dependency, Hardware, Review, Unmet};
+use crate::model::possible::{Passage, comes_to};
 use crate::model::{WaitRule, hardware};
+use crate::values::{Answer, Budget, Runs};
+
+/// What the examples for one function's findings may cost together.
+const EXAMPLE_STEPS: usize = 1_000_000;
 
 fn inserting(wait: Wait, function: &Function) -> Vec<Change> {
     Synthetic::waits(wait, &function.target).map(Change::Inserted).collect()
@@ -36,12 +41,16 @@ fn hardware_findings(
     draft: &Draft<'_>,
     hardware: &Hardware,
     all: &[Unmet],
+    mut review: Option<&mut Review<'_>>,
 ) -> BTreeMap<InstrId, Finding> {
     let function = draft.function;
     let (mut found, mut noted) = (BTreeMap::<_, Finding>::new(), FxHashSet::default());
-    let mut firsts = FxHashMap::default();
+    let (mut firsts, mut examples) = (FxHashMap::default(), Budget::of(EXAMPLE_STEPS));
     for (index, Unmet { dependencies, repeats, cure }) in all.iter().enumerate() {
         let Dependency { operation, consumer: at, rule, register } = dependencies[0];
+        if operation.certainty == Certainty::Apart {
+            continue;
+        }
         let group = |rule| (repeats.unwrap_or(index), rule);
         let as_read = WaitRule::for_result(&draft[operation.producer], Access::Read);
         if let Some(first) = firsts.get(&group(rule)).or(firsts.get(&group(as_read))) {
@@ -59,16 +68,57 @@ fn hardware_findings(
                 && noted.insert((
                     operation.producer,
                     rule,
-                    operation.certainty == Certainty::Allowed,
+                    operation.certainty.max(Certainty::Unshown),
                 )))
         {
-            let route = hardware.route(draft, &dependencies[0], all.len());
+            let mut route = hardware.route(draft, &dependencies[0], all.len());
+            let passage = match &mut review {
+                _ if operation.certainty == Certainty::Impossible => Passage::Impossible,
+                Some(review) if severity < Severity::Note => {
+                    review.example(dependencies[0], &mut route, &mut examples)
+                }
+                _ => Passage::Open,
+            };
             let (cause, fix) =
                 (Cause::InFlight(dependencies.clone(), route), inserting(*cure, function));
-            found.insert(at, Finding::new(at, severity, cause, fix));
+            found.insert(at, Finding { passage, ..Finding::new(at, severity, cause, fix) });
         }
     }
     found
+}
+
+/// Whether a run may come to where only LLVM wants a wait, with any of what it wants that for.
+fn passage_of(needs: &[Need], draft: &Draft<'_>, runs: &Runs<'_>) -> Passage {
+    let (consumer, target) = (needs[0].consumer, draft.target());
+    let reached = runs.reach(draft.block_of(consumer));
+    let is_local = |need: &Need| {
+        need.producer
+            .is_none_or(|it| it < consumer && draft.block_of(it) == draft.block_of(consumer))
+    };
+    let registers: Option<Vec<_>> =
+        needs.iter().map(|it| it.register.filter(|_| !is_local(it))).collect();
+    let (Answer::Possible { .. }, Some(registers)) = (&reached, registers) else {
+        return (&reached).into();
+    };
+    let mut answers = needs.iter().zip(registers).flat_map(|(need, register)| {
+        let may_hold = move |id: &InstrId| {
+            let is_counted = draft[*id].may_be_counted()
+                || Some(*id) == need.producer
+                || !need.counter.is_modelled();
+            is_counted && (draft[*id].writes(register) || draft[*id].reads(register))
+        };
+        let lasts = move |(): &mut (), id| {
+            !(draft[id].may_wait() && draft[id].built_in_wait(target).satisfies(need.counter, 0))
+        };
+        // The scoreboard remembers one producer for all paths, so it may be any of these.
+        let producers = need.producer.into_iter().chain(draft.ids().filter(may_hold));
+        producers.map(move |producer| comes_to(runs, draft, [producer, consumer], (), lasts))
+    });
+    match answers.find(|answer| *answer != Answer::Impossible) {
+        Some(answer) => (&answer).into(),
+        None if runs.spend(draft.id_count() / 8).is_ok() => Passage::Impossible,
+        None => Passage::Undecided,
+    }
 }
 
 /// The waits that `draft` lacks, one finding for each cause.
@@ -76,16 +126,22 @@ pub(crate) fn missing_waits(
     draft: &Draft<'_>,
     hardware: &Hardware,
     switches: Switches,
+    runs: Option<&Runs<'_>>,
+    mut review: Option<&mut Review<'_>>,
 ) -> Vec<Finding> {
     let function = draft.function;
-    let all = hardware.unmet(draft);
-    let mut found = hardware_findings(draft, hardware, &all);
+    let all = hardware.unmet_by(draft, review.as_deref_mut());
+    let mut found = hardware_findings(draft, hardware, &all, review);
     let mut additions = Vec::new();
     let profile = Policy::safe().profile(function);
     if profile.has_wait_pass {
         // LLVM's wishes are judged with the faults already cured, or one cause would show twice.
         let (mut scratch, mut faults) = (draft.clone(), FxHashMap::default());
-        for unmet in all.iter().filter(|unmet| hardware::is_fault(&unmet.dependencies, draft)) {
+        let is_settled = |unmet: &&Unmet| {
+            hardware::is_fault(&unmet.dependencies, draft)
+                || draft.is_cleared(unmet.dependencies[0].consumer)
+        };
+        for unmet in all.iter().filter(is_settled) {
             let at = unmet.dependencies[0].consumer;
             scratch.require_wait(at, hardware::wait_for(&unmet.dependencies));
             faults.insert(at, unmet.cure);
@@ -101,10 +157,14 @@ pub(crate) fn missing_waits(
                 // The fix for a fault should not leave a warning in its place.
                 found.entry(at).and_modify(|it| it.fix = inserting(cure.and(wanted), function));
             } else {
-                let severity =
-                    if is_proven(&needs[0]) { Severity::Error } else { Severity::Warning };
+                let passage = runs.map_or(Passage::Open, |runs| passage_of(&needs, draft, runs));
+                let severity = match passage {
+                    Passage::Impossible => Severity::Note,
+                    _ if is_proven(&needs[0]) => Severity::Error,
+                    _ => Severity::Warning,
+                };
                 let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
-                found.insert(at, Finding::new(at, severity, cause, fix));
+                found.insert(at, Finding { passage, ..Finding::new(at, severity, cause, fix) });
             }
         }
         additions.extend(record.additions.into_iter().filter_map(|(id, addition)| {

@@ -7,6 +7,7 @@ use crate::compilers::waits::{Addition, Need};
 use crate::flow::{Change, InstrId, Way};
 use crate::model::hardware::{Dependency, Route};
 use crate::model::hazards::Hazard;
+use crate::model::possible::Passage;
 
 /// How grave a finding is. The gravest is the least in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -57,11 +58,12 @@ pub(crate) struct Finding {
     pub fix: Vec<Change>,
     /// The later instructions that come too early for the same cause.
     pub repeats: Vec<InstrId>,
+    pub passage: Passage,
 }
 
 impl Finding {
     pub(super) fn new(at: InstrId, severity: Severity, cause: Cause, fix: Vec<Change>) -> Self {
-        Self { at, severity, cause, fix, repeats: Vec::new() }
+        Self { at, severity, cause, fix, repeats: Vec::new(), passage: Passage::Open }
     }
 
     /// How far the producer is from the consumer. The nearer, the likelier that it goes wrong.

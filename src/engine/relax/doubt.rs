@@ -46,7 +46,7 @@ impl Doubt {
             }
         };
         (attributes.unfollowed.first().map(|first| Self::Unfollowed(first.at)))
-            .or(attributes.has_unfollowed_entry.then_some(Self::Entered))
+            .or(attributes.has_other_entries.then_some(Self::Entered))
             .or(attributes.is_conditional.then_some(Self::Conditional))
             .or_else(|| draft.ids().find_map(of_instruction))
             .or_else(|| is_open_ended(draft).then_some(Self::OpenEnded))

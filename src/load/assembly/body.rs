@@ -1,9 +1,9 @@
 //! The statements of one function as instructions, blocks and edges.
 
-use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::jumps::{Jumps, Survey};
+use super::jumps::{Course, Exit, Jumps, Survey, make_jump};
 use super::outline::{Kind, Statement};
 use super::partition::is_padding;
 use crate::flow::{Block, BlockId};
@@ -18,135 +18,180 @@ pub(super) struct Body {
     /// For each instruction, its number among the statements of the whole text.
     pub statements: Vec<u32>,
     pub blocks: Vec<Block>,
+    /// The blocks that jumps lead to, by their statements.
+    pub goals: FxHashMap<usize, BlockId>,
     pub successors: Vec<Vec<BlockId>>,
     /// The wave size, if the code shows it.
     pub wave: Option<WaveSize>,
 }
 
-/// Statements are numbered from the function's first.
-struct Builder<'a> {
-    jumps: &'a Jumps<'a>,
-    statements: &'a [Statement],
-    /// For each branch that stays in the function, the statement that it leads to.
-    edges: FxHashMap<usize, usize>,
+/// For each branch and call that is followed, the statements that it leads to.
+type Edges = FxHashMap<usize, Vec<usize>>;
+
+/// One of the runs of statements that a function is made of.
+struct Piece<'a> {
+    extent: usize,
+    jumps: Jumps<'a>,
+    /// One for each statement that is an instruction or data.
+    instructions: Vec<Instruction>,
 }
 
 impl Body {
-    pub fn read(survey: &Survey<'_>, function: usize, target: Target) -> Result<Self, Problem> {
-        let jumps = &survey.jumps(function);
-        let statements = &jumps.outline.statements[jumps.within.clone()];
-        let mut builder = Builder { jumps, statements, edges: <_>::default() };
-        let mut reader = Reader::new(target);
-        let instructions = builder.read_instructions(&mut reader)?;
-        builder.find_edges(&instructions, survey, function)?;
-        Ok(builder.into_body(instructions, reader.wave))
+    pub fn read(survey: &Survey<'_>, course: &Course, target: Target) -> Result<Self, Problem> {
+        let (mut reader, mut edges, mut pieces) =
+            (Reader::new(target), Edges::default(), Vec::new());
+        for &extent in &course.extents {
+            let piece = Piece::read(extent, survey.jumps(extent), &mut reader)?;
+            piece.find_edges(survey, &mut edges)?;
+            pieces.push(piece);
+        }
+        edges.extend(course.goals.iter().map(|(at, goals)| (*at, goals.iter().copied().collect())));
+        let starts = pieces[1..].iter().map(|piece| piece.jumps.within.start);
+        let run_into = course.runs_on.iter().map(|extent| survey.jumps(extent + 1).within.start);
+        let goals: FxHashSet<_> =
+            edges.values().flatten().copied().chain(starts).chain(run_into).collect();
+        let mut layout = Layout::new(pieces[0].entry_origin(&goals));
+        let (mut instructions, mut statements) = (Vec::new(), Vec::new());
+        for mut piece in pieces {
+            piece.lay_out(&mut layout, course, &edges, &goals, &mut statements);
+            layout.end_piece(
+                course
+                    .runs_on
+                    .contains(&piece.extent)
+                    .then(|| survey.jumps(piece.extent + 1).within.start),
+            );
+            match instructions.is_empty() {
+                true => instructions = piece.instructions,
+                false => instructions.append(&mut piece.instructions),
+            }
+        }
+        let (successors, wave) = (layout.successors(), reader.wave);
+        Ok(Self {
+            instructions,
+            statements,
+            blocks: layout.blocks,
+            goals: layout.blocks_at,
+            successors,
+            wave,
+        })
     }
 }
 
-impl Builder<'_> {
-    fn problem(&self, at: usize, (token, message): Fault<'_>) -> Problem {
-        Problem::within(self.jumps.listing, self.statements[at].origin, token, message)
-    }
-
-    /// One for each statement that is an instruction or data.
-    fn read_instructions(&self, reader: &mut Reader) -> Result<Vec<Instruction>, Problem> {
-        let mut instructions = Vec::with_capacity(self.statements.len());
-        for (at, statement) in self.statements.iter().enumerate() {
+impl<'a> Piece<'a> {
+    fn read(extent: usize, jumps: Jumps<'a>, reader: &mut Reader) -> Result<Self, Problem> {
+        let (outline, listing, instructions) =
+            (jumps.outline, jumps.listing, Vec::with_capacity(jumps.within.len()));
+        let mut piece = Self { extent, jumps, instructions };
+        for at in piece.jumps.within.clone() {
+            let statement = &outline.statements[at];
             if statement.is_data() {
-                instructions.push(Instruction::new(Opcode::unknown(), statement.origin));
+                piece.instructions.push(Instruction::new(Opcode::unknown(), statement.origin));
             } else if statement.is_instruction() {
-                let (Jumps { outline, listing, .. }, number) =
-                    (self.jumps, self.jumps.within.start + at);
                 let mut instruction =
-                    outline.read(number, listing, reader).map_err(|it| self.problem(at, it))?;
-                let stated = outline.stated_size(number).and_then(|size| u8::try_from(size).ok());
+                    outline.read(at, listing, reader).map_err(|it| piece.problem(at, it))?;
+                let stated = outline.stated_size(at).and_then(|size| u8::try_from(size).ok());
                 instruction.bytes = stated.unwrap_or(instruction.bytes);
-                instructions.push(instruction);
+                piece.instructions.push(instruction);
             }
         }
-        Ok(instructions)
+        Ok(piece)
     }
 
-    fn find_edges(
-        &mut self,
-        instructions: &[Instruction],
-        survey: &Survey<'_>,
-        function: usize,
-    ) -> Result<(), Problem> {
-        let first = self.jumps.within.start;
-        let read = self.statements.iter().positions(|each| each.is_instruction() || each.is_data());
-        for (at, branch) in read.zip(instructions).filter(|(_, each)| each.is(Trait::Branch)) {
-            let to =
-                self.jumps.destination_of(branch, first + at).map_err(|it| self.problem(at, it))?;
-            self.edges.extend(survey.edge(function, first + at, to).map(|to| (at, to - first)));
+    fn statement(&self, at: usize) -> &'a Statement {
+        &self.jumps.outline.statements[at]
+    }
+
+    fn problem(&self, at: usize, (token, message): Fault<'_>) -> Problem {
+        Problem::within(self.jumps.listing, self.statement(at).origin, token, message)
+    }
+
+    fn find_edges(&self, survey: &Survey<'_>, edges: &mut Edges) -> Result<(), Problem> {
+        let read = self
+            .jumps
+            .within
+            .clone()
+            .filter(|at| self.statement(*at).is_instruction() || self.statement(*at).is_data());
+        for (at, branch) in read.zip(&self.instructions).filter(|(_, each)| each.is(Trait::Branch))
+        {
+            let to = self.jumps.destination_of(branch, at).map_err(|it| self.problem(at, it))?;
+            edges.extend(survey.edge(self.extent, at, to).map(|to| (at, vec![to])));
         }
         Ok(())
     }
 
-    fn into_body(self, mut instructions: Vec<Instruction>, wave: Option<WaveSize>) -> Body {
-        let goals: FxHashSet<usize> = self.edges.values().copied().collect();
+    /// Adds its blocks and the numbers of its statements, and drops what only pads.
+    fn lay_out(
+        &mut self,
+        layout: &mut Layout,
+        course: &Course,
+        edges: &Edges,
+        goals: &FxHashSet<usize>,
+        statements: &mut Vec<u32>,
+    ) {
+        let (listing, within) = (self.jumps.listing, self.jumps.within.clone());
         let is_live = |at: &usize| {
-            let statement = &self.statements[*at];
-            goals.contains(at) || (statement.is_instruction() && !is_padding(statement))
+            goals.contains(at)
+                || (self.statement(*at).is_instruction() && !is_padding(self.statement(*at)))
         };
-        let last_live = (0..self.statements.len()).rfind(is_live).unwrap_or(0);
-
-        let mut layout = Layout::new(self.entry_origin());
-        let mut kept = Vec::with_capacity(instructions.len());
-        let mut statements = Vec::with_capacity(instructions.len());
-        let mut pending_label = None;
-        for (at, statement) in self.statements.iter().enumerate() {
-            let Statement { kind, origin, .. } = *statement;
+        let last_live = within.clone().rfind(is_live).unwrap_or(within.start);
+        let (mut kept, mut pending_label) = (Vec::with_capacity(self.instructions.len()), None);
+        for at in within {
+            let statement @ &Statement { kind, origin, .. } = self.statement(at);
             if goals.contains(&at) {
-                let label = matches!(kind, Kind::Label).then(|| self.jumps.listing.text_of(origin));
-                layout.open(label, origin);
+                layout.open(matches!(kind, Kind::Label).then(|| listing.text_of(origin)), origin);
                 layout.blocks_at.insert(at, layout.current());
                 pending_label = None;
-            } else if matches!(kind, Kind::Label) && self.names_a_block(at) && !layout.is_blank() {
+            } else if matches!(kind, Kind::Label)
+                && names_a_block(listing.text_of(origin))
+                && !layout.is_blank()
+            {
                 pending_label = Some(origin);
             }
             if !statement.is_instruction() && !statement.is_data() {
                 continue;
             }
             let is_dead = !layout.falls_through && (at > last_live || !statement.is_instruction());
-            let instruction = &mut instructions[kept.len()];
+            let instruction = &mut self.instructions[kept.len()];
             kept.push(!is_dead);
             if is_dead {
                 continue;
             }
             if let Some(label) = pending_label.take() {
-                layout.open(Some(self.jumps.listing.text_of(label)), label);
+                layout.open(Some(listing.text_of(label)), label);
             } else if layout.is_closed {
                 layout.open(None, origin);
             }
-            let to = self.edges.get(&at).copied();
-            if instruction.is(Trait::Branch) && to.is_none() {
+            let to = instruction.is(Trait::Branch | Trait::Call).then(|| edges.get(&at)).flatten();
+            if instruction.is(Trait::Branch)
+                && (to.is_none() || course.exits.get(&at) == Some(&Exit::Conventional))
+            {
                 leave_function(instruction);
+            } else if to.is_some() {
+                make_jump(instruction);
             }
-            layout.append(instruction, to);
-            statements.push((self.jumps.within.start + at) as u32);
+            layout.append(instruction, to.map_or(&[], Vec::as_slice));
+            statements.push(at as u32);
         }
         let mut kept = kept.into_iter();
-        instructions.retain(|_| kept.next() == Some(true));
-        let successors = layout.successors();
-        Body { instructions, statements, blocks: layout.blocks, successors, wave }
+        self.instructions.retain(|_| kept.next() == Some(true));
     }
 
     /// The last of the labels that head the function, short of one that a branch leads to.
-    fn entry_origin(&self) -> Origin {
-        let is_heading = |at: &usize| {
-            !self.statements[*at].is_instruction() && !self.edges.values().any(|to| to == at)
-        };
-        let is_label = |at: &usize| matches!(self.statements[*at].kind, Kind::Label);
-        let label = (0..self.statements.len()).take_while(is_heading).find(is_label);
-        label.map_or_else(|| start_of(self.statements[0].origin), |at| self.statements[at].origin)
+    fn entry_origin(&self, goals: &FxHashSet<usize>) -> Origin {
+        let is_heading = |at: &usize| !self.statement(*at).is_instruction() && !goals.contains(at);
+        let mut heading =
+            self.jumps.within.clone().take_while(is_heading).map(|at| self.statement(at));
+        let label = heading.find(|each| matches!(each.kind, Kind::Label));
+        label.map_or_else(
+            || start_of(self.statement(self.jumps.within.start).origin),
+            |it| it.origin,
+        )
     }
+}
 
-    /// Compilers also label places for the debugger's tables; those begin no block.
-    fn names_a_block(&self, label: usize) -> bool {
-        let name = self.jumps.listing.text_of(self.statements[label].origin);
-        !name.starts_with(".L") || name.starts_with(".LBB")
-    }
+/// Compilers also label places for the debugger's tables; those begin no block.
+fn names_a_block(label: &str) -> bool {
+    !label.starts_with(".L") || label.starts_with(".LBB")
 }
 
 /// A jump to elsewhere is a return if it takes the return address, and otherwise a tail call.
@@ -163,13 +208,15 @@ fn start_of(origin: Origin) -> Origin {
     Origin { span: Span { end: origin.span.start, ..origin.span }, ..origin }
 }
 
+type Goals = SmallVec<[usize; 1]>;
+
 /// The blocks so far.
 struct Layout {
     blocks: Vec<Block>,
-    /// For each block but the current: the statement that it branches to, and whether it goes on.
-    exits: Vec<(Option<usize>, bool)>,
+    /// For each block but the current: the statements that it branches to, and whether it goes on.
+    exits: Vec<(Goals, bool)>,
     blocks_at: FxHashMap<usize, BlockId>,
-    branches_to: Option<usize>,
+    branches_to: Goals,
     falls_through: bool,
     /// Whether the current block has had its terminator.
     is_closed: bool,
@@ -181,7 +228,7 @@ impl Layout {
             blocks: vec![Block { label: None, origin: entry, instructions: 0..0 }],
             exits: Vec::new(),
             blocks_at: <_>::default(),
-            branches_to: None,
+            branches_to: Goals::new(),
             falls_through: true,
             is_closed: false,
         }
@@ -197,7 +244,7 @@ impl Layout {
 
     fn open(&mut self, label: Option<&str>, origin: Origin) {
         let start = self.blocks[self.exits.len()].instructions.end;
-        self.exits.push((self.branches_to.take(), self.falls_through));
+        self.exits.push((std::mem::take(&mut self.branches_to), self.falls_through));
         (self.falls_through, self.is_closed) = (true, false);
         let origin = if label.is_some() { origin } else { start_of(origin) };
         self.blocks.push(Block {
@@ -207,19 +254,25 @@ impl Layout {
         });
     }
 
-    fn append(&mut self, instruction: &Instruction, branches_to: Option<usize>) {
+    fn append(&mut self, instruction: &Instruction, branches_to: &[usize]) {
         self.blocks[self.exits.len()].instructions.end += 1;
-        self.branches_to = branches_to;
+        self.branches_to = Goals::from_slice(branches_to);
         self.falls_through = !instruction.is(Trait::NoFallthrough);
         self.is_closed = instruction.is(Trait::Branch | Trait::NoFallthrough);
     }
 
+    /// What is laid out next does not follow from here, unless it is `next`.
+    fn end_piece(&mut self, next: Option<usize>) {
+        self.branches_to.extend(next.filter(|_| self.falls_through));
+        self.falls_through = false;
+    }
+
     /// In LLVM's order: where the branch leads, then the next block.
     fn successors(&self) -> Vec<Vec<BlockId>> {
-        let exits = self.exits.iter().copied().chain([(self.branches_to, false)]);
-        let successors = |(next, (to, goes_on)): (u32, (Option<usize>, bool))| {
-            let taken = to.and_then(|to| self.blocks_at.get(&to).copied());
-            taken.into_iter().chain(goes_on.then_some(BlockId(next))).collect()
+        let exits = self.exits.iter().cloned().chain([(self.branches_to.clone(), false)]);
+        let successors = |(next, (to, goes_on)): (u32, (Goals, bool))| {
+            let taken = to.iter().filter_map(|to| self.blocks_at.get(to).copied());
+            taken.chain(goes_on.then_some(BlockId(next))).collect()
         };
         (1..).zip(exits).map(successors).collect()
     }

@@ -3,15 +3,24 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::body::Body;
-use super::jumps::{Entry, Exit, Survey};
+use super::jumps::{Code, Course, Entry, Exit, Survey, copies};
 use super::outline::{Declaration, Outline};
 use super::partition;
-use crate::flow::{Attributes, BlockId, Cfg, Convention, Function, InstrId, Unfollowed, Way};
+use crate::flow::{
+    Attributes, Block, BlockId, Cfg, Convention, Function, InstrId, Unfollowed, Way,
+};
 use crate::ir::{Compiler, Instruction, Listing};
 use crate::isa::{Generation, Register, Target, Trait, WaveSize};
 use crate::load::{Error, Keep, Loaded, Options};
 use crate::parallel;
+use crate::values::{Budget, Exhausted, resolve_operands};
+
+/// What following the jumps of a text may cost: so many steps, and so many more for each statement.
+const BASE_STEPS: usize = 4_000_000;
+const STEPS_PER_STATEMENT: usize = 64;
 
 /// What code with no label before it is called.
 const UNNAMED: &str = "main";
@@ -27,7 +36,15 @@ pub(crate) fn build<F: Send>(
     let extents = partition::functions(outline, &listing, target);
     let survey = Survey::of(outline, &listing, &extents, target);
     let names = extents.iter().map(|extent| extent.name.unwrap_or(UNNAMED));
-    let wanted: Vec<_> = names.enumerate().filter(|(_, name)| options.wants(name)).collect();
+    let mut budget = Budget::of(BASE_STEPS + STEPS_PER_STATEMENT * outline.statements.len());
+    let courses: Vec<_> =
+        (0..extents.len()).map(|index| Course::of(&survey, index, &mut budget)).collect();
+    let users = users(&survey, &courses);
+    // A subroutine is a part of whatever calls it, and a function of its own only if it is asked for.
+    let is_wanted = |(index, name): &(usize, &str)| {
+        options.wants(name) && (options.function.is_some() || users[*index].contains(index))
+    };
+    let wanted: Vec<_> = names.enumerate().filter(is_wanted).collect();
     // A function that shows no wave size has that of the kernels that can call it.
     let usual_wave = match listing.compiler {
         Compiler::Aco => Some(WaveSize::Wave64),
@@ -36,10 +53,32 @@ pub(crate) fn build<F: Send>(
             stated.max_by_key(|wave| wave.lanes())
         }
     };
-    let load =
-        |(index, name)| function(&survey, index, name, &listing, usual_wave, options).map(keep);
+    let load = |(index, name): (usize, &str)| {
+        let mut function = function(&survey, &courses[index], name, &listing, usual_wave, options)?;
+        let is_shared = |extent: &usize| users[*extent].iter().any(|user| *user != index);
+        function.attributes.has_other_entries |= courses[index].extents.iter().any(is_shared);
+        Ok(keep(function))
+    };
     let outcomes = parallel::map(wanted, load);
     Loaded::gathered(listing, outcomes)
+}
+
+/// For each extent, the listed functions that have its code.
+fn users(survey: &Survey<'_>, courses: &[Course]) -> Vec<Vec<usize>> {
+    let (mut users, mut is_borrowed) =
+        (vec![Vec::new(); courses.len()], vec![false; courses.len()]);
+    courses
+        .iter()
+        .flat_map(|course| &course.extents[1..])
+        .for_each(|extent| is_borrowed[*extent] = true);
+    let is_own = |index: &usize| survey.is_declared(*index) || !is_borrowed[*index];
+    // Of functions that only borrow from each other, the first stands for all.
+    for index in (0..courses.len()).sorted_by_key(|index| !is_own(index)) {
+        if is_own(&index) || users[index].is_empty() {
+            courses[index].extents.iter().for_each(|extent| users[*extent].push(index));
+        }
+    }
+    users
 }
 
 /// What to read instructions as before any function's own modes are known.
@@ -51,12 +90,13 @@ pub(super) fn reading_target(outline: &Outline, options: &Options) -> Result<Tar
 
 fn function(
     survey: &Survey<'_>,
-    index: usize,
+    course: &Course,
     name: &str,
     listing: &Arc<Listing>,
     usual_wave: Option<WaveSize>,
     options: &Options,
 ) -> Result<Function, Error> {
+    let index = course.extents[0];
     let outline = survey.jumps(index).outline;
     let Declaration { convention, stated } =
         outline.declarations.get(name).cloned().unwrap_or_default();
@@ -72,23 +112,26 @@ fn function(
     // The code is read as wave64, since it may be the code that shows the wave size.
     let mut reading = settle(None)?;
     reading.set_wave(WaveSize::Wave64)?;
-    let mut body = Body::read(survey, index, reading)?;
+    let mut body = Body::read(survey, course, reading)?;
     let target = settle(body.wave.or(usual_wave))?;
     narrow_vcc(&mut body.instructions, &target);
 
-    let cfg = Cfg::new(&body.successors);
+    let cfg = graph(survey, course, &body);
     // ACO's prologs and parts end in a jump, but nothing calls them.
     let is_callable = listing.compiler == Compiler::Llvm && survey.is_callable(index);
     attributes.convention =
         convention.unwrap_or_else(|| convention_of(&body.instructions, is_callable));
-    attributes.unfollowed = unfollowed(&survey.exits[index], &mut body, &cfg);
-    attributes.has_unfollowed_entry = survey.entries[index] == Entry::Unfollowed;
+    attributes.unfollowed = unfollowed(course, &mut body, &cfg);
+    let outside = course.exits.iter().filter_map(|(at, exit)| survey.address_outside(*at, *exit));
+    attributes.goals_outside = outside.collect();
+    attributes.borrows_code = course.extents.len() > 1;
+    attributes.has_other_entries = survey.entries[index] == Entry::Unfollowed;
     attributes.is_conditional =
         outline.is_conditional || !(options.definitions.is_empty() || options.expand);
     attributes.is_entry = attributes.convention.is_entry();
     attributes.has_calls =
         body.instructions.iter().any(|each| each.is(Trait::Call) && !each.is(Trait::Return));
-    Ok(Function {
+    let mut function = Function {
         name: name.into(),
         listing: listing.clone(),
         target,
@@ -96,7 +139,26 @@ fn function(
         cfg,
         instructions: body.instructions,
         blocks: body.blocks,
-    })
+    };
+    resolve_operands(&mut function);
+    Ok(function)
+}
+
+fn graph(survey: &Survey<'_>, course: &Course, body: &Body) -> Cfg {
+    let cfg = Cfg::new(&body.successors);
+    if course.goals.values().all(|goals| goals.len() < 2) {
+        return cfg;
+    }
+    let block = |block: &Block| {
+        let range = block.instructions.start as usize..block.instructions.end as usize;
+        (&body.instructions[range.clone()], &body.statements[range])
+    };
+    let code =
+        Code { cfg: &cfg, blocks: body.blocks.iter().map(block).collect(), goals: &body.goals };
+    match copies(survey, course.extents[0], &code) {
+        Ok(copies) => cfg.with_copies(copies),
+        Err(Exhausted) => cfg,
+    }
 }
 
 fn stated_wave(stated: &BTreeMap<String, String>) -> Option<WaveSize> {
@@ -130,7 +192,7 @@ fn narrow_vcc(instructions: &mut [Instruction], target: &Target) {
 }
 
 /// Such a jump is no return, and so is treated as a tail call is: nothing has to be waited for.
-fn unfollowed(exits: &[(usize, Exit)], body: &mut Body, cfg: &Cfg) -> Vec<Unfollowed> {
+fn unfollowed(course: &Course, body: &mut Body, cfg: &Cfg) -> Vec<Unfollowed> {
     let unreached = (0..).zip(&body.blocks).filter(|(id, _)| cfg.rank(BlockId(*id)).is_none());
     let unreached = unreached.flat_map(|(_, block)| block.instructions.clone());
     let mut unreached = unreached.map(|at| &body.instructions[at as usize]);
@@ -139,8 +201,12 @@ fn unfollowed(exits: &[(usize, Exit)], body: &mut Body, cfg: &Cfg) -> Vec<Unfoll
         unreached.clone().any(|each| each.is(Trait::SetPc) && each.is(Trait::Return));
     let has_unreached_code = unreached.any(|each| !each.is(Trait::Nop));
     let mut found = Vec::new();
-    for &(statement, exit) in exits {
-        let Ok(at) = body.statements.binary_search(&(statement as u32)) else { continue };
+    let is_jump = |at: &usize| body.instructions[*at].is(Trait::Branch | Trait::Call);
+    let has_others = course.exits.values().any(|exit| matches!(exit, Exit::Unfollowed(_)));
+    let exit_at = |at: usize| Some((at, *course.exits.get(&(body.statements[at] as usize))?));
+    let exits =
+        (0..body.instructions.len()).filter(|at| has_others || is_jump(at)).filter_map(exit_at);
+    for (at, exit) in exits.collect_vec() {
         let way = match exit {
             Exit::Unfollowed(way) => Some(way),
             Exit::Presumed(Way::Subroutine) if has_subroutine => Some(Way::Subroutine),

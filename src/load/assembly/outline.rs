@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::flow::Convention;
-use crate::ir::{Instruction, Listing, Origin};
+use crate::ir::{Instruction, Listing, Origin, Span};
 use crate::isa::{Generation, Mnemonic, Trait, Traits};
 use crate::syntax::Fault;
 use crate::syntax::assembly::cursor::leading_word;
@@ -81,8 +81,18 @@ pub(crate) struct Declaration {
     pub stated: BTreeMap<String, String>,
 }
 
+/// The integers that follow a label, which may say where jumps lead.
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub label: String,
+    pub is_in_code: bool,
+    /// Each is one directive.
+    pub rows: Vec<Span>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
+    pub tables: Vec<Table>,
     pub statements: Vec<Statement>,
     pub(super) symbols: Symbols,
     pub declarations: FxHashMap<String, Declaration>,

@@ -167,6 +167,8 @@ fn directives(descriptor: &[u8], target: &Target) -> Result<BTreeMap<String, Str
         (target.generation() >= Generation::Gfx10, target.has(Feature::Gfx90aInsts));
     let is_gfx125x = target.has(Feature::Gfx1250Insts);
     let granule = if unified { 8 } else { 4 << u8::from(is_wave32) << u8::from(is_gfx125x) };
+    let (resources2, preload) = (word(52)?, properties >> 16);
+    let given = |name, value| (value != 0, name, value);
     let all = [
         (true, "group_segment_fixed_size", word(0)?),
         (true, "private_segment_fixed_size", word(4)?),
@@ -179,6 +181,20 @@ fn directives(descriptor: &[u8], target: &Target) -> Result<BTreeMap<String, Str
         (unified, "tg_split", resources3 >> 16 & 1),
         (has_wave32, "wavefront_size32", is_wave32.into()),
         (has_wave32 && !is_gfx125x, "workgroup_processor_mode", resources1 >> 29 & 1),
+        given("user_sgpr_private_segment_buffer", properties & 1),
+        given("user_sgpr_dispatch_ptr", properties >> 1 & 1),
+        given("user_sgpr_queue_ptr", properties >> 2 & 1),
+        given("user_sgpr_kernarg_segment_ptr", properties >> 3 & 1),
+        given("user_sgpr_dispatch_id", properties >> 4 & 1),
+        given("user_sgpr_flat_scratch_init", properties >> 5 & 1),
+        given("user_sgpr_private_segment_size", properties >> 6 & 1),
+        given("user_sgpr_kernarg_preload_length", preload & 127),
+        given("user_sgpr_kernarg_preload_offset", preload >> 7),
+        given("user_sgpr_count", resources2 >> 1 & if is_gfx125x { 63 } else { 31 }),
+        (resources2 >> 7 & 1 == 0, "system_sgpr_workgroup_id_x", 0),
+        given("system_sgpr_workgroup_id_y", resources2 >> 8 & 1),
+        given("system_sgpr_workgroup_id_z", resources2 >> 9 & 1),
+        given("system_vgpr_workitem_id", resources2 >> 11 & 3),
     ];
     let present = all.into_iter().filter(|(applies, ..)| *applies);
     Ok(present.map(|(_, name, value)| (format!(".amdhsa_{name}"), value.to_string())).collect())

@@ -7,9 +7,11 @@ mod container;
 mod disassembler;
 mod line_table;
 
+use std::collections::{BTreeMap, BTreeSet, btree_map};
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 
@@ -28,6 +30,9 @@ use crate::parallel;
 
 /// How much code one run of the disassembler gets: enough that starting it costs little.
 const BATCH_BYTES: u64 = 1 << 20;
+
+/// How many functions deep a binary's calls are followed, where none keeps the calling convention.
+const DEEPEST_CALLS: usize = 16;
 
 struct CodeObject {
     location: Location,
@@ -103,7 +108,7 @@ impl Binary {
                 let opened = Opened::new(object, &self.options)?;
                 let text =
                     opened.listings(&self.disassembler, std::slice::from_ref(symbol))?.concat();
-                return self.read(text);
+                return self.with_callees(&opened, symbol, text);
             }
             index -= object.functions.len();
         }
@@ -126,7 +131,7 @@ impl Binary {
                 let symbols = &object.functions[batch];
                 let listings = opened.listings(&self.disassembler, symbols)?;
                 let visited = listings.into_iter().zip(symbols).map(|(text, symbol)| {
-                    let result = visit(self.read(text)?);
+                    let result = visit(self.with_callees(&opened, symbol, text)?);
                     done.fetch_add(symbol.size(), Ordering::Relaxed);
                     progress(done.load(Ordering::Relaxed), total);
                     Ok(result)
@@ -139,11 +144,46 @@ impl Binary {
         Ok(results.into_iter().flatten().flatten().collect())
     }
 
-    fn read(&self, text: String) -> Result<Loaded, Error> {
+    /// Reads a function. If it needs following into others, it is read again with those beside it.
+    fn with_callees(
+        &self,
+        opened: &Opened<'_>,
+        own: &Symbol,
+        text: String,
+    ) -> Result<Loaded, Error> {
+        let mut loaded = self.read(text, &self.options)?;
+        let alone = loaded.program.listing.clone();
+        let (mut wanted, mut outside) = (BTreeSet::new(), goals_outside(&loaded));
+        for _ in 0..DEEPEST_CALLS {
+            let known = wanted.len();
+            wanted.extend(outside.iter().filter_map(|address| opened.symbol_at(own, *address)));
+            if wanted.len() == known {
+                break;
+            }
+            let mut texts = BTreeMap::from([(own.addresses.start, alone.text.clone())]);
+            for symbol in wanted.iter().map(|index| &opened.symbols()[*index]) {
+                texts.insert(symbol.addresses.start, opened.listing(&self.disassembler, symbol)?);
+            }
+            let options =
+                Options { function: Some(on_one_line(&own.name)), ..self.options.clone() };
+            let together = self.read(texts.into_values().collect(), &options)?;
+            if !together.program.functions.iter().any(|function| function.attributes.borrows_code) {
+                break;
+            }
+            (outside, loaded) = (goals_outside(&together), together);
+        }
+        Ok(loaded)
+    }
+
+    fn read(&self, text: String, options: &Options) -> Result<Loaded, Error> {
         let listing = Listing::new(&self.name, text);
-        let loaded = assembly::load(listing, &self.options, &std::convert::identity)?;
+        let loaded = assembly::load(listing, options, &std::convert::identity)?;
         Ok(Loaded { notices: Vec::new(), ..loaded })
     }
+}
+
+fn goals_outside(loaded: &Loaded) -> Vec<u32> {
+    loaded.program.functions.iter().flat_map(|it| &it.attributes.goals_outside).copied().collect()
 }
 
 /// Runs of functions that lie close together in one section.
@@ -170,6 +210,11 @@ struct Opened<'a> {
     target: Target,
     details: Details,
     file: ObjectFile,
+    location: &'a Location,
+    /// All of its functions, wanted or not.
+    symbols: OnceLock<Vec<Symbol>>,
+    /// The listings of those that others call, by their sections and addresses.
+    callees: Mutex<BTreeMap<(usize, u64), String>>,
 }
 
 impl<'a> Opened<'a> {
@@ -180,7 +225,41 @@ impl<'a> Opened<'a> {
         })?;
         let bytes = object.location.open()?.to_vec()?;
         let details = code_object::details(&bytes, &target)?;
-        Ok(Self { id: &object.target, target, details, file: ObjectFile::new(&bytes)? })
+        let (file, (symbols, callees)) = (ObjectFile::new(&bytes)?, Default::default());
+        Ok(Self {
+            id: &object.target,
+            target,
+            details,
+            file,
+            location: &object.location,
+            symbols,
+            callees,
+        })
+    }
+
+    fn symbols(&self) -> &[Symbol] {
+        self.symbols.get_or_init(|| {
+            self.location.open().and_then(|it| code_object::functions(&it)).unwrap_or_default()
+        })
+    }
+
+    /// The index of another function in the section of `beside`, by the low bits of an address in it.
+    fn symbol_at(&self, beside: &Symbol, address: u32) -> Option<usize> {
+        let address = beside.addresses.start >> 32 << 32 | u64::from(address);
+        let has_it = |it: &Symbol| {
+            it.section_index == beside.section_index && it.addresses.contains(&address)
+        };
+        self.symbols().iter().position(has_it).filter(|_| !has_it(beside))
+    }
+
+    fn listing(&self, disassembler: &Disassembler, symbol: &Symbol) -> Result<String, Error> {
+        let mut callees = self.callees.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match callees.entry((symbol.section_index.0, symbol.addresses.start)) {
+            btree_map::Entry::Occupied(known) => known.get().clone(),
+            btree_map::Entry::Vacant(new) => new
+                .insert(self.listings(disassembler, std::slice::from_ref(symbol))?.concat())
+                .clone(),
+        })
     }
 
     /// One listing for each of these functions, which form a batch.

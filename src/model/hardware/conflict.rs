@@ -1,7 +1,7 @@
 //! Who may not pass an operation in flight.
 
 use super::{Certainty, Hold, LoadClass, Operation, Queue};
-use crate::flow::{Draft, InstrId};
+use crate::flow::{Draft, InstrId, Ruling};
 use crate::ir::{Access, Compiler, Instruction, Presence, Synthetic};
 use crate::isa::{Counter, Feature, Generation, Register, Target, Trait, Wait};
 use crate::model::WaitRule;
@@ -36,6 +36,23 @@ impl Dependency {
     pub fn is_proven(&self, draft: &Draft<'_>) -> bool {
         self.operation.certainty == Certainty::Certain
             && self.rule.text().evidence.proves(self.breach(draft))
+    }
+
+    /// The gravest and then the most urgent is the least.
+    pub(super) fn gravity(&self, draft: &Draft<'_>) -> impl Ord + use<> {
+        (self.operation.certainty, !self.is_proven(draft), self.operation.younger)
+    }
+
+    /// Takes in what values prove of its consumer.
+    pub(super) fn obey(&mut self, ruling: Ruling) {
+        let certainty = &mut self.operation.certainty;
+        *certainty = match (ruling, *certainty) {
+            (_, Certainty::Unshown | Certainty::Allowed) => return,
+            (Ruling::Impossible, _) => Certainty::Impossible,
+            (Ruling::OtherLanes, _) => Certainty::Apart,
+            (Ruling::SameLanes, Certainty::OtherLanes) => Certainty::Certain,
+            (Ruling::SameLanes, other) => other,
+        };
     }
 
     /// Whether the ALU takes over the register of an old load that nothing has read, on a chip for

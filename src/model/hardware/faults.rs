@@ -4,7 +4,7 @@ use enum_map::EnumMap;
 use rustc_hash::FxHashMap;
 
 use super::conflict::deallocates;
-use super::{Certainty, Dependency, Hardware, InFlight, Operation, is_fault, wait_for};
+use super::{Certainty, Dependency, Hardware, InFlight, Operation, Review, is_fault, wait_for};
 use crate::flow::{Draft, InstrId};
 use crate::isa::{Counter, Trait, Wait};
 
@@ -86,6 +86,11 @@ impl Faults {
 impl Hardware {
     /// Each instruction that may come too early, in layout order.
     pub fn unmet(&self, draft: &Draft<'_>) -> Vec<Unmet> {
+        self.unmet_by(draft, None)
+    }
+
+    /// The same, each with a dependency at its head that the review has let stand.
+    pub fn unmet_by(&self, draft: &Draft<'_>, mut review: Option<&mut Review<'_>>) -> Vec<Unmet> {
         let mut faults = Faults::default();
         if !self.has_unmet.contains(&true) {
             return faults.all;
@@ -99,9 +104,10 @@ impl Hardware {
                 }
                 let Some(state) = &mut state else { continue };
                 let mut dependencies = state.arrive(draft, id);
-                dependencies.sort_by_key(|each| {
-                    (each.operation.certainty, !each.is_proven(draft), each.operation.younger)
-                });
+                dependencies.sort_by_key(|each| each.gravity(draft));
+                if let Some(review) = review.as_mut().filter(|_| is_fault(&dependencies, draft)) {
+                    review.lead(&mut dependencies);
+                }
                 let repeats = is_fault(&dependencies, draft)
                     .then(|| faults.trace(draft, &dependencies, state))
                     .flatten();

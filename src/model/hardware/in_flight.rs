@@ -75,9 +75,33 @@ impl InFlight {
         for each in &mut unmet {
             if draft.function.allows(id, &each.named_rule().text().name) {
                 each.operation.certainty = Certainty::Allowed;
+            } else if let Some(ruling) = draft.rulings.get(&id) {
+                each.obey(*ruling);
             }
         }
         unmet
+    }
+
+    /// Carries one operation alone over an instruction, with this state as room to work in. Gives
+    /// whether the instruction runs into it, and whether it is still in flight.
+    pub(super) fn carry(
+        &mut self,
+        draft: &Draft<'_>,
+        modes: &Modes,
+        operation: &mut Operation,
+        id: InstrId,
+    ) -> (Option<Dependency>, bool) {
+        self.operations.clear();
+        self.operations.push(*operation);
+        let hit = self.arrive(draft, id).pop();
+        self.leave(draft, modes, id, &[]);
+        // The producer may run again, but its new operation is followed from its own start.
+        let is_older = |it: &&Operation| {
+            it.is_instance_of(*operation)
+                && (id != it.producer || it.younger + it.perhaps_younger > 0)
+        };
+        let later = self.operations.iter().find(is_older).copied();
+        (hit, later.map(|later| *operation = later).is_some())
     }
 
     /// The second half. After a fault the state goes on as if the instruction had waited.

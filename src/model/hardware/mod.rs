@@ -8,6 +8,7 @@
 mod conflict;
 mod dependents;
 mod effect;
+mod example;
 mod faults;
 mod in_flight;
 mod load_class;
@@ -15,6 +16,7 @@ mod modes;
 mod observers;
 mod operation;
 mod queue;
+mod review;
 mod route;
 mod solved;
 #[cfg(test)]
@@ -28,5 +30,6 @@ pub(crate) use self::in_flight::InFlight;
 pub(crate) use self::load_class::LoadClass;
 pub(crate) use self::operation::{Certainty, Hold, Operation};
 pub(crate) use self::queue::{Queue, slots_of};
+pub(crate) use self::review::Review;
 pub(crate) use self::route::Route;
 pub(crate) use self::solved::Hardware;

@@ -38,6 +38,10 @@ pub(crate) enum Certainty {
     Unshown,
     /// A comment on the line of the instruction that touches it says that this is meant.
     Allowed,
+    /// No run takes a path on which the two meet.
+    Impossible,
+    /// The lane masks show that they never share a lane.
+    Apart,
 }
 
 /// Of two that hold the same, the lesser in order is the more urgent.
@@ -145,6 +149,12 @@ impl Operation {
         Self { younger: 0, perhaps_younger: 0, skippable: 0, shares_vskip: false, ..self }
     }
 
+    /// Whether both are the same part of the same instruction's work, however far each has come.
+    pub(super) fn is_instance_of(self, other: Self) -> bool {
+        let identity = |it: Self| (it.producer, it.counter, it.hold, it.queue);
+        identity(self) == identity(other)
+    }
+
     /// The count of this wait that concerns it.
     pub(super) fn count_in(&self, wait: Wait) -> Option<u32> {
         if self.queue != Queue::Unread {
@@ -195,9 +205,8 @@ impl Operation {
             // From gfx11 on, even the other lanes of a pending result are unsafe for the ALU.
             if target.generation() < Generation::Gfx11 {
                 self.certainty = self.certainty.max(Certainty::OtherLanes);
-            } else {
-                self.has_mask_changed = true;
             }
+            self.has_mask_changed = true;
         }
         if self.queue == Queue::Lds
             && instruction.is(Trait::Flat)

@@ -21,6 +21,15 @@ pub(crate) struct Route {
     pub blocks: Vec<BlockId>,
 }
 
+impl Route {
+    pub(super) fn along(draft: &Draft<'_>, dependency: &Dependency, blocks: Vec<BlockId>) -> Self {
+        let first = draft.following(draft.after(dependency.operation.producer));
+        let later = blocks.iter().skip(1).flat_map(|block| draft.block(*block));
+        let between = first.chain(later).take_while(|id| *id != dependency.consumer);
+        Self { distance: between.filter(|id| draft[*id].wait_states() > 0).count() as u32, blocks }
+    }
+}
+
 impl Hardware {
     /// The shortest way on which the operation may stay in flight; `None` if it lies beyond the reach
     /// of one search among so many.

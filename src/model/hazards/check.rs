@@ -6,8 +6,9 @@ use super::{Authority, Hazard, Rule, Search, Special};
 use crate::flow::InstrId;
 use crate::ir::Compiler;
 use crate::isa::{Role, Trait};
+use crate::values::{Answer, Runs, Ways};
 
-impl Search<'_, '_> {
+impl<'f> Search<'_, 'f> {
     /// The worst breach of `rule` by an instruction that matches its consumer.
     pub fn check(&self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
         if !self.looks_for(rule) {
@@ -32,12 +33,26 @@ impl Search<'_, '_> {
         hazard.filter(is_own).map(|hazard| Hazard { authority: self.authority, ..hazard })
     }
 
+    /// A breach of the same rule by the same instruction that one of `runs` may make.
+    pub fn possible(&self, hazard: &Hazard, runs: &Runs<'f>) -> Option<Hazard> {
+        let answer = match &hazard.path[..] {
+            [] | [_] => runs.reach(self.draft.block_of(hazard.consumer)),
+            path => runs.take(&Ways::along(path), &[path.len() as u32 - 1]),
+        };
+        if answer != Answer::Impossible {
+            return Some(Hazard { passage: (&answer).into(), ..hazard.clone() });
+        }
+        let is_reached = runs.reach(self.draft.block_of(hazard.consumer)) != Answer::Impossible;
+        is_reached
+            .then(|| Search { runs: Some(runs), ..*self }.check(hazard.rule, hazard.consumer))?
+    }
+
     fn plain(&self, rule: &'static Rule, consumer: InstrId) -> Option<Hazard> {
         let probes = &self.probes(rule, &self.draft[consumer]);
         if !rule.links.is_empty() && (probes.is_empty() || self.is_clear(rule, consumer, probes)) {
             return None;
         }
-        let is_partial = self.as_llvm() && !rule.llvm.all_paths;
+        let is_partial = self.as_llvm() && !rule.llvm.all_paths && self.runs.is_none();
         let search = |query| match is_partial {
             true => self.nearest_on_first_paths(query),
             false => self.worst_on_any_path(query),

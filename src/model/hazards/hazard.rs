@@ -6,6 +6,7 @@ use super::{Authority, Rule};
 use crate::flow::{BlockId, Draft, InstrId, Place};
 use crate::isa::Register;
 use crate::model::evidence::Breach;
+use crate::model::possible::Passage;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hazard {
@@ -21,6 +22,7 @@ pub(crate) struct Hazard {
     pub stalled: u32,
     /// The blocks from the producer's to the consumer's; may be empty if that is one block.
     pub path: Vec<BlockId>,
+    pub passage: Passage,
 }
 
 impl Hazard {
@@ -35,6 +37,7 @@ impl Hazard {
             present: 0,
             stalled: 0,
             path: Vec::new(),
+            passage: Passage::Open,
         }
     }
 

@@ -12,6 +12,8 @@ use crate::flow::{InstrId, Place};
 use crate::ir::Instruction;
 use crate::isa::{Footprint, Register, Role, Target, Trait};
 use crate::model::pattern::{Operands, Pattern};
+use crate::model::possible::comes_to;
+use crate::values::Answer;
 
 /// A register of the consumer, and the operands of a producer that must not overlap it.
 pub(super) type Probe<'r> = (Register, &'r Operands);
@@ -172,7 +174,9 @@ impl Search<'_, '_> {
                     let through = Some((&draft[consumer], link.map(|(whole, _)| whole)));
                     let needed = rule.needed(instruction, through, target, self.authority);
                     let found = Hazard { needed, ..progress.hazard(query, id, link) };
-                    if found.shortfall() > worst.as_ref().map_or(0, Hazard::shortfall) {
+                    if found.shortfall() > worst.as_ref().map_or(0, Hazard::shortfall)
+                        && self.may_come_in_time(Query { reach: Some(needed), ..query }, id)
+                    {
                         worst = Some(Hazard { path: trail.blocks(), ..found });
                     }
                     return Step::Found;
@@ -184,6 +188,17 @@ impl Search<'_, '_> {
             self.pass(query, instruction, progress)
         });
         worst
+    }
+
+    /// Whether a run may go from `producer` to the consumer within the query's reach.
+    fn may_come_in_time(&self, query: Query<'_>, producer: InstrId) -> bool {
+        self.runs.is_none_or(|runs| {
+            let step = |progress: &mut Progress, id| {
+                self.pass(query, &self.draft[id], progress) == Step::Continue
+            };
+            let ends = [producer, query.consumer];
+            comes_to(runs, self.draft, ends, Progress::default(), step) != Answer::Impossible
+        })
     }
 
     /// Goes past an instruction that is not the producer.

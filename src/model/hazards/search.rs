@@ -6,6 +6,7 @@ use super::rule::Authority;
 use super::walk::DeadEnds;
 use crate::flow::{Draft, Function};
 use crate::isa::{Feature, Generation, Register, Target, Trait, Traits};
+use crate::values::Runs;
 
 /// What rules ask about the function as a whole.
 pub(crate) struct Surroundings {
@@ -62,6 +63,8 @@ pub(crate) struct Search<'a, 'f> {
     pub authority: Authority,
     /// Whether to accept any cure that works, rather than only those that LLVM would.
     pub accepts_any_cure: bool,
+    /// With these, it passes over a producer from which none of them comes in time.
+    pub runs: Option<&'a Runs<'f>>,
 }
 
 impl<'a, 'f> Search<'a, 'f> {
@@ -71,7 +74,7 @@ impl<'a, 'f> Search<'a, 'f> {
         authority: Authority,
         accepts_any_cure: bool,
     ) -> Self {
-        Self { draft, surroundings, authority, accepts_any_cure }
+        Self { draft, surroundings, authority, accepts_any_cure, runs: None }
     }
 
     /// Whether the function or a callee may touch this 32-bit vector register.

@@ -14,6 +14,7 @@ use self::wave::Wave;
 use crate::flow::{BlockId, Draft, Function, InstrId, Loop};
 use crate::ir::Instruction;
 use crate::isa::Trait;
+use crate::values::trip_counts;
 
 /// For a loop of which nothing is known.
 const ASSUMED_TRIPS: u32 = 16;
@@ -50,6 +51,8 @@ impl std::iter::Sum for Time {
 pub(crate) enum TripSource {
     Given,
     Measured,
+    /// The code itself settles it.
+    Known,
     Assumed,
 }
 
@@ -173,8 +176,12 @@ fn trips(function: &Function, the_loop: &Loop) -> (u32, TripSource) {
         let entries = entries.fold(0, u64::saturating_add).max(1);
         Some((hits(header)? as f64 / entries as f64).round().max(1.0) as u32)
     };
+    let known = || {
+        function.attributes.fixed_trips.get_or_init(|| trip_counts(function)).get(&header).copied()
+    };
     (given.of(&function[header]).map(|trips| (trips, TripSource::Given)))
         .or_else(|| measured().map(|trips| (trips, TripSource::Measured)))
+        .or_else(|| known().map(|trips| (trips, TripSource::Known)))
         .unwrap_or((ASSUMED_TRIPS, TripSource::Assumed))
 }
 

@@ -31,6 +31,8 @@ pub(crate) enum Command {
     /// With this file or, if the name is empty, with the code before its changes.
     Diff(String),
     FollowWave(String),
+    /// A name and the value that the walk is to take it to have.
+    Set(String),
     Rounds,
     /// Follows the cursor's dependency, or the selected line of another pane.
     Enter,
@@ -66,6 +68,10 @@ pub(crate) enum Command {
 #[derive(Clone)]
 pub(crate) enum Move {
     Step(Direction),
+    /// As a step forward, but through the whole of a call.
+    Over,
+    /// To where the subroutine that it is in returns.
+    Out,
     ToWait(Direction),
     ToBlock(Direction),
     ToFinding(Direction),

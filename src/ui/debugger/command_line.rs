@@ -36,6 +36,11 @@ pub(crate) const VERBS: &[Verb] = &[
         let line = number(place.rsplit(':').next().unwrap_or(place))?;
         Ok(Command::Move(Move::JumpToSource(place.into(), line)))
     }),
+    verb(
+        "set NAME VALUE",
+        "give a value to a register, to arg[BYTE] or to wave; off forgets all",
+        |line| Ok(Command::Set(line.into())),
+    ),
     verb("write [FILE]", "write the text with your edits", |name| {
         Ok(Command::Write { name: name.into(), force: false })
     }),

@@ -77,6 +77,9 @@ fn header(state: &State, width: usize) -> Entry {
     if let Some((count, noun, ink)) = findings.into_iter().find(|(count, ..)| *count > 0) {
         status = dot(status).with(counted(count, noun), ink);
     }
+    if session.impossibility().is_some_and(|(leg, _)| leg <= session.walk.leg_at(session.step)) {
+        status = dot(status).with("impossible path", Ink::Warning);
+    }
     let step =
         Entry::new(format!("  step {}/{} ", session.step + 1, session.walk.len()), Ink::Accent);
 

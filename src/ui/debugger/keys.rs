@@ -61,6 +61,8 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
 
 const STEPPING: &[Binding] = &[
     pair("s", "S", "step forward, back", Moves(Move::Step)).hinted("step"),
+    key(")", "step over a call", Command::Move(Move::Over)),
+    key("(", "step out of a call", Command::Move(Move::Out)),
     pair("w", "W", "next, previous wait or NOP", Moves(Move::ToWait)).hinted("wait"),
     pair("b", "B", "next, previous block", Moves(Move::ToBlock)),
     pair("f", "F", "next, previous finding", Moves(Move::ToFinding)),
@@ -99,6 +101,7 @@ const PANES: &[Binding] = &[
     pane("7", "join: what each predecessor brings", Pane::Join),
     pane("8", "the source that was compiled", Pane::Source),
     pane("9", "costs: the stalls, the worst first", Pane::Costs),
+    pane("0", "values: what the registers hold, and the lane mask", Pane::Values),
     pane("a", "advice: what would make them cheaper", Pane::Advice),
     pane("P", "the policies side by side", Pane::Compare),
     pane("O", "occupancy: the waves that hide a stall", Pane::Occupancy),

@@ -14,6 +14,7 @@ pub(crate) enum Pane {
     Counters,
     Registers,
     Blocks,
+    Values,
     Why,
     Timeline,
     Join,
@@ -39,7 +40,7 @@ impl Pane {
         match self {
             Self::Code => Home::Centre,
             Self::Blocks => Home::Left,
-            Self::Counters | Self::Registers => Home::Side,
+            Self::Counters | Self::Registers | Self::Values => Home::Side,
             Self::Why | Self::Timeline | Self::Join | Self::Source => Home::Bottom,
             Self::Costs | Self::Advice | Self::Compare | Self::Occupancy => Home::Bottom,
         }

@@ -3,6 +3,7 @@
 //! A key or a click becomes a [`Command`], by way of a mode, a pane or the table of keys, and
 //! `run` carries it out on the [`State`]. Modes and panes only ever read that state.
 
+mod assume;
 mod badge;
 mod browse;
 mod command;

@@ -12,6 +12,23 @@ pub(super) fn run(state: &mut State, command: Move) -> Result<()> {
     let session = &mut state.session;
     match command {
         Move::Step(way) => ensure!(session.run(way, |_, _| true), "this is {}", end_of_walk(way)),
+        Move::Over => {
+            let (walk, leg) = (&session.walk, session.walk.leg_at(session.step));
+            let back = walk
+                .return_from(session.timeline(), leg)
+                .filter(|_| session.step + 1 == walk.steps(leg).end);
+            let Some(back) = back else { return run(state, Move::Step(Direction::Forward)) };
+            session.go_to_step(walk.steps(back).start);
+        }
+        Move::Out => {
+            let (walk, leg) = (&session.walk, session.walk.leg_at(session.step));
+            let back = (0..leg)
+                .rev()
+                .find_map(|call| walk.return_from(session.timeline(), call).filter(|it| *it > leg));
+            session.go_to_step(
+                walk.steps(back.context("this step is in no call that returns")?).start,
+            );
+        }
         Move::ToWait(way) => {
             let found =
                 session.run(way, |session, step| session.snapshot.is_fix(session.walk.row(step)));

@@ -1,4 +1,4 @@
-//! What the panes show that takes more than a moment: the history of a walk, advice and the
+//! What the panes show that takes more than a moment: the history and values of a walk, advice and the
 //! comparison. Each is a job, which lasts only for as long as its result would be shown.
 
 use std::sync::Arc;
@@ -14,6 +14,7 @@ pub(crate) struct PaneJobs(Vec<(Task, Job<()>)>);
 #[derive(Clone)]
 enum Task {
     History(Arc<Snapshot>, Arc<Walk>),
+    Values(Arc<Snapshot>, Arc<Walk>),
     Advice(Arc<Snapshot>),
     Comparison(Arc<Snapshot>),
 }
@@ -23,6 +24,7 @@ impl Task {
     fn pane(&self) -> Option<Pane> {
         match self {
             Self::History(..) => None,
+            Self::Values(..) => Some(Pane::Values),
             Self::Advice(_) => Some(Pane::Advice),
             Self::Comparison(_) => Some(Pane::Compare),
         }
@@ -31,6 +33,7 @@ impl Task {
     fn is_done(&self) -> bool {
         match self {
             Self::History(_, walk) => walk.known_history().is_some(),
+            Self::Values(_, walk) => walk.known_values().is_some(),
             Self::Advice(snapshot) => snapshot.costs.tips().is_some(),
             Self::Comparison(snapshot) => snapshot.costs.columns().is_some(),
         }
@@ -41,6 +44,7 @@ impl Task {
             self.clone(),
             match self {
                 Self::History(..) => "following the walk",
+                Self::Values(..) => "working out values",
                 Self::Advice(_) => "trying edits",
                 Self::Comparison(_) => "comparing policies",
             },
@@ -48,6 +52,7 @@ impl Task {
         Job::start(host, label, move |_, token| {
             match task {
                 Self::History(snapshot, walk) => _ = walk.history(&snapshot.timeline),
+                Self::Values(snapshot, walk) => _ = walk.values(&snapshot.timeline),
                 Self::Advice(snapshot) => snapshot.costs.find_tips(&snapshot.timeline),
                 Self::Comparison(snapshot) => snapshot.costs.compare(&snapshot.timeline, token)?,
             }
@@ -59,7 +64,8 @@ impl Task {
 impl PartialEq for Task {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::History(_, own), Self::History(_, theirs)) => Arc::ptr_eq(own, theirs),
+            (Self::History(_, own), Self::History(_, theirs))
+            | (Self::Values(_, own), Self::Values(_, theirs)) => Arc::ptr_eq(own, theirs),
             (Self::Advice(own), Self::Advice(theirs))
             | (Self::Comparison(own), Self::Comparison(theirs)) => Arc::ptr_eq(own, theirs),
             _ => false,
@@ -73,6 +79,7 @@ impl PaneJobs {
         let snapshot = || session.snapshot.clone();
         let mut wanted = vec![
             Task::History(snapshot(), session.walk.clone()),
+            Task::Values(snapshot(), session.walk.clone()),
             Task::Advice(snapshot()),
             Task::Comparison(snapshot()),
         ];

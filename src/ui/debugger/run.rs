@@ -1,5 +1,7 @@
 //! Carrying out a command, and taking in what its job gives.
 
+use std::sync::Arc;
+
 use anyhow::{Context as _, Result};
 use itertools::Itertools;
 
@@ -11,7 +13,7 @@ use super::modes::{
 use super::session::Session;
 use super::state::{Finished, State};
 use super::view::View;
-use super::{browse, command_line, marks, moves, panes, work};
+use super::{assume, browse, command_line, marks, moves, panes, work};
 use crate::timeline::Direction;
 use crate::ui::screen::{Context, Request};
 use crate::workspace::{self, Document};
@@ -29,7 +31,16 @@ impl Debugger {
     fn run(&mut self, command: Command, context: &mut Context) -> Result<()> {
         let state = &mut self.state;
         match command {
-            Command::Move(command) => moves::run(state, command)?,
+            Command::Move(command) => {
+                let walk = state.session.walk.clone();
+                moves::run(state, command)?;
+                let is_new = !Arc::ptr_eq(&walk, &state.session.walk);
+                if let Some((_, warning)) = is_new.then(|| state.session.impossibility()).flatten()
+                {
+                    state.warn(warning);
+                }
+            }
+            Command::Set(line) => assume::set(&mut state.session, &line).map(|it| state.say(it))?,
             Command::Browse(command) => browse::run(state, command)?,
             Command::Mark(command) => {
                 marks::run(&mut state.session, command).map(|it| state.say(it))?
@@ -170,7 +181,7 @@ impl Debugger {
             return self.run(Command::List(List::Successors(leg, block)), context);
         };
         let message = format!("the walk now goes on to {}", function.block_name(other));
-        self.run_all([Command::Move(Move::Branch(leg, other)), Command::Say(message)], context)
+        self.run_all([Command::Say(message), Command::Move(Move::Branch(leg, other))], context)
     }
 
     /// Sets the user's code aside until they leave the lesson.

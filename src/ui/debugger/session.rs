@@ -12,8 +12,9 @@ use super::watch::Watch;
 use crate::flow::BlockId;
 use crate::isa::Trait;
 use crate::lesson::{self, Lesson};
-use crate::timeline::{Direction, RowId, State, Timeline, Walk};
+use crate::timeline::{Departure, Direction, RowId, State, Timeline, Walk};
 use crate::trace::{self, Bookmark};
+use crate::values::Given;
 use crate::workspace::{Link, Recording, RowMap, Snapshot};
 
 /// Whose state the panes show.
@@ -71,6 +72,11 @@ impl Session {
 
     /// Takes the place and the marks from a session on an earlier version of the same function.
     pub fn carry_over(&mut self, old: Self, rows: &RowMap) {
+        // Instructions have other numbers now, and inputs have not.
+        let given = Given { results: <_>::default(), ..old.walk.given().clone() };
+        if given != Given::default() {
+            self.walk = Walk::with(self.timeline(), self.walk.route().collect(), given).into();
+        }
         self.step = old.step.min(self.walk.len() - 1);
         self.go_to_row(rows.get(old.row()), None);
         self.cursor = rows.get(old.cursor);
@@ -130,12 +136,20 @@ impl Session {
     }
 
     /// The innermost loop's header, and which trip of it this is, from 1.
-    pub fn trip(&self) -> Option<(BlockId, usize)> {
-        let loops = self.timeline().function().cfg.loops();
-        let innermost = loops.innermost(self.block())?;
-        let so_far = self.walk.route().take(self.walk.leg_at(self.step) + 1).rev();
-        let inside = so_far.take_while(|block| loops.contains(innermost, *block));
-        Some((innermost.header, inside.filter(|block| *block == innermost.header).count()))
+    pub fn trip(&self) -> Option<(BlockId, u32)> {
+        let so_far = self.walk.route().take(self.walk.leg_at(self.step) + 1).collect_vec();
+        self.timeline().function().cfg.loops().trip_at_end_of(&so_far)
+    }
+
+    /// Where the walk first goes a way that its values rule out: that leg, and a sentence.
+    pub fn impossibility(&self) -> Option<(usize, String)> {
+        let (leg, _) = self.walk.departures().find(|(_, how)| *how == Departure::Impossible)?;
+        let branch = self.snapshot.line_name(self.walk.row(self.walk.steps(leg).start - 1));
+        let goal = self.snapshot.function().block_name(self.walk.block(leg)?);
+        Some((
+            leg,
+            format!("impossible path: with this walk's values, {branch} does not lead to {goal}"),
+        ))
     }
 
     pub fn go_to_step(&mut self, step: usize) {
@@ -245,7 +259,7 @@ impl Session {
     /// Makes the walk leave `leg` for `successor`, and stands on the branch.
     pub fn take_branch(&mut self, leg: usize, successor: BlockId) {
         let route = self.walk.route().take(leg + 1).chain([successor]).collect();
-        self.walk = Walk::new(self.timeline(), route).into();
+        self.walk = self.walk.rerouted(self.timeline(), route).into();
         self.go_to_step(self.walk.steps(leg).end - 1);
     }
 
@@ -265,7 +279,7 @@ impl Session {
             let walk = match route[..leg].iter().rposition(|block| *block == route[leg]) {
                 Some(previous) => {
                     route.extend_from_within(previous + 1..);
-                    Walk::new(timeline, route)
+                    self.walk.rerouted(timeline, route)
                 }
                 None => self.walk.diverted(timeline, self.step, route[leg]),
             };

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::addresses::Addresses;
 use super::destination::Jumps;
+use super::labels::{SHIFT, evaluate};
 use crate::flow::Convention;
 use crate::ir::{Instruction, Listing, Reading, Span, Value};
 use crate::isa::{Target, Trait};
 use crate::load::assembly::outline::{Kind, Outline, Statement};
 use crate::load::assembly::scan::{Scanned, scan};
 use crate::load::{Error, Options, Problem};
-use crate::syntax::assembly::cursor::Cursor;
 use crate::syntax::assembly::with_added;
 
 pub(crate) struct Layout {
@@ -194,7 +194,6 @@ impl Layout {
     /// The assembler counts a lone label from where it is used: from the end of a branch, in words,
     /// and otherwise from the literal. It leaves a difference of labels as it is.
     fn amount(&self, term: Term) -> Option<Amount> {
-        const SHIFT: i64 = 1 << 12;
         let (text, bytes) = (self.symbol(term).unwrap_or_default(), self.bytes(term.statement));
         let value = match self.operand(term)?.constant() {
             Some(number) => Amount { number, ..Amount::default() },
@@ -217,15 +216,8 @@ impl Layout {
     /// With each label at its address and each other symbol at 0, all of them moved by `shift`.
     fn evaluate(&self, expression: &str, statement: usize, shift: i64) -> Option<Amount> {
         let (jumps, scope) = (self.jumps(statement), self.outline.symbols.at(statement as u32));
-        let (mut text, mut value) = (expression.to_owned(), Amount::default());
-        // Each round replaces one name.
-        for _ in 0..=expression.len() {
-            let mut cursor = Cursor::new(&text);
-            let name = match scope.evaluate(&mut cursor).ok()? {
-                Ok(number) => return cursor.is_at_end().then_some(Amount { number, ..value }),
-                Err(name) if scope.defines(name) => return None,
-                Err(name) => name,
-            };
+        let mut value = Amount::default();
+        let number = evaluate(expression, scope, |name| {
             let label = match name.split('@').next() {
                 Some(".") => Some(statement),
                 _ if name.contains("@got") => None,
@@ -233,12 +225,9 @@ impl Layout {
             };
             value.has_label |= label.is_some();
             value.is_elsewhere |= label.is_none();
-            let address = label.map_or(0, |at| self.bytes(at).start) + shift;
-            let Range { start, end } = Span::locate(name, &text).range();
-            let quotes = usize::from(text[..start].ends_with('"'));
-            text.replace_range(start - quotes..end + quotes, &address.to_string());
-        }
-        None
+            Some(label.map_or(0, |at| self.bytes(at).start) + shift)
+        })?;
+        Some(Amount { number, ..value })
     }
 
     pub(super) fn is_word(&self, statement: usize) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! A call, a return or a tail call that keeps the calling convention needs no following: the
 //! callee waits for whatever its caller left in flight, and for its own loads before it returns.
-//! Any other way out of a function is recorded as not followed.
+//! Any other way out of a function is recorded as not followed, until `course` follows it.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -10,14 +10,15 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use super::addresses::Addresses;
+use super::convention::{leaves_a_load, return_address, waits_on_entry};
 use super::destination::{Destination, Jumps, is_fork};
+use super::memory::{Memory, Site};
 use crate::flow::{Convention, Way};
 use crate::ir::{Compiler, Listing};
-use crate::isa::{Counter, Register, Target, Trait, Wait};
+use crate::isa::{Register, Target, Trait};
 use crate::load::assembly::outline::{Kind, Outline};
 use crate::load::assembly::partition::Extent;
 use crate::parallel;
-use crate::syntax::assembly::Reader;
 
 /// What a statement does that takes control out of its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,13 +43,13 @@ pub(in crate::load::assembly) enum Entry {
 }
 
 pub(in crate::load::assembly) struct Survey<'a> {
-    outline: &'a Outline,
+    pub(super) outline: &'a Outline,
     listing: &'a Listing,
     extents: &'a [Extent<'a>],
     /// What instructions are read as, where only their size or their wait matters.
     target: Target,
-    /// Only a jump by a number needs them.
-    addresses: OnceLock<Addresses>,
+    /// Only a jump by a number or by a register needs it.
+    memory: OnceLock<Memory>,
     /// By function: whether it keeps the convention as a callee. Only those that are called are asked.
     keepers: Vec<OnceLock<bool>>,
     /// By function, each with its statement.
@@ -66,10 +67,6 @@ struct Departure {
     register: Option<Register>,
 }
 
-fn return_address() -> Option<Register> {
-    Register::numbered("s", 30, 2)
-}
-
 impl<'a> Survey<'a> {
     pub fn of(
         outline: &'a Outline,
@@ -77,11 +74,11 @@ impl<'a> Survey<'a> {
         extents: &'a [Extent<'a>],
         target: Target,
     ) -> Self {
-        let (addresses, exits) = (OnceLock::new(), Vec::new());
+        let (memory, exits) = (OnceLock::new(), Vec::new());
         let entries = vec![Entry::Never; extents.len()];
         let keepers = vec![OnceLock::new(); extents.len()];
         let mut survey =
-            Self { outline, listing, extents, target, addresses, keepers, exits, entries };
+            Self { outline, listing, extents, target, memory, keepers, exits, entries };
         let departures = parallel::map(0..extents.len(), |function| survey.departures(function));
         let links = survey.subroutine_links(&departures);
         for (function, (departures, runs_on)) in departures.iter().enumerate() {
@@ -106,17 +103,45 @@ impl<'a> Survey<'a> {
         Jumps { outline: self.outline, listing: self.listing, target: self.target, within }
     }
 
+    fn memory(&self) -> &Memory {
+        self.memory
+            .get_or_init(|| Memory::new(Addresses::of(self.outline, self.listing, self.target)))
+    }
+
+    pub(super) fn site(&self, function: usize, at: usize) -> Site<'_> {
+        Site { memory: self.memory(), jumps: self.jumps(function), at }
+    }
+
+    /// As [`Self::goal`], for an address in [`Memory`].
+    pub(super) fn statement_at(&self, address: u32) -> Option<usize> {
+        let (after, bytes) = self.memory().locate(address)?;
+        self.goal(Destination::Offset { after, bytes })
+    }
+
+    /// The address that a listing's jump leads to, or runs on to, where that is not in the listing.
+    pub fn address_outside(&self, at: usize, exit: Exit) -> Option<u32> {
+        let function =
+            self.outline.statements[at].address.and_then(|_| self.function_holding(at))?;
+        let (after, bytes) = match (exit, self.jumps(function).destination(at)) {
+            (Exit::Unfollowed(Way::FallThrough), _) => (self.code_of(function).last()?, 0),
+            (_, Some(to @ Destination::Offset { after, bytes })) if self.goal(to).is_none() => {
+                (after, bytes)
+            }
+            _ => return None,
+        };
+        Some(self.memory().addresses.bytes[after].end.wrapping_add(bytes as u32))
+    }
+
     /// The statement that a jump leads to, if the text has it: for a number, the last label at
     /// that address, or else the instruction there.
-    fn goal(&self, destination: Destination) -> Option<usize> {
+    pub(super) fn goal(&self, destination: Destination) -> Option<usize> {
         let (after, bytes) = match destination {
             Destination::Label(at) => return Some(at),
             Destination::Offset { after, bytes } => (after, bytes),
             Destination::Undefined | Destination::Unknown => return None,
         };
         let statements = &self.outline.statements;
-        let addresses =
-            self.addresses.get_or_init(|| Addresses::of(self.outline, self.listing, self.target));
+        let addresses = &self.memory().addresses;
         let address = i64::from(addresses.bytes[after].end) + bytes;
         let at = addresses.holder(addresses.section_of(after), address)?;
         // An alignment is filled with NOPs.
@@ -171,6 +196,7 @@ impl<'a> Survey<'a> {
         let has_next = match self.extents.get(function + 1) {
             Some(next) => {
                 statements[next.statements.start].section == statements[jumps.within.start].section
+                    && !(self.outline.is_disassembly && self.waits_on_entry(function))
             }
             // The listing of a binary's function stops where its symbol does. A compiled callee that
             // is left open has no such label there to tell it by.
@@ -280,51 +306,41 @@ impl<'a> Survey<'a> {
             || (is_declared && self.waits_on_entry(function))
     }
 
-    /// A load that is followed straight by a return, with no wait, is left to the caller.
     fn keeps_convention(&self, function: usize) -> bool {
-        let (jumps, ends) = (self.jumps(function), Trait::Terminator | Trait::Call);
-        let leaves_a_load = || {
-            let mut is_loading = false;
-            self.code_of(function).any(|at| {
-                let Some(mnemonic) = self.outline.statements[at].mnemonic() else { return false };
-                let facts = mnemonic.opcode().facts;
-                let returns_early = is_loading
-                    && mnemonic.is(Trait::SetPc)
-                    && jumps.first_register(at) == return_address();
-                is_loading |=
-                    facts.results > 0 && mnemonic.is(Trait::Vmem | Trait::Ds | Trait::Smem);
-                is_loading &= facts.wait.is_none() && !mnemonic.is(ends);
-                returns_early
-            })
+        let jumps = self.jumps(function);
+        let edge = |at| self.edge(function, at, jumps.destination(at)?);
+        *self.keepers[function]
+            .get_or_init(|| waits_on_entry(&jumps) && !leaves_a_load(&jumps, edge))
+    }
+
+    /// Whether a function that keeps the convention begins at this statement.
+    pub(super) fn begins_keeper(&self, statement: usize) -> bool {
+        self.function_starting_at(statement).is_some_and(|it| self.keeps_convention(it))
+    }
+
+    /// The first statement of what a function runs on into, unless that is a kernel or not listed.
+    pub(super) fn follower(&self, function: usize) -> Option<usize> {
+        let first = self.extents.get(function + 1)?.statements.start;
+        let is_adjacent = || {
+            !self.outline.is_disassembly
+                || self.memory().end(first - 1) == self.memory().start(first)
         };
-        *self.keepers[function].get_or_init(|| self.waits_on_entry(function) && !leaves_a_load())
+        (!self.is_kernel(function + 1) && is_adjacent()).then_some(first)
     }
 
     fn calls(&self, function: usize) -> bool {
         self.code_of(function).any(|at| self.is(at, Trait::Call))
     }
 
-    /// Whether a function begins as the convention says, by waiting for its caller's loads.
     fn waits_on_entry(&self, function: usize) -> bool {
-        let (mut reader, target) = (Reader::new(self.target), &self.target);
-        let mut waited = Wait::default();
-        for at in self.code_of(function) {
-            match self.outline.read(at, self.listing, &mut reader) {
-                Ok(read) if read.wait_form().is_some() || read.is_filler() => {
-                    waited = waited.and(read.built_in_wait(target));
-                }
-                Ok(read) if read.is(Trait::SetReg | Trait::SetPriority) => {}
-                _ => break,
-            }
-        }
-        [Counter::Load, Counter::Ds].into_iter().all(|counter| waited.satisfies(counter, 0))
+        waits_on_entry(&self.jumps(function))
     }
 
-    fn is_declared(&self, function: usize) -> bool {
+    pub fn is_declared(&self, function: usize) -> bool {
         self.extents[function].name.is_some_and(|it| self.outline.declarations.contains_key(it))
     }
 
-    fn is_kernel(&self, function: usize) -> bool {
+    pub(super) fn is_kernel(&self, function: usize) -> bool {
         let declaration =
             self.extents[function].name.and_then(|it| self.outline.declarations.get(it));
         declaration.is_some_and(|it| it.convention == Some(Convention::Kernel))
@@ -339,7 +355,7 @@ impl<'a> Survey<'a> {
         statements.filter(|at| self.outline.statements[*at].is_instruction())
     }
 
-    fn function_holding(&self, statement: usize) -> Option<usize> {
+    pub(super) fn function_holding(&self, statement: usize) -> Option<usize> {
         let function = self.extents.partition_point(|it| it.statements.end <= statement);
         let section = |at: usize| self.outline.statements[at].section;
         // A label before a function's own is another name for it.

@@ -12,7 +12,7 @@ pub(super) use self::predefined::mentions_counts;
 use self::predefined::{Predefined, choose_system};
 use self::regions::Region;
 use self::sections::Sections;
-use super::outline::{Outline, Statement};
+use super::outline::{Outline, Statement, Table};
 use crate::flow::Convention;
 use crate::ir::{Origin, SourceLine, Span};
 use crate::load::metadata::target_id;
@@ -44,6 +44,8 @@ pub(super) struct Source {
     /// The target that a directive has stated, which metadata may only suggest.
     stated_target: Option<String>,
     last_label: String,
+    /// Whether nothing but whole words has followed that.
+    is_in_table: bool,
     /// Whether `.size` has marked the end of a function, and no code has begun since.
     is_past_function: bool,
     in_inline_asm: bool,
@@ -98,6 +100,7 @@ impl Source {
         self.data.close(&mut self.outline);
         self.is_past_function &= !self.sections.in_code();
         name.clone_into(&mut self.last_label);
+        self.is_in_table = true;
         self.outline.push_label(name, Origin { line, span, source: None });
     }
 
@@ -109,7 +112,7 @@ impl Source {
     pub fn instruction(&mut self, code: &str, line: u32, span: Span) {
         self.data.close(&mut self.outline);
         self.sections.note_instruction();
-        self.is_past_function = false;
+        (self.is_past_function, self.is_in_table) = (false, false);
         let statement = Statement::instruction(code, self.origin(line, span));
         self.outline
             .statements
@@ -214,6 +217,7 @@ impl Source {
             _ if self.awaited_end() == Some(name) => self.region = None,
             _ if Sections::is_switch(name) => {
                 self.data.close(&mut self.outline);
+                self.is_in_table = false;
                 self.sections.switch(name, rest, &self.outline)?;
             }
             _ => return self.other_directive(name, rest, place),
@@ -234,8 +238,24 @@ impl Source {
             }
             self.note_setting(kernel.clone(), name, rest);
         } else if data::is_directive(name) {
+            let is_row = matches!(VOCABULARY.integers.get(name), Some(4 | 8));
+            self.is_in_table &= is_row && !self.sections.in_debug_information();
+            if !self.is_in_table && !self.sections.in_code() {
+                return Ok(true);
+            }
+            let (line, span) = place();
+            if self.is_in_table {
+                let (tables, is_in_code) = (&mut self.outline.tables, self.sections.in_code());
+                match tables.last_mut().filter(|last| last.label == self.last_label) {
+                    Some(table) => table.rows.push(span),
+                    None => tables.push(Table {
+                        label: self.last_label.clone(),
+                        is_in_code,
+                        rows: vec![span],
+                    }),
+                }
+            }
             if self.sections.in_code() {
-                let (line, span) = place();
                 let origin = self.origin(line, span);
                 for piece in data::pieces(name, rest, &self.outline)? {
                     self.data.add(piece, origin, self.is_past_function, &mut self.outline);

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::load::assembly::outline::Outline;
 use crate::syntax::Fault;
@@ -35,6 +35,8 @@ pub(super) struct Sections {
     indexes: FxHashMap<(String, String), usize>,
     /// For each section, whether it is executable or has had an instruction.
     is_code: Vec<bool>,
+    /// Those for debuggers, which are large and have no bearing on the code.
+    debug: FxHashSet<usize>,
     current: Place,
     previous: Option<Place>,
     pushed: Vec<(Place, Option<Place>)>,
@@ -47,6 +49,7 @@ impl Default for Sections {
         Self {
             indexes: FxHashMap::from_iter([((".text".into(), String::new()), 0)]),
             is_code: vec![true],
+            debug: FxHashSet::default(),
             current: Place::default(),
             previous: None,
             pushed: Vec::new(),
@@ -58,6 +61,10 @@ impl Default for Sections {
 impl Sections {
     pub fn in_code(&self) -> bool {
         self.is_code[self.current.section]
+    }
+
+    pub fn in_debug_information(&self) -> bool {
+        self.debug.contains(&self.current.section)
     }
 
     pub fn note_instruction(&mut self) {
@@ -126,6 +133,7 @@ impl Sections {
         let index = *self.indexes.entry(key).or_insert(next);
         self.is_code.resize(self.indexes.len(), false);
         self.is_code[index] |= is_executable;
+        self.debug.extend(name.starts_with(".debug").then_some(index));
         index
     }
 

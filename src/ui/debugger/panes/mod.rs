@@ -12,6 +12,7 @@ mod occupancy;
 mod registers;
 mod source;
 mod timeline;
+mod values;
 pub(super) mod why;
 
 use ratatui::layout::Size;
@@ -28,6 +29,7 @@ pub(super) fn sheet<'a>(pane: Pane, view: &'a View<'a>, size: Size) -> Sheet<'a>
         Pane::Counters => counters::sheet(view, width, height),
         Pane::Registers => registers::sheet(view, width, height),
         Pane::Blocks => blocks::sheet(view, width),
+        Pane::Values => values::sheet(view, width),
         Pane::Why => why::sheet(view, width),
         Pane::Timeline => timeline::sheet(view, width),
         Pane::Join => join::sheet(view, width),

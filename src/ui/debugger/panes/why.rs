@@ -8,7 +8,7 @@ use crate::explain::words::{capitalised, counted};
 use crate::explain::{Diagnosis, Kind, instruction};
 use crate::flow::{BlockId, InstrId};
 use crate::report::printable;
-use crate::timeline::{Row, RowId};
+use crate::timeline::{Departure, Row, RowId};
 use crate::ui::debugger::badge::Badge;
 use crate::ui::debugger::listing::coloured;
 use crate::ui::theme::Ink;
@@ -37,6 +37,7 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     if let Some(place) = snapshot.source_line(row) {
         subtitle += &format!(" · {}", snapshot.function().listing.describe(place));
     }
+    entries.splice(..0, inked(departure(view, width), Ink::Warning));
     if let Some(note) = view.session.bookmarks.get(&row).filter(|note| !note.is_empty()) {
         entries.splice(..0, inked(view.prose(&format!("◆ {note}"), width), Ink::Accent));
     }
@@ -55,6 +56,22 @@ pub(crate) fn plain_text(view: &View<'_>) -> String {
     let heading = format!("{}: {}", sheet.subtitle, view.snapshot.text(view.session.cursor));
     let visible = |line: String| printable(line.trim_end()).into_owned();
     [heading].into_iter().chain(lines).map(visible).join("\n")
+}
+
+/// At a branch that the walk takes against its values.
+fn departure(view: &View<'_>, width: usize) -> Vec<Entry> {
+    let (session, walk) = (view.session, &view.session.walk);
+    let here = walk.departures().find(|(leg, _)| walk.steps(*leg).start == session.step + 1);
+    match here.filter(|_| session.cursor == session.row()) {
+        Some((_, Departure::Impossible)) => {
+            view.prose("The walk goes on a way that its values rule out; t takes the other.", width)
+        }
+        Some((_, Departure::LastTrips)) => view.prose(
+            "The loop has more trips to make, which the walk leaves out; r adds one.",
+            width,
+        ),
+        None => Vec::new(),
+    }
 }
 
 fn inked(entries: Vec<Entry>, ink: Ink) -> impl Iterator<Item = Entry> {
@@ -217,7 +234,7 @@ fn overview(view: &View<'_>) -> Vec<String> {
         counted(tally.nops, "NOP"),
     );
     let advice = "Press w to go to the first wait and read why it is there, or s to take one step. \
-                  The keys 2 to 9 bring up other panes.";
+                  The keys 2 to 9 and 0 bring up other panes.";
     let caveat = (tally.blind_spots > 0).then(|| {
         format!(
             "Not all of it could be judged: at {} a jump is not followed or an instruction unknown.",
