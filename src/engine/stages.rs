@@ -102,7 +102,7 @@ impl<'f> Stages<'f> {
 
     fn in_flight(&self) -> &InFlight<'f> {
         self.in_flight.get_or_init(|| {
-            let (hardware, review) = Hardware::reviewed(&self.written, self.runs.as_ref());
+            let (hardware, review) = Review::solve(&self.written, self.runs.as_ref());
             let mut draft = self.written.clone();
             draft.rulings = review.as_ref().map(|it| it.rulings.clone()).unwrap_or_default().into();
             InFlight { hardware, review: review.map(RefCell::new), draft }

@@ -209,15 +209,21 @@ impl<'a> Phrases<'a> {
     pub fn path(&self, blocks: &[BlockId]) -> Option<String> {
         const MOST_STEPS: usize = 8;
         let (draft, loops) = (self.draft, self.draft.function.cfg.loops());
+        let mut last_file = None;
         let step = |(&from, &to): (&BlockId, &BlockId)| {
             let branch = draft.last(from).filter(|last| draft[*last].is(Trait::Branch))?;
-            let (line, name) = (self.line(branch), draft.function.block_name(to));
+            let (file, number) = draft.function.listing.place_of(draft[branch].origin);
+            // An included file is named only where the path enters it.
+            let is_named = last_file.replace(&file.name) == Some(&file.name);
+            let line = if is_named { format!("line {number}") } else { self.line(branch) };
+            let name = draft.function.block_name(to);
             let is_back_edge = loops.headed_by(to).is_some_and(|each| loops.contains(each, from));
             Some(match to.0 == from.0 + 1 {
                 _ if is_back_edge => format!("goes round the loop from {line} to {name}"),
                 true if !draft[branch].is(Trait::NoFallthrough) => {
                     format!("does not branch on {line}")
                 }
+                _ if draft[branch].results().next().is_some() => format!("calls {name} on {line}"),
                 _ => format!("branches on {line} to {name}"),
             })
         };

@@ -125,7 +125,7 @@ impl Function {
         match &self[id].label {
             Some(label) => label.clone(),
             None if id == BlockId::ENTRY => "entry".into(),
-            None => format!("line {}", self[id].origin.line),
+            None => format!("line {}", self.listing.place_of(self[id].origin).1),
         }
     }
 }

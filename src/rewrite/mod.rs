@@ -55,6 +55,13 @@ impl Edited {
     /// MIR has no addresses, and names every block that it branches to.
     fn proved(Edits { listing, target, mut splices }: Edits) -> Result<Self, Refusal> {
         splices.sort_by_key(Splice::place);
+        // Several functions may have one subroutine.
+        splices.dedup_by(|a, b| (&a.range, &a.text) == (&b.range, &b.text));
+        if let Some([_, clash]) = splices.array_windows().find(|[a, b]| b.range.start < a.range.end)
+        {
+            let line = 1 + listing.text[..clash.range.start].matches('\n').count() as u32;
+            return Err(Refusal::Shared { line });
+        }
         if listing.syntax == Syntax::Assembly && !splices.is_empty() {
             splices = assembly::proved(&listing, target, &splices)?;
         }

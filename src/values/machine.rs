@@ -10,10 +10,12 @@ use super::lanes::Mask;
 use super::launch::{Launch, work_items};
 use super::semantics::{Meaning, Relative, Semantics};
 use super::state::{INDEXING, SKIPPING, Slot, Spill, State, VECTORS, slot, unknown_for};
-use super::term::{Input, Op, Term, Terms};
+use super::term::{Input, Node, Op, Term, Terms};
 use crate::flow::Function;
 use crate::ir::{Instruction, Span, Value};
-use crate::isa::{Feature, File, Generation, NumberType, Register, Role, Target, Trait, WaveSize};
+use crate::isa::{
+    Feature, File, Generation, NumberType, Register, Role, SourceModifier, Target, Trait, WaveSize,
+};
 
 /// What SDWA calls a whole register.
 const WHOLE: u32 = 6;
@@ -280,9 +282,10 @@ impl Machine {
         }
         let part = (selector != Role::Other).then(|| instruction.field(selector)).flatten();
         if let Some((at, bits)) = part.and_then(part_of_word) {
-            let [at, ones] = [at, (1 << bits) - 1].map(|each| self.terms.constant(each));
-            let moved = self.terms.apply(Op::Shr, low, at);
-            low = self.terms.apply(Op::And, moved, ones);
+            let is_signed = instruction.modifiers_of(index).contains(SourceModifier::Sext);
+            let [above, rest] = [32 - at - bits, 32 - bits].map(|each| self.terms.constant(each));
+            let topmost = self.terms.apply(Op::Shl, low, above);
+            low = self.terms.apply(if is_signed { Op::Sar } else { Op::Shr }, topmost, rest);
         }
         [low, high]
     }
@@ -290,7 +293,14 @@ impl Machine {
     /// Its first two words.
     pub fn register(&mut self, state: &mut State, register: Register) -> Wide {
         let is_kept = register.precedes(Register::FLAT_SCRATCH) || register == Register::SCC;
+        let tested = if register == Register::VCCZ { Register::VCC.low() } else { register };
+        let is_unset =
+            || self.terms.node(state.peek(slot(tested))) == Node::Input(Input::Register(tested));
         match register {
+            // A sketch branches on flags that it never sets, and means any way each time.
+            Register::SCC | Register::VCCZ if is_unset() => {
+                [self.terms.fresh(1, false), Term::ZERO]
+            }
             Register::NULL => [Term::ZERO; 2],
             Register::VCCZ | Register::EXECZ => {
                 let mask = if register == Register::VCCZ { Register::VCC } else { Register::EXEC };
@@ -441,8 +451,10 @@ fn is_modified(instruction: &Instruction) -> bool {
         instruction.is(Trait::PartialResult) && instruction.field(Role::DstUnused) != Some(0);
     let is_set = |(index, value): Source| {
         let role = instruction.opcode.facts.operands.role(index);
-        (Role::SOURCE_MODIFIERS.contains(&role) || matches!(role, Role::Clamp | Role::Omod))
-            && value != Value::Constant(0)
+        match role {
+            Role::Clamp | Role::Omod => value != Value::Constant(0),
+            _ => !(instruction.modifiers_of(index) - SourceModifier::Sext).is_empty(),
+        }
     };
     instruction.is(Trait::Valu) && (keeps_rest || instruction.values().any(is_set))
 }

@@ -23,6 +23,8 @@ mod slice;
 mod state;
 mod substitute;
 mod term;
+#[cfg(test)]
+mod tests;
 mod trip;
 mod unfold;
 mod ways;

@@ -19,11 +19,14 @@ use crate::isa::{Register, Target, Trait};
 const MOST_ADDRESSES: usize = 1024;
 const MOST_NUMBERS: usize = 4;
 
-/// An index that is cut to so few values is taken to have each of them.
+/// An index that is cut to so few values is taken to have each of them. As many distances between
+/// instructions are kept apart.
 const MOST_INDEXES: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Place {
+    /// Made of a register that nothing has written. No program means to jump there.
+    Unset,
     Number(u32),
     /// So many bytes into the text's code or data.
     Address(u32),
@@ -35,6 +38,7 @@ impl Place {
     fn combined(self, op: Op, other: Self) -> Option<Self> {
         use Place::{Address, Number};
         Some(match (self, op, other) {
+            (Self::Unset, ..) | (.., Self::Unset) => Self::Unset,
             (Number(a), _, Number(b)) | (Address(a), Op::Sub, Address(b)) => {
                 Number(op.on_numbers(a, b)?)
             }
@@ -73,12 +77,12 @@ impl Places {
                 .0
                 .get(slot)
                 .map(|theirs| own.iter().merge(theirs).dedup().copied().collect_vec());
-            let most = |all: &[Place]| {
-                if matches!(all.last(), Some(Place::Number(_))) {
-                    MOST_NUMBERS
-                } else {
-                    MOST_ADDRESSES
-                }
+            let is_distance =
+                |it: &Place| !matches!(it, Place::Number(it) if it % 4 != 0 || *it == 0);
+            let most = |all: &[Place]| match all.last() {
+                Some(Place::Number(_)) if all.iter().all(is_distance) => MOST_INDEXES as usize,
+                Some(Place::Number(_)) => MOST_NUMBERS,
+                _ => MOST_ADDRESSES,
             };
             let all = all.filter(|all| all.len() <= most(all).max(own.len()));
             has_changed |= all.as_ref() != Some(own);
@@ -91,6 +95,11 @@ impl Places {
     /// subroutine from another.
     pub fn context(&mut self, needed: &Needed) -> Vec<(u32, Place)> {
         self.0.retain(|slot, _| needed.0.has(*slot));
+        self.addresses()
+    }
+
+    /// The registers that hold just one.
+    pub fn addresses(&self) -> Vec<(u32, Place)> {
         let single = |(slot, places): (&Slot, &Vec<Place>)| match places[..] {
             [place @ (Place::Address(_) | Place::Caller)] => Some((*slot, place)),
             _ => None,

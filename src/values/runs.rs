@@ -14,12 +14,11 @@ use super::effects::changes_modes;
 use super::machine::Machine;
 use super::run::{Given, Run};
 use super::slice::Slice;
-use super::state::State;
+use super::state::{CONTEXT, State};
 use super::term::{Input, Op, Term};
 use super::unfold::{Arrival, Unfolded, Unfolding};
 use super::ways::Ways;
 use crate::flow::{BlockId, Convention, Function, InstrId};
-use crate::ir::Compiler;
 use crate::isa::Register;
 
 /// The budget of a function: so many steps, and so many more for each of its instructions.
@@ -93,7 +92,23 @@ impl<'f> Runs<'f> {
     pub fn reach(&self, block: BlockId) -> Answer {
         match self.function.cfg.post_dominates(block, BlockId::ENTRY) {
             true => Answer::PLAIN,
-            false => self.take(&Ways::along(&[block]), &[0]),
+            false => self.take(&Ways::at(block), &[0]),
+        }
+    }
+
+    /// Whether a run goes through just these blocks, one after the other.
+    pub fn take_path(&self, path: &[BlockId]) -> Answer {
+        let mut goals = Vec::new();
+        let pass = |node, block, index: usize| {
+            goals.extend((path[index..] == [block]).then_some(node));
+            self.spend(4)
+                .map(|()| Some(index + 1).filter(|next| path[index] == block && *next < path.len()))
+        };
+        match path {
+            [] => Answer::PLAIN,
+            [block] => self.reach(*block),
+            [first, ..] => Ways::while_lasting(&self.function.cfg, *first, Some(1), pass)
+                .map_or(Answer::Undecided, |ways| self.take(&ways, &goals)),
         }
     }
 
@@ -168,12 +183,10 @@ impl<'f> Runs<'f> {
             let mut state = machine.entry();
             let halves = machine.exec(&mut state);
             let active = machine.terms.any(halves);
-            // Only a part of a graphics shader may begin with no lane.
-            let is_compute = matches!(
-                function.attributes.convention,
-                Convention::Kernel | Convention::ComputeShader | Convention::Callable
-            ) && function.listing.compiler == Compiler::Llvm;
-            let premise = if is_compute { machine.terms.is_not_zero(active) } else { Term::ONE };
+            // A fragment of code, or a part of a shader, may begin with no lane.
+            let has_lanes =
+                matches!(function.attributes.convention, Convention::Kernel | Convention::Callable);
+            let premise = if has_lanes { machine.terms.is_not_zero(active) } else { Term::ONE };
             // Half is kept for questions, which can do without the way from the entry.
             let share = self.budget.borrow().left() as usize / 2;
             let (ways, budget) = (Ways::from_entry(&function.cfg), &mut Budget::of(share));
@@ -188,7 +201,10 @@ impl<'f> Runs<'f> {
             let entries =
                 unfolding.run(1, Arrival { guard: Term::ONE, state }).ok().map(|unfolded| {
                     let mut entries = vec![Vec::new(); function.blocks.len()];
-                    for (node, arrival) in unfolded.visits {
+                    for (node, mut arrival) in unfolded.visits {
+                        if function.cfg.contexts().of(ways.blocks[node as usize]).nth(1).is_some() {
+                            arrival.state.set(CONTEXT, machine.terms.constant(node - 1));
+                        }
                         entries[ways.blocks[node as usize].index()].push(arrival);
                     }
                     entries

@@ -19,6 +19,9 @@ pub(super) const INDEXING: Slot = SLOTS - 3;
 pub(super) const SKIPPING: Slot = SLOTS - 2;
 pub(super) const MODES: Range<Slot> = INDEXING..SKIPPING + 1;
 
+/// Where a question starts: the number of the copy of its first block that the run is in.
+pub(super) const CONTEXT: Slot = SLOTS - 4;
+
 pub(super) fn slot(register: Register) -> Slot {
     register.dword_range().start
 }

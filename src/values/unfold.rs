@@ -9,7 +9,7 @@ use super::budget::{Budget, Exhausted};
 use super::effects::{may_spill, spill_address, written};
 use super::machine::Machine;
 use super::slice::Slice;
-use super::state::{MODES, Slot, Slots, State, VECTORS, slot};
+use super::state::{CONTEXT, MODES, Slot, Slots, State, VECTORS, slot};
 use super::term::{Op, Term, Terms};
 use super::trip::Trip;
 use super::ways::{Part, Ways};
@@ -58,6 +58,19 @@ fn choices(terms: &mut Terms, count: usize) -> SmallVec<[Term; 2]> {
         terms.apply(Op::Equal, chooser, number)
     };
     (0..count as u32).map(is_chosen).collect()
+}
+
+/// Whether the run started in a call from which the start leads on to `next`.
+fn is_origin_of(next: u32, ways: &Ways, state: &State, terms: &mut Terms) -> Term {
+    let context = state.peek(CONTEXT);
+    if ways.origins.is_empty() || context == Term::BLANK {
+        return Term::ONE;
+    }
+    ways.origins.iter().filter(|(node, _)| *node == next).fold(Term::ZERO, |any, (_, copy)| {
+        let copy = terms.constant(copy.0);
+        let is_it = terms.apply(Op::Equal, context, copy);
+        terms.apply(Op::Or, any, is_it)
+    })
 }
 
 /// The runs that come to an instruction at one node.
@@ -163,8 +176,10 @@ impl Unfolding<'_> {
                 Some((taken, _)) => terms.negation(taken),
                 None => Term::ONE,
             };
-            let guard =
-                terms.all([own].into_iter().chain(chosen.get(index).copied()).chain([guard]));
+            let is_chosen = chosen.get(index).copied().unwrap_or(Term::ONE);
+            let is_in_call =
+                if node == 0 { is_origin_of(*next, ways, &state, terms) } else { Term::ONE };
+            let guard = terms.all([own, is_chosen, is_in_call, guard]);
             progress.edges.push((*next, own));
             if guard != Term::ZERO {
                 progress.pending[*next as usize].push(Arrival { guard, state: state.clone() });

@@ -19,6 +19,8 @@ const DEEPEST: usize = 48;
 pub(crate) struct Ways {
     pub(super) blocks: Vec<BlockId>,
     pub(super) successors: Vec<SmallVec<[u32; 2]>>,
+    /// If the start is in a subroutine: each of its successors, with a copy of it that leads there.
+    pub(super) origins: Vec<(u32, BlockId)>,
 }
 
 /// Nodes in an order in which each edge goes forward, or to the head of a loop around it.
@@ -37,15 +39,20 @@ impl Ways {
         first: Option<T>,
         mut pass: impl FnMut(u32, BlockId, T) -> Result<Option<T>, Exhausted>,
     ) -> Result<Self, Exhausted> {
-        let (mut ways, mut numbers) = (Self::along(&[start]), FxHashMap::default());
+        let (mut ways, mut numbers) = (Self::at(start), FxHashMap::default());
         let contexts = cfg.contexts();
         let mut due = Vec::from_iter(first.map(|first| (0, contexts.of(start).collect(), first)));
         while let Some((node, places, lasting)) = due.pop() {
             let places: SmallVec<[_; 1]> = places;
-            for next in places.iter().flat_map(|place| contexts.edges.successors(*place)) {
+            let edges =
+                |&place: &BlockId| contexts.edges.successors(place).map(move |next| (place, next));
+            for (place, next) in places.iter().flat_map(edges) {
                 let (number, block) = (ways.blocks.len() as u32, contexts.block(next));
                 let found = *numbers.entry((next, lasting.clone())).or_insert(number);
-                ways.successors[node].push(found);
+                ways.origins.extend((places.len() > 1).then_some((found, place)));
+                if node > 0 || !ways.successors[0].contains(&found) {
+                    ways.successors[node].push(found);
+                }
                 if found == number {
                     ways.blocks.push(block);
                     ways.successors.push(SmallVec::new());
@@ -57,12 +64,9 @@ impl Ways {
         Ok(ways)
     }
 
-    /// One path.
-    pub fn along(path: &[BlockId]) -> Self {
-        let next = |node: u32| {
-            SmallVec::from_iter(Some(node + 1).filter(|it| (*it as usize) < path.len()))
-        };
-        Self { blocks: path.into(), successors: (0..path.len() as u32).map(next).collect() }
+    /// A block alone.
+    pub(super) fn at(block: BlockId) -> Self {
+        Self { blocks: vec![block], successors: vec![SmallVec::new()], origins: Vec::new() }
     }
 
     /// Those of a whole function. Its entry may be a loop's head, so the start stands for no code.
@@ -77,6 +81,7 @@ impl Ways {
                 .chain(places.map(|it| contexts.block(it)))
                 .collect(),
             successors: [SmallVec::from_iter([1])].into_iter().chain(successors).collect(),
+            origins: Vec::new(),
         }
     }
 
@@ -103,6 +108,11 @@ impl Ways {
         let ways = Self {
             blocks: kept.iter().map(|node| self.blocks[*node as usize]).collect(),
             successors: kept.iter().map(successors).collect(),
+            origins: self
+                .origins
+                .iter()
+                .filter_map(|(node, copy)| Some((number(node)?, *copy)))
+                .collect(),
         };
         (ways, goals.iter().filter_map(number).collect())
     }

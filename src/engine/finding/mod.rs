@@ -4,6 +4,8 @@ mod missing_fixes;
 mod missing_waits;
 mod record;
 mod remarks;
+#[cfg(test)]
+mod tests;
 
 pub(super) use self::missing_fixes::missing_fixes;
 pub(super) use self::missing_waits::missing_waits;

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::flow::{BlockId, Draft, InstrId};
+use crate::flow::{Draft, InstrId};
 use crate::ir::{Instruction, Synthetic};
 use crate::isa::{Counter, Generation, Target, Trait, Wait};
 use crate::model::hazards::{is_fix, is_wait_or_fix};
@@ -107,12 +107,11 @@ fn first_waits_after_calls(draft: &Draft<'_>) -> impl Iterator<Item = InstrId> {
 
 fn is_open_ended(draft: &Draft<'_>) -> bool {
     let function = draft.function;
-    let last = BlockId(function.blocks.len() as u32 - 1);
     // Compiled code may end in a trap, or in a call that never returns.
     let ends = |id: InstrId| draft[id].is(Trait::NoFallthrough | Trait::Trap | Trait::Call);
-    function.is_assembly()
-        && function.cfg.rank(last).is_some()
-        && !draft.last(last).is_some_and(ends)
+    let mut lasts =
+        function.cfg.order().iter().filter(|it| function.cfg.successors(**it).next().is_none());
+    function.is_assembly() && lasts.any(|last| !draft.last(*last).is_some_and(ends))
 }
 
 /// The hardware register that an `s_setreg` writes, and which of its bits.

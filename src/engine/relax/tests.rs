@@ -23,8 +23,8 @@ fn nothing_is_removed_or_advised_on_an_assumption() {
     let bare = "k: v_mov_b32 v0, 0|v_mov_b32 v1, 0|s_endpgm";
     assert_eq!(relaxed("gfx900", &format!("k: {idle}|s_endpgm")), (bare.into(), 2));
     for (target, text) in [
-        ("gfx900", "k: s_call_b64 s[8:9], .Lf|IDLE|s_endpgm|.Lf: s_setpc_b64 s[8:9]"),
-        ("gfx900", "k: s_call_b64 s[8:9], f|s_endpgm|f: IDLE|s_setpc_b64 s[8:9]"),
+        ("gfx900", "k: s_swappc_b64 s[8:9], s[4:5]|IDLE|s_endpgm"),
+        ("gfx900", ".type f,@function|k: s_call_b64 s[8:9], f|s_endpgm|f: IDLE|s_setpc_b64 s[8:9]"),
         ("gfx900", "k: IDLE|s_setpc_b64 s[8:9]"),
         ("gfx900", "k: IDLE|s_cbranch_scc0 .Lgone|s_endpgm"),
         ("gfx900", ".type g,@function|k: IDLE|g: IDLE|s_endpgm"),

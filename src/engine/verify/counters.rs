@@ -59,6 +59,11 @@ fn kernels() -> impl Strategy<Value = String> {
     })
 }
 
+/// As the verifier does.
+fn all_paths() -> Settings {
+    Settings { all_paths: true, ..Settings::default() }
+}
+
 fn function(text: &str) -> Function {
     load::from_bytes("kernel.s", text.as_bytes(), &load::Options::default())
         .unwrap()
@@ -75,7 +80,7 @@ fn inserted(text: &str, settings: Settings) -> String {
 /// How many findings of the kinds that the verifier knows are errors, and how many of the model's
 /// are warnings.
 fn faults(function: &Function) -> (usize, usize) {
-    let findings = analyse(function, Settings::default()).findings;
+    let findings = analyse(function, all_paths()).findings;
     let is_known = |cause: &Cause| !matches!(cause, Cause::Hazard(hazard) if hazard.rule.name.starts_with("sgpr."));
     let count = |severity, is_meant: &dyn Fn(&Cause) -> bool| {
         findings.iter().filter(|each| each.severity == severity && is_meant(&each.cause)).count()
@@ -99,7 +104,7 @@ proptest! {
 
     #[test]
     fn a_wait_can_be_weakened_to_the_count_that_it_needs(text in kernels()) {
-        let sound = inserted(&text, Settings::default());
+        let sound = inserted(&text, all_paths());
         let function = function(&sound);
         let draft = Draft::new(&function);
         let all = Hardware::solve(&draft).effects(&draft);
@@ -129,7 +134,7 @@ proptest! {
         text in kernels(),
         policy in prop::sample::select(&["safe", "tight"][..]),
     ) {
-        let settings = Settings { policy: Policy::named(policy).unwrap(), ..Settings::default() };
+        let settings = Settings { policy: Policy::named(policy).unwrap(), ..all_paths() };
         let once = inserted(&text, settings);
         let result = function(&once);
         prop_assert!(verify(&Draft::new(&result)) && faults(&result) == (0, 0), "{}", once);
@@ -138,7 +143,7 @@ proptest! {
 
     #[test]
     fn relaxing_keeps_code_sound(text in kernels()) {
-        let relaxed = inserted(&text, Settings { relax: true, ..Settings::default() });
+        let relaxed = inserted(&text, Settings { relax: true, ..all_paths() });
         prop_assert!(verify(&Draft::new(&function(&relaxed))), "{}", relaxed);
     }
 }

@@ -5,5 +5,6 @@
 
 mod counters;
 mod hazards;
+mod paths;
 mod records;
 mod wave;

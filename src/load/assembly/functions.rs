@@ -19,7 +19,7 @@ use crate::parallel;
 use crate::values::{Budget, Exhausted, resolve_operands};
 
 /// What following the jumps of a text may cost: so many steps, and so many more for each statement.
-const BASE_STEPS: usize = 4_000_000;
+const BASE_STEPS: usize = 16_000_000;
 const STEPS_PER_STATEMENT: usize = 64;
 
 /// What code with no label before it is called.
@@ -118,7 +118,8 @@ fn function(
 
     let cfg = graph(survey, course, &body);
     // ACO's prologs and parts end in a jump, but nothing calls them.
-    let is_callable = listing.compiler == Compiler::Llvm && survey.is_callable(index);
+    let is_callable =
+        listing.compiler == Compiler::Llvm && survey.is_callable(index, &course.exits);
     attributes.convention =
         convention.unwrap_or_else(|| convention_of(&body.instructions, is_callable));
     attributes.unfollowed = unfollowed(course, &mut body, &cfg);

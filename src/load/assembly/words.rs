@@ -58,7 +58,8 @@ fn word_of(statement: &Statement) -> Option<u32> {
 }
 
 /// The runs of words that are code, as opposed to a table among the code. Control falls or branches
-/// into them, or they stand under a label and go on to an instruction or end the program.
+/// into them, or they stand under a label and go on to an instruction or end the program. A
+/// computed jump needs no label.
 fn runs_of_code<'t>(outline: &Outline, text_of: impl Fn(Origin) -> &'t str) -> Vec<Range<usize>> {
     let statements = &outline.statements;
     if !statements.iter().any(|statement| word_of(statement).is_some()) {
@@ -72,6 +73,10 @@ fn runs_of_code<'t>(outline: &Outline, text_of: impl Fn(Origin) -> &'t str) -> V
             || outline.declarations.contains_key(name)
             || name.parse::<u32>().is_ok()
     };
+    let is_computed = |each: &Statement| {
+        each.is(Trait::SetPc) || each.mnemonic().is_some_and(|it| it.stem() == "s_swappc_b64")
+    };
+    let may_land_anywhere = statements.iter().any(is_computed);
     let (mut runs, mut start) = (Vec::new(), 0);
     let (mut is_reached, mut has_label) = (false, true);
     for group in statements.chunk_by(|one, next| {
@@ -93,6 +98,7 @@ fn runs_of_code<'t>(outline: &Outline, text_of: impl Fn(Origin) -> &'t str) -> V
                 let ends = |each| word_of(each).is_some_and(|word| END_PROGRAM.contains(&word));
                 is_reached |=
                     has_label && (goes_on || outline.is_disassembly || group.iter().any(ends));
+                is_reached |= goes_on && may_land_anywhere;
                 runs.extend(is_reached.then_some(start..end));
             }
             _ => {}

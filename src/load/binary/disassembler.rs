@@ -244,7 +244,7 @@ fn object_around(code: &[u8]) -> Vec<u8> {
 
 #[cfg(all(test, unix))]
 mod tests {
-    use super::*;
+    use super::{Duration, ObjectFile, Path, run};
 
     #[test]
     fn a_program_that_hangs_is_given_up_on() {

@@ -70,10 +70,9 @@ impl Review<'_> {
                 });
                 if is_hit && id == consumer {
                     inputs.sort_unstable();
-                    return Some(Passage::Taken {
-                        inputs,
-                        trip: cfg.loops().trip_at_end_of(&path).map(|(_, trip)| trip),
-                    });
+                    let trip = cfg.loops().trip_at_end_of(&path).map(|(_, trip)| trip);
+                    return (!inputs.is_empty() || trip > Some(1))
+                        .then_some(Passage::Taken { inputs, trip });
                 }
                 pending.extend((id == producer && !pending.contains(&issued)).then_some(issued));
             }

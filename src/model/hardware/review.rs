@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::modes::Modes;
-use super::{Certainty, Dependency, InFlight, Operation, Route};
+use super::{Certainty, Dependency, Hardware, InFlight, Operation, Route};
 use crate::flow::{Draft, InstrId, Ruling};
 use crate::ir::Instruction;
 use crate::isa::Trait;
@@ -45,12 +45,22 @@ pub(crate) struct Review<'f> {
 }
 
 /// Whether it is an error or a warning, or could become one by its lanes.
-pub(super) fn is_doubted(dependency: &Dependency) -> bool {
+fn is_doubted(dependency: &Dependency) -> bool {
     dependency.operation.certainty <= Certainty::OtherLanes
 }
 
 impl<'f> Review<'f> {
-    pub(super) fn new(runs: Rc<Runs<'f>>, draft: &Draft<'f>, modes: &Modes) -> Self {
+    /// The state of `draft` once it has the review's rulings. Without a fault there is no review.
+    pub fn solve(draft: &Draft<'f>, runs: Option<&Rc<Runs<'f>>>) -> (Hardware, Option<Self>) {
+        let mut review = None;
+        let hardware = Hardware::solve_with(draft, &mut |modes, unmet| {
+            let runs = runs.filter(|_| unmet.iter().any(is_doubted))?;
+            review.get_or_insert_with(|| Self::new(runs.clone(), draft, modes)).rule_on(unmet)
+        });
+        (hardware, review)
+    }
+
+    fn new(runs: Rc<Runs<'f>>, draft: &Draft<'f>, modes: &Modes) -> Self {
         let (operations, flights, outcomes, rulings) = Default::default();
         Self {
             runs,
@@ -64,7 +74,7 @@ impl<'f> Review<'f> {
     }
 
     /// `unmet` is what one instruction runs into on some paths. The ruling holds for all paths.
-    pub(super) fn rule_on(&mut self, unmet: &[Dependency]) -> Option<Ruling> {
+    fn rule_on(&mut self, unmet: &[Dependency]) -> Option<Ruling> {
         let first = *unmet.iter().min_by_key(|each| each.gravity(&self.draft))?;
         let consumer = first.consumer;
         if !self.outcomes.contains_key(&consumer) {
@@ -106,8 +116,7 @@ impl<'f> Review<'f> {
         let (Some(shortest), Answer::Possible { path, .. }) = (route.as_ref(), &answer) else {
             return answer;
         };
-        let last = shortest.blocks.len() as u32 - 1;
-        match self.runs.take(&Ways::along(&shortest.blocks), &[last]) {
+        match self.runs.take_path(&shortest.blocks) {
             Answer::Impossible if !path.is_empty() => {
                 *route = Some(Route::along(&self.draft, &dependency, path.clone()));
                 answer

@@ -70,7 +70,8 @@ fn only_a_compiler_says_that_samples_overtake_each_other() {
 
 #[test]
 fn loads_into_other_lanes_need_no_order() {
-    let mask = "s_not_b32 exec_lo, exec_lo";
+    check("gfx1200", &format!("{LOAD_1} | s_not_b32 exec_lo, exec_lo | {LOAD_1}"), "");
+    let mask = "s_mov_b32 exec_lo, s9";
     check("gfx1200", &format!("{LOAD_1} | {LOAD_1}"), "1 error vmem.write-after-load");
     check("gfx1200", &format!("{LOAD_1} | {mask} | {LOAD_1}"), "2 warning vmem.write-after-load");
     check("gfx1200", &format!("{LOAD_1} | {mask} | {USE_1}"), "2 error vmem.read-after-load");

@@ -6,7 +6,7 @@ use super::{Authority, Hazard, Rule, Search, Special};
 use crate::flow::InstrId;
 use crate::ir::Compiler;
 use crate::isa::{Role, Trait};
-use crate::values::{Answer, Runs, Ways};
+use crate::values::{Answer, Runs};
 
 impl<'f> Search<'_, 'f> {
     /// The worst breach of `rule` by an instruction that matches its consumer.
@@ -36,8 +36,8 @@ impl<'f> Search<'_, 'f> {
     /// A breach of the same rule by the same instruction that one of `runs` may make.
     pub fn possible(&self, hazard: &Hazard, runs: &Runs<'f>) -> Option<Hazard> {
         let answer = match &hazard.path[..] {
-            [] | [_] => runs.reach(self.draft.block_of(hazard.consumer)),
-            path => runs.take(&Ways::along(path), &[path.len() as u32 - 1]),
+            [] => runs.reach(self.draft.block_of(hazard.consumer)),
+            path => runs.take_path(path),
         };
         if answer != Answer::Impossible {
             return Some(Hazard { passage: (&answer).into(), ..hazard.clone() });

@@ -47,6 +47,11 @@ pub(crate) enum Refusal {
          a macro or a condition may give them another meaning"
     )]
     Differs { line: u32 },
+    #[error(
+        "line {line} belongs to several functions, which need different edits there; \
+         make them one at a time, with --function"
+    )]
+    Shared { line: u32 },
     #[error("with the edits, the text cannot be read: {0}")]
     Unreadable(String),
 }

@@ -10,6 +10,7 @@ mod lessons;
 mod manual;
 mod screens;
 mod traces;
+mod values;
 
 use std::any::Any;
 use std::path::Path;

@@ -31,10 +31,8 @@ impl Load {
             (mnemonic.is(Trait::Ds), Self::Lds),
             (mnemonic.is(Trait::Smem), Self::Scalar),
         ];
-        kinds
-            .into_iter()
-            .find(|(is_it, _)| *is_it && mnemonic.opcode().facts.results > 0)
-            .map(|it| it.1)
+        let has_result = || mnemonic.forms().iter().any(|form| form.opcode.facts.results > 0);
+        kinds.into_iter().find(|(is_it, _)| *is_it && has_result()).map(|it| it.1)
     }
 
     /// The callee's own check tells whether it was the right one of several counters.

@@ -16,6 +16,9 @@ use crate::values::{Budget, Exhausted, Place, Places, Tracker};
 /// What a visit to a run of statements costs of a budget, beside those.
 const VISIT_STEPS: usize = 32;
 
+/// A kernel is handed nothing in this SGPR and those after it.
+const FIRST_UNSET: u32 = 40;
+
 /// Statements go by their numbers in the whole text.
 #[derive(Default)]
 pub(in crate::load::assembly) struct Course {
@@ -37,8 +40,27 @@ impl Course {
 
     pub fn of(survey: &Survey<'_>, function: usize, budget: &mut Budget) -> Self {
         let is_plain = survey.exits[function].iter().all(|(_, exit)| *exit == Exit::Conventional);
-        let followed = (!is_plain).then(|| Explorer::new(survey, function).explore(budget).ok());
-        followed.flatten().unwrap_or_else(|| Self::within(survey, function))
+        let mut attempt = |tells_calls_apart| {
+            let share = budget.left() as usize / 2;
+            let mut own = Budget::of(share);
+            let course = Explorer::new(survey, function, tells_calls_apart).explore(&mut own);
+            _ = budget.spend(share - own.left() as usize);
+            course.ok()
+        };
+        let Some(course) = (!is_plain).then(|| attempt(false)).flatten() else {
+            return Self::within(survey, function);
+        };
+        // Joining all calls of a subroutine is quick, and may lose what each of them sets up.
+        let second = course.has_lost_track().then(|| attempt(true)).flatten();
+        second
+            .filter(|it| !it.has_lost_track() || it.goals.len() > course.goals.len())
+            .unwrap_or(course)
+    }
+
+    fn has_lost_track(&self) -> bool {
+        self.exits
+            .values()
+            .any(|it| matches!(it, Exit::Unfollowed(Way::UnknownPlace | Way::Subroutine)))
     }
 
     /// What is known at a function's entry.
@@ -46,6 +68,9 @@ impl Course {
         let mut places = Places::default();
         let link = return_address().filter(|_| !survey.is_kernel(function));
         link.into_iter().for_each(|link| places.set(link, Place::Caller));
+        let unset =
+            Register::numbered("s", FIRST_UNSET, 106 - FIRST_UNSET).filter(|_| link.is_none());
+        unset.into_iter().flat_map(Register::dwords).for_each(|it| places.set(it, Place::Unset));
         places
     }
 }
@@ -71,43 +96,63 @@ pub(super) fn computed_goals(
         Place::Number(_) => None,
         place => Some(place).filter(|_| !is_relative),
     };
-    Some((register, tracker.held(register).and_then(|all| all.into_iter().map(absolute).collect())))
+    let held = tracker.held(register).map(|all| all.into_iter().filter(|it| *it != Place::Unset));
+    Some((register, held.and_then(|all| all.map(absolute).collect())))
 }
+
+/// A statement where control arrives and, if calls are told apart, the addresses in the registers.
+type Start = (usize, Vec<(u32, Place)>);
 
 struct Explorer<'s, 'a> {
     survey: &'s Survey<'a>,
     course: Course,
     tracker: Tracker,
     instructions: FxHashMap<usize, Instruction>,
-    /// At each statement where control arrives.
-    arrivals: FxHashMap<usize, Places>,
-    due: BTreeSet<usize>,
+    tells_calls_apart: bool,
+    arrivals: FxHashMap<Start, Places>,
+    due: BTreeSet<Start>,
     /// Where the calls that put their return address into each register go on.
     returns: BTreeMap<Register, BTreeSet<usize>>,
     /// The starts of the runs that end in a jump to such a register, and do not know what it holds.
-    guessers: BTreeSet<usize>,
+    guessers: BTreeSet<Start>,
+    /// The jumps that were come to with nothing in their registers.
+    aimless: BTreeSet<usize>,
 }
 
 impl<'s, 'a> Explorer<'s, 'a> {
-    fn new(survey: &'s Survey<'a>, function: usize) -> Self {
-        let (instructions, arrivals, due, returns, guessers) = Default::default();
+    fn new(survey: &'s Survey<'a>, function: usize, tells_calls_apart: bool) -> Self {
+        let (instructions, arrivals, due, returns, guessers, aimless) = Default::default();
         let course = Course { extents: vec![function], ..Course::default() };
         let tracker = Tracker::new(survey.jumps(function).target);
-        Self { survey, course, tracker, instructions, arrivals, due, returns, guessers }
+        Self {
+            survey,
+            course,
+            tracker,
+            instructions,
+            tells_calls_apart,
+            arrivals,
+            due,
+            returns,
+            guessers,
+            aimless,
+        }
     }
 
     fn explore(mut self, budget: &mut Budget) -> Result<Course, Exhausted> {
         let (survey, function) = (self.survey, self.course.extents[0]);
         self.arrive(survey.jumps(function).within.start, &Course::at_entry(survey, function));
         while let Some(start) = self.due.pop_first() {
-            let Some(extent) = survey.function_holding(start) else { continue };
+            let Some(extent) = survey.function_holding(start.0) else { continue };
             if !self.course.extents.contains(&extent) {
                 budget.spend(4 * survey.jumps(extent).within.len() + self.course.extents.len())?;
                 self.course.extents.push(extent);
             }
-            budget.spend(VISIT_STEPS + self.visit(extent, start))?;
+            budget.spend(VISIT_STEPS + self.visit(extent, &start))?;
         }
         self.course.extents[1..].sort_unstable();
+        for at in self.aimless.into_iter().filter(|at| !self.course.goals.contains_key(at)) {
+            self.course.exits.insert(at, Exit::Unfollowed(Way::UnknownPlace));
+        }
         // What was not reached may run after all, if control goes somewhere out of sight.
         if self.course.exits.values().any(|exit| *exit != Exit::Conventional) {
             let Course { extents, goals, exits, runs_on } = &mut self.course;
@@ -124,16 +169,17 @@ impl<'s, 'a> Explorer<'s, 'a> {
     }
 
     fn arrive(&mut self, at: usize, places: &Places) {
-        let is_news = self.arrivals.get_mut(&at).is_none_or(|known| known.join(places));
-        self.arrivals.entry(at).or_insert_with(|| places.clone());
-        self.due.extend(is_news.then_some(at));
+        let start = (at, if self.tells_calls_apart { places.addresses() } else { Vec::new() });
+        let is_news = self.arrivals.get_mut(&start).is_none_or(|known| known.join(places));
+        self.arrivals.entry(start.clone()).or_insert_with(|| places.clone());
+        self.due.extend(is_news.then_some(start));
     }
 
     /// Runs from `start` to the next jump, and gives the number of statements.
-    fn visit(&mut self, extent: usize, start: usize) -> usize {
+    fn visit(&mut self, extent: usize, start: &Start) -> usize {
         let (survey, within) = (self.survey, self.survey.jumps(extent).within);
-        self.tracker.begin(&self.arrivals[&start]);
-        for at in start..within.end {
+        self.tracker.begin(&self.arrivals[start]);
+        for at in start.0..within.end {
             let statement = &survey.outline.statements[at];
             if !statement.is_instruction() && !statement.is_data() {
                 continue;
@@ -151,12 +197,12 @@ impl<'s, 'a> Explorer<'s, 'a> {
                 if self.jump(extent, start, at, jump) {
                     self.go_on(extent, at + 1);
                 }
-                return at - start;
+                return at - start.0;
             }
             self.tracker.step(instruction, &site);
         }
         self.go_on(extent, within.end);
-        within.end.saturating_sub(start)
+        within.end.saturating_sub(start.0)
     }
 
     fn go_on(&mut self, extent: usize, next: usize) {
@@ -177,7 +223,7 @@ impl<'s, 'a> Explorer<'s, 'a> {
     }
 
     /// Carries the state to wherever a jump leads. True if control may also go on after it.
-    fn jump(&mut self, extent: usize, start: usize, at: usize, mut jump: Instruction) -> bool {
+    fn jump(&mut self, extent: usize, start: &Start, at: usize, mut jump: Instruction) -> bool {
         let (survey, site) = (self.survey, self.survey.site(extent, at));
         let exit = survey.exits[extent]
             .iter()
@@ -186,6 +232,12 @@ impl<'s, 'a> Explorer<'s, 'a> {
         let computed = computed_goals(&jump, site.memory.end(at), &self.tracker);
         let (register, places) =
             computed.map_or((None, None), |(register, places)| (Some(register), places));
+        // An unknown callee comes back, so a call is not given up on.
+        if !is_call && places.as_ref().is_some_and(Vec::is_empty) {
+            self.aimless.insert(at);
+            return false;
+        }
+        let places = places.filter(|places| !places.is_empty());
         let leaves = places.as_ref().is_some_and(|places| places.contains(&Place::Caller));
         let by_values = places.and_then(|places| {
             let addresses = places
@@ -240,7 +292,7 @@ impl<'s, 'a> Explorer<'s, 'a> {
             jump.results().next().filter(|_| is_call).zip(survey.statement_at(site.memory.end(at)))
             && self.returns.entry(link).or_default().insert(back)
         {
-            self.due.extend(&self.guessers);
+            self.due.extend(self.guessers.iter().cloned());
         }
         make_jump(&mut jump);
         self.tracker.step(&jump, &site);
@@ -259,8 +311,8 @@ impl<'s, 'a> Explorer<'s, 'a> {
     }
 
     /// A return address that was lost, as on a stack, is that of some call which used its register.
-    fn guess(&mut self, start: usize, link: Register) -> Option<Vec<usize>> {
-        self.guessers.insert(start);
+    fn guess(&mut self, start: &Start, link: Register) -> Option<Vec<usize>> {
+        self.guessers.insert(start.clone());
         Some(self.returns.get(&link)?.iter().copied().collect())
     }
 }

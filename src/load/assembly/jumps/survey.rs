@@ -4,6 +4,7 @@
 //! callee waits for whatever its caller left in flight, and for its own loads before it returns.
 //! Any other way out of a function is recorded as not followed, until `course` follows it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -293,15 +294,15 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether a function is one that others call by the convention. It may never return.
-    pub fn is_callable(&self, function: usize) -> bool {
+    pub fn is_callable(&self, function: usize, exits: &BTreeMap<usize, Exit>) -> bool {
         let is_declared = self.is_declared(function);
-        let returns = |&(at, exit): &(usize, Exit)| match exit {
+        let returns = |(&at, exit): (&usize, &Exit)| match exit {
             _ if !self.is(at, Trait::SetPc) => false,
             Exit::Conventional | Exit::Presumed(_) => true,
             Exit::Unfollowed(_) => is_declared && self.entries[function] != Entry::Unfollowed,
             Exit::SubroutineReturn => false,
         };
-        self.exits[function].iter().any(returns)
+        exits.iter().any(returns)
             || self.entries[function] == Entry::Called
             || (is_declared && self.waits_on_entry(function))
     }

@@ -13,8 +13,7 @@ fn survey(text: &str) -> String {
         let line = |at: usize| function.instructions[at].origin.line;
         let ways =
             attributes.unfollowed.iter().map(|it| format!("{}:{:?}", line(it.at.index()), it.way));
-        let marks =
-            [(!attributes.is_entry, "callable"), (attributes.has_unfollowed_entry, "entered")];
+        let marks = [(!attributes.is_entry, "callable"), (attributes.has_other_entries, "entered")];
         let marks = marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned());
         [function.name.clone()].into_iter().chain(marks).chain(ways).join(" ")
     };
@@ -68,26 +67,34 @@ fn every_other_way_out_is_recorded() {
             "k: s_getpc_b64 s[4:5]|s_add_u32 s4, s4, 12|s_add_u32 s4, s4, s6|s_setpc_b64 s[4:5]|s_endpgm",
             "k 4:UnknownPlace",
         ),
-        ("k: s_call_b64 s[8:9], 1|s_endpgm|s_setpc_b64 s[8:9]", "k 1:Subroutine"),
-        ("k: s_call_b64 s[30:31], .Lf|s_endpgm|.Lf: s_setpc_b64 s[30:31]", "k 1:Subroutine"),
-        ("k: s_call_b64 s[8:9], f|s_endpgm|f: s_setpc_b64 s[8:9]", "k 1:Subroutine; f entered"),
-        (
-            "k: s_call_b64 s[30:31], f|s_endpgm|f: s_setpc_b64 s[30:31]",
-            "k 1:Subroutine; f callable",
-        ),
-        (
-            "k: s_call_b64 s[30:31], f|s_endpgm|f: s_waitcnt 0|ds_read_b32 v0, v1|s_setpc_b64 s[30:31]",
-            "k 1:Subroutine; f callable",
-        ),
         (
             "f: s_setpc_b64 s[8:9]|k: s_swappc_b64 s[8:9], s[4:5]|s_endpgm",
             "f entered; k 2:Subroutine",
         ),
-        (".type g,@function|k: v_nop|g: s_endpgm", "k 2:FallThrough; g entered"),
         (
-            ".type g,@function|k: s_branch .Lx|g: v_nop|.Lx: s_endpgm",
-            "k 2:OtherFunction; g entered",
+            "k: s_call_b64 s[8:9], .Lf|s_endpgm|.Lf: s_not_b32 s8, s8|s_mov_b64 s[4:5], s[8:9]|s_setpc_b64 s[4:5]",
+            "k 5:UnknownPlace",
         ),
+        ("k: s_setpc_b64 s[60:61]|.amdhsa_kernel k|.end_amdhsa_kernel", "k 1:UnknownPlace"),
+        ("k: v_nop|g: s_endpgm|.amdhsa_kernel g|.end_amdhsa_kernel", "k 1:FallThrough; g entered"),
+    ] {
+        assert_eq!(survey(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn what_a_function_comes_to_is_a_part_of_it() {
+    for (text, expected) in [
+        ("k: s_call_b64 s[8:9], 1|s_endpgm|s_setpc_b64 s[8:9]", "k"),
+        ("k: s_call_b64 s[30:31], .Lf|s_endpgm|.Lf: s_setpc_b64 s[30:31]", "k"),
+        ("k: s_call_b64 s[8:9], f|s_endpgm|f: s_setpc_b64 s[8:9]", "k"),
+        ("f: s_setpc_b64 s[8:9]|k: s_call_b64 s[8:9], f|s_endpgm", "k"),
+        (
+            "k: s_call_b64 s[30:31], f|s_endpgm|f: s_waitcnt 0|ds_read_b32 v0, v1|s_setpc_b64 s[30:31]",
+            "k",
+        ),
+        (".type g,@function|k: v_nop|g: s_endpgm", "k entered; g entered"),
+        (".type g,@function|k: s_branch .Lx|g: v_nop|.Lx: s_endpgm", "k entered; g entered"),
     ] {
         assert_eq!(survey(text), expected, "{text}");
     }
