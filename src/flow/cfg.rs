@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use petgraph::Direction;
 use petgraph::visit::Reversed;
+use rustc_hash::FxHashSet;
 
 use super::BlockId;
 use super::contexts::Contexts;
@@ -19,6 +20,8 @@ pub(crate) struct Cfg {
     edges: Edges,
     /// The edges between the copies of blocks, and the block of each copy.
     copies: Option<Box<(Edges, Vec<BlockId>)>>,
+    /// The edges in which loops are sought, if those differ.
+    outline: Option<Box<Edges>>,
     loops: OnceLock<Loops>,
     post_dominators: OnceLock<Dominators>,
 }
@@ -34,7 +37,7 @@ impl Deref for Cfg {
 impl Cfg {
     pub fn new(successors: &[Vec<BlockId>]) -> Self {
         let (loops, post_dominators) = Default::default();
-        Self { edges: Edges::new(successors), copies: None, loops, post_dominators }
+        Self { edges: Edges::new(successors), copies: None, outline: None, loops, post_dominators }
     }
 
     /// With these copies of its blocks, each with the copies that follow it. They are in the order of
@@ -42,6 +45,27 @@ impl Cfg {
     pub fn with_copies(self, copies: Vec<(BlockId, Vec<BlockId>)>) -> Self {
         let (blocks, successors): (_, Vec<_>) = copies.into_iter().unzip();
         Self { copies: Some((Edges::new(&successors), blocks).into()), ..self }
+    }
+
+    /// With these blocks ending in calls, whose returns come to the next block. A loop is then found as
+    /// its author sees it: a call goes on after itself, and a return leads nowhere.
+    pub fn with_calls(self, calls: &FxHashSet<BlockId>) -> Self {
+        let is_after_call = |block: BlockId| calls.contains(&BlockId(block.0.wrapping_sub(1)));
+        let successors = |block: BlockId| {
+            let is_call = calls.contains(&block) && block.index() + 1 < self.len();
+            let is_return = !is_call
+                && self.contexts().of(block).nth(1).is_some()
+                && self.successors(block).all(is_after_call);
+            let own = self.successors(block).filter(|_| !is_return);
+            own.chain(is_call.then_some(BlockId(block.0 + 1))).collect()
+        };
+        let outline = (0..self.len() as u32).map(BlockId).map(successors).collect_vec();
+        Self { outline: (!calls.is_empty()).then(|| Edges::new(&outline).into()), ..self }
+    }
+
+    /// The edges as [`Self::with_calls`] has left them.
+    pub fn outline(&self) -> &Edges {
+        self.outline.as_deref().unwrap_or(&self.edges)
     }
 
     pub fn contexts(&self) -> Contexts<'_> {
@@ -58,13 +82,14 @@ impl Cfg {
 
     pub fn loops(&self) -> &Loops {
         self.loops.get_or_init(|| {
+            let edges = self.outline();
             // Most functions have no edge back, and so need no dominators.
             let tree =
-                LazyCell::new(|| Dominators::new(&self.graph, self.len(), node(BlockId::ENTRY)));
-            Loops::find(self, |header, latch| {
-                self.rank(header) <= self.rank(latch)
+                LazyCell::new(|| Dominators::new(&edges.graph, self.len(), node(BlockId::ENTRY)));
+            Loops::find(edges, |header, latch| {
+                edges.rank(header) <= edges.rank(latch)
                     && tree.dominates(node(header), node(latch))
-                    && self.contexts().goes_round(latch, header)
+                    && (self.outline.is_some() || self.contexts().goes_round(latch, header))
             })
         })
     }

@@ -60,8 +60,9 @@ impl Loops {
     /// from 1.
     pub fn trip_at_end_of(&self, path: &[BlockId]) -> Option<(BlockId, u32)> {
         let innermost = self.innermost(*path.last()?)?;
-        let inside = path.iter().rev().take_while(|block| self.contains(innermost, **block));
-        Some((innermost.header, inside.filter(|block| **block == innermost.header).count() as u32))
+        let arrivals = path.array_windows().rev().filter(|[_, to]| *to == innermost.header);
+        let rounds = arrivals.take_while(|[from, _]| self.contains(innermost, *from));
+        Some((innermost.header, 1 + rounds.count() as u32))
     }
 
     /// Claims what lies between the header and its latches, stepping over inner loops whole.

@@ -17,6 +17,9 @@ const MEMORY_WEIGHT: u64 = 16;
 const MOST_TIMES: usize = 4;
 const SPARE_ROWS: usize = 10_000;
 
+/// After so many more blocks it no longer keeps to what is possible.
+const SPARE_BLOCKS: usize = 200;
+
 /// Of a loop that must go on, the trips after these are left out.
 const MOST_TRIPS: u32 = 64;
 
@@ -52,12 +55,12 @@ impl Planner {
     pub fn new(function: &Function) -> Self {
         let cfg = &function.cfg;
         let mut interest = vec![0; cfg.len()];
-        for &block in cfg.order().iter().rev() {
+        for &block in cfg.outline().order().iter().rev() {
             let own = function[block].instructions.clone().map(|id| {
                 let memory = Trait::Vmem | Trait::Smem | Trait::Ds | Trait::Export;
                 if function.instructions[id as usize].is(memory) { MEMORY_WEIGHT } else { 1 }
             });
-            let onward = cfg.successors(block).map(|next| interest[next.index()]).max();
+            let onward = cfg.outline().successors(block).map(|next| interest[next.index()]).max();
             interest[block.index()] = own.sum::<u64>() + onward.unwrap_or(0);
         }
         let exits = function.block_ids().filter(|block| cfg.successors(*block).next().is_none());
@@ -144,6 +147,8 @@ struct Journey<'a> {
     visits: Vec<u32>,
     trips: Vec<u32>,
     rows_left: usize,
+    /// The blocks since no rows were left.
+    blocks_over: usize,
 }
 
 impl<'a> Journey<'a> {
@@ -157,7 +162,8 @@ impl<'a> Journey<'a> {
         let (cfg, run) = (&function.cfg, Run::new(function, &planner.slice, given, route[0]));
         let (budget, counts) = (Budget::of(SEARCH_STEPS), vec![0; cfg.len()]);
         let (visits, trips, stages) = (counts.clone(), counts, Vec::new());
-        let mut journey = Self { planner, cfg, run, budget, stages, visits, trips, rows_left: 0 };
+        let mut journey =
+            Self { planner, cfg, run, budget, stages, visits, trips, rows_left: 0, blocks_over: 0 };
         journey.note(Stage { block: route[0], departure: None });
         for &next in &route[1..] {
             let is_possible = journey.run.can_go_to(next, &mut journey.budget);
@@ -179,8 +185,13 @@ impl<'a> Journey<'a> {
     /// long. False if there is none.
     fn go_on(&mut self, ways: &[BlockId]) -> bool {
         let Some(&first) = ways.first() else { return false };
-        let is_weary = self.rows_left == 0 || self.trip() >= MOST_TRIPS;
-        let mut tried = ways.iter().take(if is_weary { 1 } else { ways.len() });
+        let loops = self.cfg.loops();
+        let leaves_loop = loops.innermost(self.at()).is_some_and(|it| !loops.contains(it, first));
+        let is_long = self.rows_left == 0 || self.trip() >= MOST_TRIPS;
+        // A cycle that is no loop has no way out to wait for.
+        let insists = (is_long && leaves_loop) || self.blocks_over > SPARE_BLOCKS;
+        self.blocks_over += usize::from(self.rows_left == 0);
+        let mut tried = ways.iter().take(if insists { 1 } else { ways.len() });
         let possible = tried.find(|next| self.run.can_go_to(**next, &mut self.budget));
         self.enter(possible.copied().unwrap_or(first), possible.is_some());
         true

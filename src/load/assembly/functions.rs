@@ -156,8 +156,11 @@ fn graph(survey: &Survey<'_>, course: &Course, body: &Body) -> Cfg {
     };
     let code =
         Code { cfg: &cfg, blocks: body.blocks.iter().map(block).collect(), goals: &body.goals };
+    let is_call = |it: &Instruction| it.is(Trait::Branch) && it.results().next().is_some();
+    let calls = code.blocks.iter().positions(|(code, _)| code.last().is_some_and(is_call));
+    let calls = calls.map(|block| BlockId(block as u32)).collect();
     match copies(survey, course.extents[0], &code) {
-        Ok(copies) => cfg.with_copies(copies),
+        Ok(copies) => cfg.with_copies(copies).with_calls(&calls),
         Err(Exhausted) => cfg,
     }
 }

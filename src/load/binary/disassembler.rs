@@ -242,9 +242,10 @@ fn object_around(code: &[u8]) -> Vec<u8> {
     [&bytes, &NAMES[..], code].concat()
 }
 
-#[cfg(all(test, unix))]
+#[cfg(unix)]
+#[cfg(test)]
 mod tests {
-    use super::{Duration, ObjectFile, Path, run};
+    use super::*;
 
     #[test]
     fn a_program_that_hangs_is_given_up_on() {
