@@ -65,7 +65,7 @@ pub(super) struct Shared {
     /// The llvm-objdump to read machine code with
     #[arg(long, value_name = "PROGRAM", help_heading = "Input")]
     objdump: Option<PathBuf>,
-    /// A loop's trips for the estimate, by its label or line, or those of all loops [default: 16]
+    /// A loop's trips for the estimate, by its label or line, or those of all loops [default: the known ones, or 16]
     #[arg(long, value_name = "[LOOP=]N", value_delimiter = ',', help_heading = "Input")]
     trips: Vec<TripCount>,
 

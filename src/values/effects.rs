@@ -35,7 +35,7 @@ pub(super) fn written(
 ) -> SmallVec<[Range<Slot>; 4]> {
     let (exec, modes) = (Register::EXEC.dword_range(), MODES);
     if instruction.is(Trait::Unknown) {
-        return SmallVec::from_iter([0..modes.start]);
+        return SmallVec::from_elem(0..modes.start, 1);
     } else if instruction.is(Trait::Call) {
         return SmallVec::from_iter([0..exec.start, exec.end..modes.start]);
     }

@@ -71,7 +71,10 @@ FORMS = [
     ("(int){0} < 0 ? -{0} : {0}", lambda a, b, c: abs(signed(a))),
     ("__builtin_popcount({0}) + {1}", lambda a, b, c: a.bit_count() + b),
     ("__builtin_clz({0} | 1)", lambda a, b, c: 32 - (a | 1).bit_length()),
-    ("__builtin_ctz({0} | 1 << 30)", lambda a, b, c: min(30, (a & -a).bit_length() - 1 if a else 30)),
+    (
+        "__builtin_ctz({0} | 1 << 30)",
+        lambda a, b, c: min(30, (a & -a).bit_length() - 1 if a else 30),
+    ),
     ("__builtin_bitreverse32({0})", lambda a, b, c: int(f"{a:032b}"[::-1], 2)),
     ("__builtin_bswap32({0})", lambda a, b, c: int.from_bytes(a.to_bytes(4, "big"), "little")),
     ("__builtin_rotateleft32({0}, {1})", lambda a, b, c: wide(a, a) << b % 32 >> 32),
@@ -82,7 +85,10 @@ FORMS = [
     (f"{W} >> {{2}}", lambda a, b, c: wide(a, b) >> c % 64),
     (f"(long){W} >> {{2}} >> 16", lambda a, b, c: signed(wide(a, b), 64) >> c % 64 >> 16),
     (f"{W} < {V}", lambda a, b, c: int(wide(a, b) < wide(c, a))),
-    (f"(long){W} > (long){V}", lambda a, b, c: int(signed(wide(a, b), 64) > signed(wide(c, a), 64))),
+    (
+        f"(long){W} > (long){V}",
+        lambda a, b, c: int(signed(wide(a, b), 64) > signed(wide(c, a), 64)),
+    ),
     (f"__builtin_popcountl({W})", lambda a, b, c: wide(a, b).bit_count()),
 ]
 
@@ -93,7 +99,9 @@ def expression(rng, depth, values):
         return name, values[name]
     text, meaning = rng.choice(FORMS)
     parts = [expression(rng, rng.randrange(depth), values) for _ in range(3)]
-    return f"((uint)({text.format(*(p[0] for p in parts))}))", meaning(*(p[1] for p in parts)) % 2**32
+    return f"((uint)({text.format(*(p[0] for p in parts))}))", meaning(
+        *(p[1] for p in parts)
+    ) % 2**32
 
 
 def kernel(rng, name, mode, target):
@@ -110,7 +118,9 @@ def kernel(rng, name, mode, target):
         if mode == "vector":
             lines.append(f"{x} ^= lane ^ {LANE};")
     result = f"__builtin_amdgcn_readlane({text}, {LANE})" if mode == "vector" else text
-    fault = '__asm volatile("ds_read_b32 v{0}, v{0}\\nv_mov_b32 v42, v{0}" ::: "v{0}", "v42");'.format
+    fault = (
+        '__asm volatile("ds_read_b32 v{0}, v{0}\\nv_mov_b32 v42, v{0}" ::: "v{0}", "v42");'.format
+    )
     lines.append(f"if ((uint){result} == {value}u) {fault(40)} else {fault(41)}")
     return f"kernel void {name}(uint _x, uint _y, uint _z) {{\n" + "\n".join(lines) + "\n}\n"
 
@@ -157,7 +167,9 @@ def main() -> int:
     holds, each = True, len(TARGETS) * args.expressions
     for mode in MODES:
         same, wrong = counts[mode, "same"], counts[mode, "wrong"]
-        print(f"{mode}: {same} of {each} the same, {counts[mode, 'unknown']} unknown, {wrong} wrong")
+        print(
+            f"{mode}: {same} of {each} the same, {counts[mode, 'unknown']} unknown, {wrong} wrong"
+        )
         holds &= not wrong and same >= LEAST_KNOWN[mode] * each
     return 0 if holds else 1
 
