@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::output;
 use crate::engine::{Pass, Policy, Settings};
-use crate::flow::{TripCount, TripCounts};
+use crate::flow::{Attributes, TripCount, TripCounts};
 use crate::input::Input;
 use crate::isa::{Target, WaveSize};
 use crate::load::{self, Keep};
@@ -68,6 +68,9 @@ pub(super) struct Shared {
     /// A loop's trips for the estimate, by its label or line, or those of all loops [default: the known ones, or 16]
     #[arg(long, value_name = "[LOOP=]N", value_delimiter = ',', help_heading = "Input")]
     trips: Vec<TripCount>,
+    /// The size of the workgroup, for races through LDS; by default the file's
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroup, help_heading = "Input")]
+    workgroup: Option<[u32; 3]>,
 
     /// What to insert
     #[arg(long, default_value = "safe", help_heading = "Passes")]
@@ -84,6 +87,13 @@ pub(super) struct Shared {
     /// gfx12's expert scheduling mode, for every function
     #[arg(long, help_heading = "Passes")]
     expert_scheduling: bool,
+}
+
+fn workgroup(text: &str) -> Result<[u32; 3], &'static str> {
+    let sides: Result<Vec<u32>, _> = text.split(',').map(|side| side.trim().parse()).collect();
+    let sides = sides.ok().filter(|it| it.len() <= 3).ok_or("expected one to three numbers, such as 256 or 16,16")?;
+    let size = std::array::from_fn(|axis| sides.get(axis).copied().unwrap_or(1));
+    Attributes::can_be_workgroup(size).then_some(size).ok_or("a workgroup has from 1 to 1024 work-items")
 }
 
 impl Shared {
@@ -113,6 +123,7 @@ impl Shared {
             expand: self.expand,
             disassembler: self.objdump.clone(),
             trips: TripCounts(self.trips.clone()),
+            workgroup: self.workgroup,
         }
     }
 

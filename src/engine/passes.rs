@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 use rustc_hash::FxHashSet;
 
-use super::{Pass, Settings, tight};
+use super::{Pass, Settings, sharing, tight};
 use crate::compilers::hazards::HazardRecord;
 use crate::compilers::waits::{Rules, Task, Visit, WaitRecord};
 use crate::compilers::{Profile, RegisterWaits, hazards, waits};
@@ -44,12 +44,17 @@ impl<'f> Passes<'f> {
         &self,
         mut draft: Draft<'f>,
         unguarded: &FxHashSet<InstrId>,
+        has_lds_cures: bool,
         runs: Option<&Runs<'f>>,
     ) -> Insertion<'f> {
-        let waits = match self.chosen.contains(Pass::Waits) {
+        let mut waits = match self.chosen.contains(Pass::Waits) {
             true => self.place_waits(&mut draft, unguarded),
             false => self.observe_waits(&mut draft),
         };
+        if has_lds_cures && self.chosen.contains(Pass::Waits) {
+            sharing::cure(&mut draft);
+            waits = WaitRecord { additions: waits.additions, ..self.observe_waits(&mut draft) };
+        }
         let has_hazards = self.chosen.contains(Pass::Hazards);
         let hazards = has_hazards.then(|| hazards::cure_possible(&mut draft, self.profile(), runs));
         Insertion { draft, waits, hazards: hazards.unwrap_or_default() }

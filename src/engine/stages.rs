@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! as written    in flight ─► missing waits ─► unguarded           each fault is put to the runs
+//!               LDS ───────────┴─────────────────┤                the waves of a workgroup are run
 //!                 ┌──────────────────────────────┘
 //! `insertion`   waits ─► hazards ─► relaxed                       `insert` stops here
 //!                                      │
@@ -10,7 +11,7 @@
 //! `reviewed`    missing fixes ─► weaknesses ─► findings
 //! ```
 //!
-//! The stages of the first row hold for every policy. Each of them is worked out once, when it is
+//! The stages of the first two rows hold for every policy. Each of them is worked out once, when it is
 //! first asked for.
 
 use std::cell::{OnceCell, RefCell};
@@ -22,12 +23,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::passes::{Insertion, Passes};
 use super::{
-    Finding, Judgement, Pass, Policy, Settings, Weakness, finding, relax, verdict, weakness,
+    Finding, Judgement, Pass, Policy, Settings, Weakness, finding, relax, sharing, verdict, weakness,
 };
 use crate::compilers::RegisterWaits;
 use crate::compilers::waits::{Visit, WaitRecord};
 use crate::flow::{Draft, Function, InstrId, Ruling};
 use crate::model::hardware::{Hardware, Review};
+use crate::model::lds::Lds;
 use crate::model::possible::Passage;
 use crate::model::stalls;
 use crate::values::Runs;
@@ -45,6 +47,8 @@ pub(crate) struct Analysis<'f> {
     pub weaknesses: BTreeMap<InstrId, Weakness>,
     /// About the file as it stands, the gravest and then the nearest miss first.
     pub findings: Vec<Finding>,
+    /// How the waves of the file as it stands share LDS.
+    pub lds: Arc<Lds>,
     unguarded: Unguarded,
 }
 
@@ -63,6 +67,7 @@ pub(super) struct Stages<'f> {
     /// `None` where every branch may go either way.
     runs: Option<Rc<Runs<'f>>>,
     in_flight: OnceCell<InFlight<'f>>,
+    lds: OnceCell<Arc<Lds>>,
     missing_waits: OnceCell<Vec<Finding>>,
     unguarded: OnceCell<Unguarded>,
 }
@@ -79,6 +84,8 @@ struct InFlight<'f> {
 struct Unguarded {
     places: FxHashSet<InstrId>,
     rulings: Arc<FxHashMap<InstrId, Ruling>>,
+    /// Whether LDS needs waits too.
+    has_lds_cures: bool,
 }
 
 impl Unguarded {
@@ -89,15 +96,15 @@ impl Unguarded {
         runs: Option<&Runs<'f>>,
     ) -> Insertion<'f> {
         draft.rulings = self.rulings.clone();
-        passes.run(draft, &self.places, runs)
+        passes.run(draft, &self.places, self.has_lds_cures, runs)
     }
 }
 
 impl<'f> Stages<'f> {
     pub fn new(written: Draft<'f>, settings: Settings) -> Self {
-        let (in_flight, missing_waits, unguarded) = Default::default();
+        let (in_flight, lds, missing_waits, unguarded) = Default::default();
         let runs = settings.runs(written.function).map(Rc::new);
-        Self { written, settings, runs, in_flight, missing_waits, unguarded }
+        Self { written, settings, runs, in_flight, lds, missing_waits, unguarded }
     }
 
     fn in_flight(&self) -> &InFlight<'f> {
@@ -109,18 +116,24 @@ impl<'f> Stages<'f> {
         })
     }
 
+    fn lds(&self) -> &Arc<Lds> {
+        self.lds.get_or_init(|| Lds::of(&self.written).into())
+    }
+
     fn missing_waits(&self) -> &[Finding] {
         self.missing_waits.get_or_init(|| {
             let InFlight { hardware, review, draft } = self.in_flight();
             let (mut review, runs) =
                 (review.as_ref().map(RefCell::borrow_mut), self.runs.as_deref());
-            finding::missing_waits(
+            let mut all = finding::missing_waits(
                 draft,
                 hardware,
                 self.settings.switches(),
                 runs,
                 review.as_deref_mut(),
-            )
+            );
+            all.retain(|each| !sharing::is_settled(each, self.lds()));
+            all
         })
     }
 
@@ -134,7 +147,8 @@ impl<'f> Stages<'f> {
                 (self.missing_waits(), (*self.in_flight().draft.rulings).clone());
             let impossible = findings.iter().filter(|each| each.passage == Passage::Impossible);
             rulings.extend(impossible.map(|each| (each.at, Ruling::Impossible)));
-            Unguarded { places: finding::actionable(findings), rulings: rulings.into() }
+            let has_lds_cures = !sharing::cures(self.lds(), self.written.function).is_empty();
+            Unguarded { places: finding::actionable(findings), rulings: rulings.into(), has_lds_cures }
         })
     }
 
@@ -144,7 +158,7 @@ impl<'f> Stages<'f> {
         // A ruling holds for the waits as they are, so what takes waits away must keep every path safe.
         if self.runs.is_some() && (is_least || self.settings.relax) {
             let settings = Settings { all_paths: true, ..self.settings };
-            return Self::new(self.written.clone(), settings).insertion(policy);
+            return Self { lds: self.lds.clone(), ..Self::new(self.written.clone(), settings) }.insertion(policy);
         }
         let mut own = self.unguarded().cure(&passes, self.written.clone(), self.runs.as_deref());
         if self.settings.relax {
@@ -174,6 +188,7 @@ impl<'f> Stages<'f> {
             judgements: verdict::judge(&draft, in_flight, &waits, &hazards.fixes),
             weaknesses: BTreeMap::new(),
             findings: Vec::new(),
+            lds: self.lds().clone(),
             unguarded: self.unguarded().clone(),
             draft,
             waits,
@@ -189,6 +204,7 @@ impl<'f> Stages<'f> {
         let mut analysis = self.judge(policy, insertion);
         let Analysis { draft, waits, judgements, weaknesses, findings, .. } = &mut analysis;
         findings.extend_from_slice(self.missing_waits());
+        findings.extend(sharing::findings(self.lds(), draft.function));
         // If the rules that `check` uses have changed nothing, they have found nothing.
         if has_hazards || policy != Policy::safe() || !passes.contains(Pass::Hazards) {
             findings.extend(finding::missing_fixes(draft.function, self.runs.as_deref()));

@@ -10,13 +10,14 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Cause, Finding, Judgement, Severity, Verdict};
+use super::{Cause, Finding, Judgement, Severity, Shared, Verdict};
 use crate::compilers::waits::{Basis, Need};
 use crate::flow::{Change, Draft, InstrId, Patch, Place};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Depctr, Role, Trait, Wait, WaitForm};
 use crate::model::hardware::{Dependency, Route, WaitEffect, slots_of};
 use crate::model::hazards::{Cure, Hazard};
+use crate::model::lds::Tally;
 use crate::model::{WaitRule, hazards};
 
 /// A wait further than this many instructions from a consumer is not taken to be meant for it.
@@ -29,6 +30,7 @@ pub(crate) enum Lapse {
     InFlight(Dependency),
     Need(Need),
     Hazard(Hazard),
+    Lds(Shared),
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,10 @@ impl Lapse {
             Self::InFlight(dependency) => Some(dependency.operation.counter),
             Self::Need(need) => Some(need.counter),
             Self::Hazard(_) => None,
+            Self::Lds(shared) => match shared.cure()?.tally {
+                Tally::Counter(counter) => Some(counter),
+                Tally::Transfers(_) => None,
+            },
         }
     }
 }
@@ -79,6 +85,7 @@ pub(super) fn find(
                 blame.blame_nearest(finding, &lapses);
             }
             Cause::Hazard(hazard) => blame.hazard(finding, hazard),
+            Cause::Lds(shared) => blame.lds(finding, shared),
             _ => {}
         }
     }
@@ -259,6 +266,22 @@ impl Blame<'_, '_> {
         let mut counts = form.decode(constant, target).and(self.counts(id));
         counts.tighten(counter, count);
         Change::Replaced(Synthetic::Wait(form, form.encode_into(constant, counts, target)))
+    }
+
+    /// Blames the wait directly before the place where LDS needs one.
+    fn lds(&mut self, finding: &Finding, shared: &Shared) {
+        let Some(cure) = shared.cure() else { return };
+        let (finding, lapse) = (Finding { at: cure.before, ..finding.clone() }, Lapse::Lds(shared.clone()));
+        let Tally::Transfers(transfer) = cure.tally else {
+            self.blame_nearest(&finding, &[lapse]);
+            return;
+        };
+        let is_meant = |id: &InstrId| self.written[*id].wait_for(transfer).is_some();
+        if let Some(id) = self.run_before(cure.before).into_iter().find(is_meant) {
+            let count = self.draft[id].wait_for(transfer).unwrap_or(cure.count).min(cure.count);
+            let lapse = Some(lapse).filter(|_| !self.found.contains_key(&id));
+            self.blame(id, &finding, lapse, vec![Change::Replaced(Synthetic::TransferWait(transfer, count))]);
+        }
     }
 
     fn hazard(&mut self, finding: &Finding, hazard: &Hazard) {

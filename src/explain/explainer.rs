@@ -9,11 +9,21 @@ use super::explanation::{Explanation, Status};
 use super::finding::Diagnosis;
 use super::flush::LoopNote;
 use super::phrases::Phrases;
-use super::{cost, edit};
+use super::{cost, edit, sharing};
 use crate::engine::advice::Advice;
-use crate::engine::{Analysis, Cause, Policy};
+use crate::engine::{Analysis, Cause, Policy, Verdict};
 use crate::flow::{Draft, InstrId};
+use crate::isa::Trait;
+use crate::model::lds::Separation;
 use crate::model::stalls::Estimate;
+
+/// What a barrier does for LDS.
+pub(crate) struct BarrierNote {
+    /// `None` if that is not known.
+    pub is_needed: Option<bool>,
+    pub pairs: Vec<Separation>,
+    pub sentences: Vec<String>,
+}
 
 pub(crate) struct Explainer<'a, 'f> {
     analysis: &'a Analysis<'f>,
@@ -72,11 +82,29 @@ impl<'a, 'f> Explainer<'a, 'f> {
             }
             _ => {}
         }
+        if explanation.verdict == Verdict::Ordering {
+            explanation.sentences.extend(sharing::wait_sentences(say, id, &analysis.lds));
+        }
         explanation.sentences.extend(match is_dropped {
             true => Some(edit::removal(say.as_written(id), analysis.settings.relax).into()),
             false => self.difference_from_llvm22(id),
         });
         Some(explanation)
+    }
+
+    /// How the function's waves share LDS, in a sentence.
+    pub fn lds_summary(&self) -> String {
+        sharing::summary(&self.say, &self.analysis.lds)
+    }
+
+    /// `None` for an instruction that is no barrier, and no signal or wait of one.
+    pub fn barrier(&self, id: InstrId) -> Option<BarrierNote> {
+        self.say.draft[id].is(Trait::Barrier | Trait::BarrierSignal | Trait::BarrierWait).then(|| {
+            let lds = &self.analysis.lds;
+            let pairs = lds.chart.as_ref().map(|chart| chart.separated_by(id)).unwrap_or_default();
+            let is_needed = (!pairs.is_empty() || lds.is_charted()).then_some(!pairs.is_empty());
+            BarrierNote { is_needed, sentences: sharing::barrier(&self.say, &pairs, lds), pairs }
+        })
     }
 
     /// One note for each loop that has a preheader, in layout order.

@@ -7,9 +7,9 @@ use super::catalogue::{EXCESS_NOP, EXCESS_WAIT, NOT_FOLLOWED, UNKNOWN_INSTRUCTIO
 use super::evidence::Citation;
 use super::phrases::{Phrases, Reason};
 use super::words::capitalised;
-use super::{dependency, hazard, need, passage, wait};
+use super::{dependency, hazard, need, passage, sharing, wait};
 use crate::compilers::waits::Addition;
-use crate::engine::{Analysis, Cause, Finding, Judgement, Severity};
+use crate::engine::{Analysis, Cause, Finding, Judgement, Severity, Shared};
 use crate::flow::{BlockId, InstrId, Way};
 use crate::isa::Trait;
 use crate::model::evidence::Witness;
@@ -24,6 +24,9 @@ pub(crate) enum Kind {
     NeedlessNop,
     UnknownInstruction,
     NotFollowed,
+    LdsRace,
+    LdsUndecided,
+    UnevenBarrier,
 }
 
 impl Kind {
@@ -49,9 +52,19 @@ pub(crate) struct Diagnosis {
     pub distance: Option<u32>,
     /// The blocks from the producer's to the consumer's.
     pub path: Vec<BlockId>,
+    /// Of a race: the two waves, the earlier first, and a byte that they share.
+    pub witness: Option<([u32; 2], u32)>,
+    /// What `fix` goes before, if that is another instruction.
+    pub fix_at: Option<InstrId>,
 }
 
 impl Diagnosis {
+    /// Whether `fix` says what to do. For an excess, an empty one says to delete it.
+    pub fn has_fix(&self) -> bool {
+        let is_about_lds = matches!(self.kind, Kind::LdsRace | Kind::LdsUndecided | Kind::UnevenBarrier);
+        !self.kind.is_blind_spot() && !(is_about_lds && self.fix.is_empty())
+    }
+
     pub(super) fn of(say: &Phrases<'_>, analysis: &Analysis<'_>, finding: &Finding) -> Self {
         let Finding { at, severity, .. } = *finding;
         let (unedited, target) = (say.unedited(), say.draft.target());
@@ -63,6 +76,7 @@ impl Diagnosis {
             message,
         };
         let (mut details, mut path, mut citation) = (Vec::new(), Vec::new(), Citation::default());
+        let (mut witness, mut fix_at) = (None, None);
         let (kind, reason) = match &finding.cause {
             Cause::InFlight(unmet, route) => {
                 path.extend(route.iter().flat_map(|route| &route.blocks));
@@ -86,6 +100,22 @@ impl Diagnosis {
                 citation = Citation::of_hazard(hazard, unedited);
                 path.clone_from(&hazard.path);
                 (Kind::MissingNop, hazard::reason(say, hazard))
+            }
+            Cause::Lds(shared) => {
+                details = sharing::details(say, shared, &analysis.lds);
+                let kind = match shared {
+                    Shared::Race(_) => Kind::LdsRace,
+                    Shared::Early(_) => Kind::MissingWait,
+                    Shared::Uneven(_) => Kind::UnevenBarrier,
+                    Shared::Undecided(_) => Kind::LdsUndecided,
+                };
+                if let Shared::Race(race) = shared {
+                    witness = Some((race.sides.map(|side| side.wave), race.address));
+                }
+                fix_at = shared.cure().map(|cure| cure.before).filter(|before| *before != at);
+                citation.by = matches!(kind, Kind::LdsRace | Kind::MissingWait).then_some(Witness::Manual);
+                citation.sentences.extend(citation.by.map(|_| sharing::SOURCE.into()));
+                (kind, sharing::reason(say, shared))
             }
             Cause::Excess => {
                 let judgement = analysis.judgements.get(&at);
@@ -119,7 +149,7 @@ impl Diagnosis {
         details.extend(citation.sentences);
         let fix = finding.fix.iter().map(|change| unedited.text_of_change(at, change)).collect();
         let (known_by, distance) = (citation.by, finding.distance());
-        Self { at, kind, severity, reason, known_by, details, fix, distance, path }
+        Self { at, kind, severity, reason, known_by, details, fix, distance, path, witness, fix_at }
     }
 }
 

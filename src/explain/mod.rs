@@ -20,6 +20,7 @@ mod need;
 pub(crate) mod occupancy;
 mod passage;
 mod phrases;
+pub(crate) mod sharing;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;

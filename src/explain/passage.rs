@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::words::listed;
 use crate::flow::Ruling;
 use crate::model::possible::Passage;
 use crate::values::Input;
@@ -20,19 +21,16 @@ pub(super) fn sentence(passage: &Passage) -> Option<String> {
                 .into()
         }
         Passage::Taken { inputs, trip } => {
-            let when = (!inputs.is_empty()).then(|| {
-                let mut values = inputs
-                    .iter()
-                    .map(|(input, value)| format!("{} is {}", name(*input), number(*value)))
-                    .collect_vec();
-                let last = values.pop().unwrap_or_default();
-                let and = if values.is_empty() { "" } else { " and " };
-                format!("when {}{and}{last}", values.join(", "))
-            });
             let trip = trip.map(|trip| format!("on {}", nth_trip(trip)));
-            format!("It can happen {}.", when.into_iter().chain(trip).join(", "))
+            format!("It can happen {}.", when(inputs).into_iter().chain(trip).join(", "))
         }
     })
+}
+
+/// `when s4 is 1 and s5 is 0`.
+pub(super) fn when(inputs: &[(Input, u32)]) -> Option<String> {
+    let values = inputs.iter().map(|(input, value)| format!("{} is {}", name(*input), number(*value)));
+    (!inputs.is_empty()).then(|| format!("when {}", listed(values)))
 }
 
 pub(super) fn lanes(ruling: Option<Ruling>) -> Option<String> {
@@ -54,7 +52,7 @@ fn number(value: u32) -> String {
     }
 }
 
-fn nth_trip(trip: u32) -> String {
+pub(crate) fn nth_trip(trip: u32) -> String {
     let word = ["first", "second", "third", "fourth", "fifth"].get((trip as usize).wrapping_sub(1));
     word.map_or(format!("trip {trip}"), |word| format!("the {word} trip"))
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::evidence::Citation;
 use super::phrases::{Phrases, Reason};
 use super::words::quoted;
-use super::{dependency, hazard, need};
+use super::{dependency, hazard, need, sharing};
 use crate::engine::{Lapse, Severity, Weakness};
 use crate::flow::{Draft, InstrId, Place};
 use crate::isa::Trait;
@@ -17,6 +17,7 @@ pub(super) fn reason(say: &Phrases<'_>, lapse: &Lapse) -> Reason {
         Lapse::InFlight(dependency) => dependency::reason(say, dependency),
         Lapse::Need(need) => need::reason(say, need),
         Lapse::Hazard(hazard) => hazard::reason(say, hazard),
+        Lapse::Lds(shared) => sharing::reason(say, shared),
     }
 }
 
@@ -62,6 +63,7 @@ fn lapse_sentences(say: &Phrases<'_>, id: InstrId, lapse: &Lapse) -> Vec<String>
             sentences.extend(dependency::remarks(say, dependency));
             sentences.extend(Citation::of_dependency(dependency, say.unedited()).sentences);
         }
+        Lapse::Lds(_) => {}
         Lapse::Need(_) => sentences.push(
             "LLVM's rule asks for more than the file has; the hardware model does not, or \
              cannot tell."
@@ -85,6 +87,7 @@ fn cured_before(draft: &Draft<'_>, id: InstrId, weakness: &Weakness) -> Option<I
         Lapse::InFlight(dependency) => dependency.consumer,
         Lapse::Need(need) => need.consumer,
         Lapse::Hazard(hazard) => hazard.consumer,
+        Lapse::Lds(shared) => shared.cure()?.before,
     };
     let before = draft.preceding(draft.ahead_of_hints(Place::Before(consumer))).next()?;
     (draft.change(id).is_none() && draft.is_inserted(before)).then_some(consumer)

@@ -81,8 +81,21 @@ pub(crate) struct Attributes {
 }
 
 impl Attributes {
+    pub const WORKGROUP: &str = ".reqd_workgroup_size";
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.stated.get(name).map(String::as_str)
+    }
+
+    /// The size of the workgroup, if it is stated and can be one.
+    pub fn workgroup(&self) -> Option<[u32; 3]> {
+        let sides = self.get(Self::WORKGROUP)?.split(',').map(|side| side.trim().parse().ok());
+        let size = sides.collect::<Option<Vec<u32>>>()?.try_into().ok()?;
+        Self::can_be_workgroup(size).then_some(size)
+    }
+
+    pub fn can_be_workgroup(size: [u32; 3]) -> bool {
+        (1..=1024).contains(&size.into_iter().fold(1, u32::saturating_mul))
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::isa::{
     Counter, Depctr, Footprint, Opcode, OwnTraits, Register, Role, Signature, SourceModifier,
-    Target, Trait, Traits, Wait, WaitForm,
+    Target, Trait, Traits, Transfer, Wait, WaitForm,
 };
 
 #[derive(Clone, Debug)]
@@ -254,6 +254,14 @@ impl Instruction {
             && !self.is_resolved
             && self.operands.first().is_some_and(|operand| operand.register != Register::NULL);
         (!from_register).then(|| form.decode(self.immediate(), target))
+    }
+
+    /// How many transfers of a kind it leaves in flight; `None` if any number.
+    pub fn wait_for(&self, transfer: Transfer) -> Option<u32> {
+        match self.wait_form()? {
+            WaitForm::Idle => Some(0),
+            _ => (self.opcode.name == transfer.wait_opcode()).then(|| self.immediate() & Transfer::LIMIT),
+        }
     }
 
     /// What it waits for, as a wait instruction or through a field of its own.

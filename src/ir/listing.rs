@@ -42,6 +42,7 @@ pub(crate) struct Listing {
     pub compiler: Compiler,
     /// Whether it is assembly with the comments that LLVM writes.
     pub has_compiler_marks: bool,
+    pub is_from_triton: bool,
     /// The source files that [`SourceLine::file`] indexes.
     pub source_files: Vec<String>,
     pub encoding: TextEncoding,
@@ -61,6 +62,7 @@ impl Listing {
             syntax: Syntax::Assembly,
             compiler: Compiler::Llvm,
             has_compiler_marks: false,
+            is_from_triton: false,
             source_files: Vec::new(),
             encoding: TextEncoding::default(),
             expanded: Expanded::after(&text),

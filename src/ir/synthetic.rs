@@ -1,13 +1,15 @@
 //! The instructions that the passes can add.
 
 use super::{Instruction, Origin};
-use crate::isa::{Counter, Depctr, Opcode, Register, Target, Wait, WaitForm};
+use crate::isa::{Counter, Depctr, Opcode, Register, Target, Transfer, Wait, WaitForm};
 
 /// An instruction that no file supplied. `syntax` spells it in the user's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Synthetic {
     /// A wait, with its encoded constant.
     Wait(WaitForm, u32),
+    /// A wait for so many transfers or fewer.
+    TransferWait(Transfer, u32),
     /// An `s_nop` that supplies this many wait states.
     Nop(u32),
     VNop,
@@ -48,6 +50,7 @@ impl Synthetic {
     pub fn opcode(self, target: &Target) -> &'static Opcode {
         let name = match self {
             Self::Wait(form, _) => wait_opcode(form),
+            Self::TransferWait(transfer, _) => transfer.wait_opcode(),
             Self::Nop(_) => "S_NOP",
             Self::VNop => "V_NOP_e32",
             Self::DsNop => "DS_NOP",
@@ -78,7 +81,7 @@ impl Synthetic {
     /// The constants that follow its registers, in MIR's order.
     pub fn constants(self) -> impl Iterator<Item = u32> {
         let last = match self {
-            Self::Wait(_, constant) | Self::SetPriority(constant) => Some(constant),
+            Self::Wait(_, constant) | Self::TransferWait(_, constant) | Self::SetPriority(constant) => Some(constant),
             Self::Nop(states) => Some(states - 1),
             Self::ScalarNop | Self::ReleaseVgprs => Some(0),
             Self::SetExpertMode(_) => Some(Self::SCHEDULING_MODE),

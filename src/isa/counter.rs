@@ -82,6 +82,27 @@ impl Counter {
     }
 }
 
+/// gfx125x's counters of transfers between memory and LDS. No compiler keeps track of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Transfer {
+    Async,
+    Tensor,
+}
+
+impl Transfer {
+    pub const ALL: [Self; 2] = [Self::Async, Self::Tensor];
+    pub const LIMIT: u32 = 63;
+
+    pub fn name(self) -> &'static str {
+        if self == Self::Async { "asynccnt" } else { "tensorcnt" }
+    }
+
+    /// The name of the opcode that waits on it.
+    pub fn wait_opcode(self) -> &'static str {
+        if self == Self::Async { "S_WAIT_ASYNCCNT" } else { "S_WAIT_TENSORCNT" }
+    }
+}
+
 /// For each counter, how many operations may stay outstanding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Wait(EnumMap<Counter, u16>);

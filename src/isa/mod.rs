@@ -17,7 +17,7 @@ mod target;
 mod traits;
 
 pub(crate) use asset::embedded;
-pub(crate) use counter::{Counter, Wait, WaitForm};
+pub(crate) use counter::{Counter, Transfer, Wait, WaitForm};
 pub(crate) use depctr::{Depctr, DepctrField};
 pub(crate) use footprint::Footprint;
 pub(crate) use mnemonic::{Encoding, Form, Mnemonic, Slot};

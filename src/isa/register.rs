@@ -48,7 +48,7 @@ const NAMED: &[(&str, Register)] = &[
     ("xnack_mask", Register::scalar(130, 2)),
     ("tba", Register::scalar(132, 2)),
     ("tma", Register::scalar(134, 2)),
-    ("shared_base", Register::scalar(136, 2)),
+    ("shared_base", Register::SHARED_BASE),
     ("shared_limit", Register::scalar(138, 2)),
     ("private_base", Register::scalar(140, 2)),
     ("private_limit", Register::scalar(142, 2)),
@@ -67,6 +67,7 @@ impl Register {
     pub const NULL: Self = Self::scalar(125, 1);
     pub const EXEC: Self = Self::scalar(126, 2);
     pub const FLAT_SCRATCH: Self = Self::scalar(128, 2);
+    pub const SHARED_BASE: Self = Self::scalar(136, 2);
     pub const FLAT_SCRATCH_BASE: Self = Self::scalar(144, 2);
     pub const VCCZ: Self = Self::scalar(147, 1);
     pub const EXECZ: Self = Self::scalar(148, 1);

@@ -56,7 +56,8 @@ struct Argument {
 
 impl Metadata {
     /// Declares each kernel, stating its figures under their own keys. `.explicit_args_end` and
-    /// `.hidden_args_end` are ours: the offsets at which those two kinds of argument end.
+    /// `.hidden_args_end` are ours: the offsets at which those two kinds of argument end. So is
+    /// `.hidden_group_size`, the offset of the argument that has the workgroup's size.
     pub fn declare_in(self, declarations: &mut FxHashMap<String, Declaration>) {
         for kernel in self.kernels {
             let end = |hidden: bool| {
@@ -64,6 +65,7 @@ impl Metadata {
                 let of_kind = arguments.filter(|each| each.kind.starts_with("hidden_") == hidden);
                 of_kind.map(|each| each.offset.saturating_add(each.size)).max()
             };
+            let size = kernel.arguments.iter().find(|each| each.kind == "hidden_group_size_x");
             let figures = [
                 (".max_flat_workgroup_size", kernel.max_flat_workgroup_size),
                 (".kernarg_segment_size", kernel.kernarg_segment_size),
@@ -75,6 +77,7 @@ impl Metadata {
                 (".wavefront_size", kernel.wavefront_size),
                 (".explicit_args_end", end(false)),
                 (".hidden_args_end", end(true)),
+                (".hidden_group_size", size.map(|argument| argument.offset)),
             ];
             let declaration =
                 declarations.entry(kernel.descriptor.trim_end_matches(".kd").into()).or_default();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::{Error, Loaded};
-use crate::flow::{TripCounts, demangled};
+use crate::flow::{Attributes, TripCounts, demangled};
 use crate::isa::{Feature, Target, WaveSize};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub(crate) struct Options {
     /// The llvm-objdump to use.
     pub disassembler: Option<PathBuf>,
     pub trips: TripCounts,
+    /// The size of the workgroup.
+    pub workgroup: Option<[u32; 3]>,
 }
 
 impl Options {
@@ -55,6 +57,13 @@ impl Options {
             target.set_wave(wave)?;
         }
         Ok(target)
+    }
+
+    /// What a function states, with what the user has said in its place.
+    pub(super) fn overruling(&self, mut attributes: Attributes) -> Attributes {
+        let size = self.workgroup.map(|size| (Attributes::WORKGROUP.into(), size.iter().join(",")));
+        attributes.stated.extend(size);
+        Attributes { trips: self.trips.clone(), ..attributes }
     }
 
     /// For reading a disassembly again as text, which does not say these itself.

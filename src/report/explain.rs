@@ -9,9 +9,10 @@ use serde::Serialize;
 use super::Report;
 use super::costs::MeasuredReport;
 use crate::engine::{Analysis, Verdict};
-use crate::explain::text::{bold, heading, instead, paragraph};
+use crate::explain::text::{bold, heading, instead, paragraph, printable};
 use crate::explain::{Count, Explainer, Explanation, Status, cost};
 use crate::flow::demangled;
+use crate::model::lds::Separation;
 use crate::model::stalls::Estimate;
 
 #[derive(Debug, Serialize)]
@@ -62,10 +63,31 @@ struct LoopReport {
     message: String,
 }
 
+#[derive(Debug, Serialize)]
+struct PairReport {
+    /// Each has the access before the barrier first.
+    lines: [u32; 2],
+    waves: [u32; 2],
+    address: u32,
+}
+
+#[derive(Debug, Serialize)]
+struct BarrierReport {
+    function: String,
+    target: String,
+    line: u32,
+    text: String,
+    /// Whether LDS needs it; `None` if that is not known.
+    needed: Option<bool>,
+    separates: Vec<PairReport>,
+    message: String,
+}
+
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct ExplainReport {
     waits: Vec<WaitReport>,
     loops: Vec<LoopReport>,
+    barriers: Vec<BarrierReport>,
 }
 
 impl ExplainReport {
@@ -114,7 +136,23 @@ impl ExplainReport {
             flushed: note.is_flushed,
             message: note.message,
         });
+        let barrier = |id| {
+            let note = explainer.barrier(id)?;
+            let pair = |Separation { marks, address }| {
+                PairReport { lines: marks.each_ref().map(|it| line_of(it.at)), waves: marks.map(|it| it.wave), address }
+            };
+            Some(BarrierReport {
+                function: name.clone(),
+                target: function.target.to_string(),
+                line: line_of(id),
+                text: analysis.draft.text(id),
+                needed: note.is_needed,
+                separates: note.pairs.into_iter().map(pair).collect(),
+                message: note.sentences.join(" "),
+            })
+        };
         Self {
+            barriers: analysis.draft.ids().filter_map(barrier).collect(),
             waits: explainer.explanations().into_iter().map(wait).collect(),
             loops: loops.collect(),
         }
@@ -126,6 +164,7 @@ impl ExplainReport {
             [reason.producer_line, reason.consumer_line].contains(&Some(line))
         };
         let is_own = self.waits.iter().any(|wait| wait.line == line);
+        self.barriers.retain(|it| it.line == line || (!is_own && it.separates.iter().any(|it| it.lines.contains(&line))));
         self.waits.retain(|wait| {
             if is_own { wait.line == line } else { wait.reasons.iter().any(involves) }
         });
@@ -133,7 +172,7 @@ impl ExplainReport {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.waits.is_empty() && self.loops.is_empty()
+        self.waits.is_empty() && self.loops.is_empty() && self.barriers.is_empty()
     }
 }
 
@@ -141,6 +180,7 @@ impl Report for ExplainReport {
     fn merged(mut self, other: Self) -> Self {
         self.waits.extend(other.waits);
         self.loops.extend(other.loops);
+        self.barriers.extend(other.barriers);
         self
     }
 }
@@ -177,6 +217,12 @@ impl fmt::Display for ExplainReport {
         for ((function, target), mut waits) in &by_function {
             writeln!(out, "{}\n", heading(function, target))?;
             waits.try_for_each(|wait| writeln!(out, "{wait}"))?;
+        }
+        for each in &self.barriers {
+            let label = each.needed.map_or("undecided", |it| if it { "separates" } else { "not needed for LDS" });
+            writeln!(out, "{:>7}  {} in {}  [{label}]", each.line, bold(&each.text), printable(&each.function))?;
+            paragraph(out, &each.message)?;
+            writeln!(out)?;
         }
         for each in &self.loops {
             writeln!(out, "{:>7}  {}", each.line, bold(&format!("loop in {}", each.function)))?;

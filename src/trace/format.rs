@@ -41,6 +41,8 @@ pub(crate) struct Options {
     #[serde(skip_serializing_if = "is_default")]
     pub skipped_passes: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    pub workgroup: Option<[u32; 3]>,
+    #[serde(skip_serializing_if = "is_default")]
     pub all_paths: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub unoptimised: bool,

@@ -5,6 +5,7 @@ use enumset::EnumSet;
 
 use super::Options;
 use crate::engine::{Pass, Policy, Settings};
+use crate::flow::Attributes;
 use crate::isa::WaveSize;
 use crate::load;
 
@@ -19,6 +20,7 @@ impl Options {
             // An expanded text begins with its definitions.
             defsym: if input.expand { Vec::new() } else { input.definitions.clone() },
             skipped_passes: (!settings.passes).iter().map(|pass| pass.name().into()).collect(),
+            workgroup: input.workgroup,
             all_paths: settings.all_paths,
             unoptimised: settings.unoptimised,
             force_zero: settings.force_zero,
@@ -36,6 +38,7 @@ impl Options {
             features: [&self.features[..], &given.features].concat(),
             function: given.function.clone().or_else(|| self.function.clone()),
             definitions: [&self.defsym[..], &given.definitions].concat(),
+            workgroup: given.workgroup.or(self.workgroup.filter(|it| Attributes::can_be_workgroup(*it))),
             ..given.clone()
         }
     }

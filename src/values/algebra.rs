@@ -2,6 +2,9 @@
 
 use super::term::{Node, Op, Term, Terms};
 
+/// A search through a term looks at so many parts.
+const MOST_PARTS: usize = 256;
+
 impl Op {
     /// `None` for those that look across lanes.
     pub(super) fn on_numbers(self, a: u32, b: u32) -> Option<u32> {
@@ -22,7 +25,7 @@ impl Op {
             Self::LeadingZeros => a.leading_zeros(),
             Self::TrailingZeros => a.trailing_zeros(),
             Self::Reverse => a.reverse_bits(),
-            Self::InMask | Self::Ballot | Self::Lane => return None,
+            Self::InMask | Self::Ballot | Self::Lane | Self::Digest | Self::Across => return None,
         })
     }
 
@@ -120,6 +123,33 @@ impl Terms {
         let (rest, set) = self.with_known(Op::Or, term).unwrap_or((term, Term::ZERO));
         let set = self.number(set)? | self.number(rest).unwrap_or(0);
         Some((set, set | !self.ones(rest)))
+    }
+
+    /// The conditions that these join.
+    pub(super) fn conjuncts(&self, conditions: &[Term]) -> Vec<Term> {
+        let (mut due, mut found) = (conditions.to_vec(), Vec::new());
+        for _ in 0..MOST_PARTS {
+            let Some(term) = due.pop() else { break };
+            match self.node(term) {
+                Node::Apply(Op::And, a, b) if self.ones(a) | self.ones(b) == 1 => due.extend([a.min(b), a.max(b)]),
+                _ => found.extend((term != Term::ONE).then_some(term)),
+            }
+        }
+        found.extend(due);
+        found
+    }
+
+    /// Whether all of its parts are sure to pass a test.
+    pub(super) fn has_only(&self, term: Term, passes: impl Fn(Term, Node) -> bool) -> bool {
+        let mut due = vec![term];
+        for _ in 0..MOST_PARTS {
+            match due.pop() {
+                None => return true,
+                Some(term) if !passes(term, self.node(term)) => return false,
+                Some(term) => due.extend(self.node(term).operands()),
+            }
+        }
+        false
     }
 
     fn folded(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {

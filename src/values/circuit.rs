@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use super::budget::{Budget, Exhausted};
 use super::term::{Input, Node, Op, Term, Terms};
 
-/// What one conflict of the solver costs of a budget.
-const CONFLICT_STEPS: u64 = 100;
+/// What one conflict of the solver costs of a budget: so many steps, and one for so many variables.
+const CONFLICT_STEPS: u64 = 50;
+const VARIABLES_PER_STEP: u64 = 16;
 
 /// No one question may use up what the others need.
 const MOST_CONFLICTS: u64 = 4000;
@@ -102,10 +103,11 @@ impl Circuit {
 
     fn solve(&mut self, assumed: &[Lit], budget: &mut Budget) -> Result<bool, Exhausted> {
         budget.spend(self.solver.num_vars() as usize / 2)?;
-        let allowed = MOST_CONFLICTS.min(budget.left() / CONFLICT_STEPS + 1);
+        let cost = CONFLICT_STEPS + u64::from(self.solver.num_vars()) / VARIABLES_PER_STEP;
+        let allowed = MOST_CONFLICTS.min(budget.left() / cost + 1);
         self.solver.cb_mut().conflicts_left = allowed;
         let outcome = self.solver.solve_limited(assumed);
-        budget.spend(((allowed - self.solver.cb().conflicts_left) * CONFLICT_STEPS) as usize)?;
+        budget.spend(((allowed - self.solver.cb().conflicts_left) * cost) as usize)?;
         if outcome == lbool::UNDEF { Err(Exhausted) } else { Ok(outcome == lbool::TRUE) }
     }
 

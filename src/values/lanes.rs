@@ -1,5 +1,8 @@
 //! Between what each lane holds and what the wave does: lane masks, and reading one lane.
 
+use rustc_hash::FxHashMap;
+
+use super::budget::{Budget, Exhausted};
 use super::term::{Node, Op, Term, Terms};
 
 /// How deep a condition is taken apart to find the masks that it was made of.
@@ -10,7 +13,7 @@ const BALLOT_DEPTH: u32 = 5;
 const LANE_STEPS: u32 = 512;
 
 /// The low and the high half of a lane mask.
-pub(super) type Mask = [Term; 2];
+pub(crate) type Mask = [Term; 2];
 
 impl Terms {
     pub(super) fn lane_numbers(&mut self) -> Term {
@@ -81,6 +84,68 @@ impl Terms {
         Some([chooser, then, otherwise])
     }
 
+    pub(super) fn possible_lanes(&self, [low, high]: Mask) -> u64 {
+        u64::from(self.ones(high)) << 32 | u64::from(self.ones(low))
+    }
+
+    /// Whether its make shows that it has no bit that `mask` lacks.
+    pub(super) fn is_within(&self, term: Term, mask: Term) -> bool {
+        self.lies_within(&mut { LANE_STEPS / 4 }, term, mask)
+    }
+
+    fn lies_within(&self, steps: &mut u32, term: Term, mask: Term) -> bool {
+        if term == mask || self.ones(term) & !self.number(mask).unwrap_or(0) == 0 {
+            return true;
+        }
+        *steps = steps.saturating_sub(1);
+        let has_steps = *steps > 0;
+        let mut within = |part| has_steps && self.lies_within(steps, part, mask);
+        match self.node(term) {
+            Node::Apply(Op::And, a, b) => within(a) || within(b),
+            Node::Apply(Op::Or | Op::Xor, a, b) | Node::Select(_, a, b) => within(a) && within(b),
+            _ => false,
+        }
+    }
+
+    /// A term that is the same in all lanes, with each mask in it spelt out lane by lane.
+    pub(super) fn without_masks(
+        &mut self,
+        term: Term,
+        done: &mut FxHashMap<Term, Term>,
+        budget: &mut Budget,
+    ) -> Result<Term, Exhausted> {
+        let mut due = vec![term];
+        while let Some(&next) = due.last() {
+            budget.spend(1)?;
+            let node = self.node(next);
+            let parts: Vec<_> = match node {
+                Node::Apply(Op::Ballot, condition, half) => {
+                    let first = 32 * u32::from(half == Term::ONE);
+                    (first..first + 32).map(|lane| self.lane(condition, lane)).collect()
+                }
+                Node::Apply(Op::Digest | Op::Lane, ..) => Vec::new(),
+                _ => node.operands().collect(),
+            };
+            let Some(spelt) = parts.iter().map(|it| done.get(it).copied()).collect::<Option<Vec<_>>>() else {
+                due.extend(parts.into_iter().filter(|it| !done.contains_key(it)));
+                continue;
+            };
+            let whole = match (node, &spelt[..]) {
+                (Node::Apply(Op::Ballot, ..), _) => (0..).zip(spelt).fold(Term::ZERO, |mask, (at, bit)| {
+                    let at = self.constant(at);
+                    let bit = self.apply(Op::Shl, bit, at);
+                    self.apply(Op::Or, mask, bit)
+                }),
+                (Node::Apply(op, ..), &[a, b]) => self.apply(op, a, b),
+                (_, &[condition, a, b]) => self.select(condition, a, b),
+                _ => next,
+            };
+            done.insert(next, whole);
+            due.pop();
+        }
+        Ok(done[&term])
+    }
+
     /// What a value is in one lane.
     pub(super) fn lane(&mut self, value: Term, lane: u32) -> Term {
         self.lane_within(&mut { LANE_STEPS }, value, lane)
@@ -99,7 +164,7 @@ impl Terms {
                 let shifted = self.apply(Op::Shr, if lane < 32 { low } else { high }, place);
                 self.apply(Op::And, shifted, Term::ONE)
             }
-            Node::Apply(op, a, b) if *steps > 0 => {
+            Node::Apply(op, a, b) if *steps > 0 && op != Op::Across => {
                 let [a, b] = [a, b].map(|each| self.lane_within(steps, each, lane));
                 self.apply(op, a, b)
             }

@@ -1,6 +1,6 @@
 //! What a kernel's registers hold on entry, by its descriptor.
 
-use itertools::Itertools;
+use std::ops::Range;
 
 use super::term::{Input, Lanes};
 use crate::flow::{Convention, Function};
@@ -25,6 +25,16 @@ pub(super) struct Launch {
     /// The registers that hold arguments from the start, each with its byte.
     pub preloaded: Vec<(Register, u32)>,
     pub workgroup_ids: Vec<(Register, char)>,
+    /// The pointer to the dispatch packet.
+    pub packet: Option<Register>,
+    /// The slots of the SGPRs that hold nothing, or something else in each wave.
+    pub unset: Range<u32>,
+    /// Of the workgroup. If that is not stated, it is taken to be one long row.
+    pub size: [u32; 3],
+    /// Whether a load of the size gives it.
+    pub knows_size: bool,
+    /// The byte of the hidden argument that has the size.
+    size_argument: Option<u32>,
 }
 
 /// Code object version 2 has other names for the same.
@@ -35,7 +45,9 @@ fn stated(function: &Function, name: &str, old_name: &str) -> Option<u32> {
 
 impl Launch {
     pub fn of(function: &Function) -> Self {
-        let (mut launch, mut next) = (Self::default(), 0);
+        let size = function.attributes.workgroup().unwrap_or([1024, 1, 1]);
+        let size_argument = stated(function, "", ".hidden_group_size");
+        let (mut launch, mut next) = (Self { size, size_argument, ..Self::default() }, 0);
         if function.attributes.convention != Convention::Kernel {
             let is_callee = function.attributes.convention == Convention::Callable;
             return Self { scratch: Register::numbered("s", 0, 4).filter(|_| is_callee), ..launch };
@@ -48,6 +60,7 @@ impl Launch {
                 match name {
                     "private_segment_buffer" => launch.scratch = register,
                     "kernarg_segment_ptr" => launch.arguments = register,
+                    "dispatch_ptr" => launch.packet = register,
                     _ => {}
                 }
                 next += count;
@@ -71,7 +84,20 @@ impl Launch {
                 next = next.saturating_add(1);
             }
         }
+        // Without a descriptor, nothing says which are set.
+        let first = Register::numbered("s", next, 1).filter(|_| launch.arguments.is_some());
+        launch.unset = first.map_or(0..0, |it| it.dword_range().start..Register::VCC.dword_range().end);
         launch
+    }
+
+    /// The word at this byte of the arguments or of the dispatch packet, if it is the size's.
+    pub fn size_at(&self, byte: u32, is_argument: bool) -> Option<u32> {
+        let ([x, y, z], first) = (self.size, if is_argument { self.size_argument? } else { 4 });
+        match byte.checked_sub(first).filter(|_| self.knows_size)? {
+            0 => Some(x | y << 16),
+            4 => Some(z),
+            _ => None,
+        }
     }
 
     /// What to call an input in a formula.
@@ -85,16 +111,12 @@ impl Launch {
     }
 }
 
-/// The active lanes of one wave of a workgroup, and what its first VGPRs hold. A workgroup of no
-/// stated size is taken to be one long row.
-pub(super) fn work_items(function: &Function, wave: u32) -> (u64, Vec<Lanes>) {
+/// The active lanes of one wave of a workgroup, and what its first VGPRs hold.
+pub(super) fn work_items(function: &Function, [x, y, z]: [u32; 3], wave: u32) -> (u64, Vec<Lanes>) {
     let (target, attributes) = (&function.target, &function.attributes);
-    let sizes = attributes.get(".reqd_workgroup_size").into_iter().flat_map(|it| it.split(','));
-    let sizes = sizes.filter_map(|size| size.parse().ok().filter(|it| (1..=1024).contains(it)));
-    let (x, y, z): (u32, u32, u32) = sizes.collect_tuple().unwrap_or((1024, 1, 1));
     let (lanes, first) = (target.wave.lanes(), wave.saturating_mul(target.wave.lanes()));
     let active = u64::MAX.unbounded_shr(64 - lanes.min((x * y * z).saturating_sub(first)));
-    if attributes.convention != Convention::Kernel {
+    if attributes.convention != Convention::Kernel && attributes.workgroup().is_none() {
         return (active, Vec::new());
     }
     let axes = stated(function, "system_vgpr_workitem_id", "enable_vgpr_workitem_id").unwrap_or(0);

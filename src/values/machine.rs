@@ -4,10 +4,12 @@ use enum_map::EnumMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::digest::Digests;
 use super::effects::{may_spill, relative, spill_address, written};
 use super::formula::{Arithmetic, Variable, Wide};
 use super::lanes::Mask;
 use super::launch::{Launch, work_items};
+use super::relevance::Need;
 use super::semantics::{Meaning, Relative, Semantics};
 use super::state::{INDEXING, SKIPPING, Slot, Spill, State, VECTORS, slot, unknown_for};
 use super::term::{Input, Node, Op, Term, Terms};
@@ -20,7 +22,7 @@ use crate::isa::{
 /// What SDWA calls a whole register.
 const WHOLE: u32 = 6;
 
-type Writes = SmallVec<[(Slot, Term); 6]>;
+pub(super) type Writes = SmallVec<[(Slot, Term); 6]>;
 
 /// An explicit operand, with its index.
 type Source = (usize, Value);
@@ -33,17 +35,28 @@ pub(super) struct Machine {
     pub given: FxHashMap<Input, u32>,
     /// The operands that the text gives by name, as far as they are known.
     pub symbols: SmallVec<[(Span, Term); 2]>,
+    pub digests: Digests,
+    /// What becomes of the lanes that an instruction leaves alone.
+    pub inactive: Need,
     target: Target,
 }
 
 impl Machine {
     pub fn new(target: Target) -> Self {
-        let (terms, semantics, launch, given, symbols) = Default::default();
-        Self { terms, semantics, launch, given, symbols, target }
+        let (terms, semantics, launch, given, symbols, digests) = Default::default();
+        Self { terms, semantics, launch, given, symbols, digests, inactive: Need::Merged, target }
     }
 
     pub fn for_function(function: &Function) -> Self {
         Self { launch: Launch::of(function), ..Self::new(function.target) }
+    }
+
+    /// With the size of the workgroup wherever a kernel can load that.
+    pub fn for_workgroup(function: &Function, size: [u32; 3]) -> Self {
+        let mut machine = Self::for_function(function);
+        machine.launch.size = size;
+        machine.launch.knows_size = true;
+        machine
     }
 
     fn input(&mut self, input: Input) -> Term {
@@ -69,13 +82,16 @@ impl Machine {
 
     /// The state in which this wave of a workgroup begins.
     pub fn entry_of_wave(&mut self, function: &Function, wave: u32) -> State {
-        let (mut state, (active, ids)) = (self.entry(), work_items(function, wave));
+        let (mut state, (active, ids)) = (self.entry(), work_items(function, self.launch.size, wave));
         for (half, register) in (0..).zip(Register::EXEC.dwords()) {
             let mask = self.given.get(&Input::Register(register)).copied();
             let mask = self.terms.constant(mask.unwrap_or((active >> (32 * half)) as u32));
             state.set(slot(register), mask);
         }
         (0..).zip(ids).for_each(|(place, ids)| state.set(place, self.terms.lanes(ids)));
+        // From gfx12 on, this has the wave's number. Compilers use no other part of it.
+        let numbered = Register::numbered("ttmp", 8, 1).filter(|_| self.target.has_split_counters());
+        numbered.into_iter().for_each(|it| state.set(slot(it), self.terms.constant(wave << 25)));
         state
     }
 
@@ -91,7 +107,7 @@ impl Machine {
 
     /// For a wave of 32 the second half repeats the first, so that what is the same in all lanes
     /// looks it.
-    fn in_mask(&mut self, [low, high]: Mask) -> Term {
+    pub(super) fn in_mask(&mut self, [low, high]: Mask) -> Term {
         self.terms.in_mask([low, if self.target.wave == WaveSize::Wave32 { low } else { high }])
     }
 
@@ -116,7 +132,9 @@ impl Machine {
         if is_vector && !state.is_plain() {
             // It may be skipped, or work on other registers than it names.
         } else if instruction.is(Trait::Smem) {
-            self.load_arguments(state, instruction, &mut writes);
+            if self.load_arguments(state, instruction, &mut writes).is_none() {
+                self.digest(state, instruction, &mut writes);
+            }
         } else if let Some((base, first)) = self.spill_place(state, instruction) {
             let data = instruction.value_at(0).and_then(Value::register);
             for (word, register) in (0..).zip(data.into_iter().flat_map(Register::dwords)) {
@@ -126,7 +144,7 @@ impl Machine {
                     let old = state.spilled(place).unwrap_or_else(|| self.terms.unknown_lanes());
                     stored.push((place, self.in_active_lanes(state, held, old)));
                 } else if let Some(spilled) = state.spilled(place) {
-                    writes.push((slot(register), self.in_active_lanes(state, spilled, held)));
+                    writes.push((slot(register), self.written_to(state, slot(register), spilled)));
                 }
             }
         } else if halves.iter().any(Option::is_some) && !is_modified(instruction) {
@@ -140,6 +158,8 @@ impl Machine {
                 let (result, sources) = share_of_half(instruction, meaning, half, &operands);
                 taken = self.compute(state, instruction, meaning, result, sources, &mut writes);
             }
+        } else {
+            self.digest(state, instruction, &mut writes);
         }
         self.skip(state, instruction);
         // Two tests of one unknown result should agree, on whichever paths they stand.
@@ -302,6 +322,7 @@ impl Machine {
                 [self.terms.fresh(1, false), Term::ZERO]
             }
             Register::NULL => [Term::ZERO; 2],
+            Register::SHARED_BASE => [Term::ZERO, self.terms.input(Input::Register(register))],
             Register::VCCZ | Register::EXECZ => {
                 let mask = if register == Register::VCCZ { Register::VCC } else { Register::EXEC };
                 let halves = self.mask(state, mask);
@@ -322,9 +343,19 @@ impl Machine {
         }
     }
 
+    /// What a vector register holds once its active lanes have been written.
+    pub(super) fn written_to(&mut self, state: &mut State, place: Slot, new: Term) -> Term {
+        match self.inactive {
+            Need::AllLanes => new,
+            Need::ActiveLanes => self.in_active_lanes(state, new, Term::BLANK),
+            Need::Merged | Need::None => self.in_active_lanes(state, new, state.peek(place)),
+        }
+    }
+
     fn in_active_lanes(&mut self, state: &mut State, new: Term, old: Term) -> Term {
         let exec = self.exec(state);
         let active = self.in_mask(exec);
+        let old = if old == Term::BLANK && active != Term::ONE { self.terms.unknown_lanes() } else { old };
         self.terms.select(active, new, old)
     }
 
@@ -344,8 +375,7 @@ impl Machine {
                 word = self.terms.apply(Op::Shl, kept, at);
             }
             if is_masked {
-                let old = state.get(&mut self.terms, place);
-                word = self.in_active_lanes(state, word, old);
+                word = self.written_to(state, place, word);
             }
             if result.is_vector() || !self.terms.varies(word) {
                 writes.push((place, word));
@@ -354,7 +384,7 @@ impl Machine {
     }
 
     /// An inactive lane gets a zero.
-    fn write_masks(
+    pub(super) fn write_masks(
         &mut self,
         instruction: &Instruction,
         exec: Mask,
@@ -377,14 +407,25 @@ impl Machine {
         load: &Instruction,
         writes: &mut Writes,
     ) -> Option<()> {
-        let pointer =
-            self.launch.arguments.filter(|_| load.opcode.name.starts_with("S_LOAD_DWORD"))?;
-        let start = self.input(Input::Register(pointer.low()));
+        load.opcode.name.starts_with("S_LOAD_DWORD").then_some(())?;
         let address = self.scalar_address(state, load)?;
-        let offset = self.terms.apply(Op::Sub, address, start);
-        let first = self.terms.number(offset)? & !3;
+        let [argument, in_packet] = [self.launch.arguments, self.launch.packet].map(|pointer| {
+            let start = self.input(Input::Register(pointer?.low()));
+            let offset = self.terms.apply(Op::Sub, address, start);
+            Some(self.terms.number(offset)? & !3)
+        });
+        let first = argument.or(in_packet.filter(|_| self.launch.knows_size))?;
         for (word, place) in (0..).zip(load.results().next()?.dword_range()) {
-            writes.push((place, self.input(Input::Argument(first.wrapping_add(4 * word)))));
+            let byte = first.wrapping_add(4 * word);
+            let term = match self.launch.size_at(byte, argument.is_some()) {
+                Some(size) => self.terms.constant(size),
+                None if argument.is_some() => self.input(Input::Argument(byte)),
+                None => {
+                    let byte = self.terms.constant(byte);
+                    self.terms.intern(Node::Apply(Op::Digest, address, byte))
+                }
+            };
+            writes.push((place, term));
         }
         Some(())
     }

@@ -6,7 +6,7 @@ use super::effects::{changes_modes, may_spill, spill_address, written};
 use super::formula::Variable;
 use super::machine::Machine;
 use super::semantics::Semantics;
-use super::state::{MODES, SLOTS, Slots, State};
+use super::state::{MODES, SLOTS, SPILLS, Slots, State};
 use super::term::Term;
 use crate::flow::{BlockId, Function, InstrId};
 use crate::ir::Instruction;
@@ -14,9 +14,6 @@ use crate::isa::{Register, Trait};
 
 /// What a loop hands round through more registers than this is left out.
 const MOST_ROUNDS: usize = 6;
-
-/// Stands for all of scratch memory.
-const SPILLS: u32 = SLOTS - 1;
 
 #[derive(Debug)]
 pub(crate) struct Slice {

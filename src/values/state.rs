@@ -22,6 +22,12 @@ pub(super) const MODES: Range<Slot> = INDEXING..SKIPPING + 1;
 /// Where a question starts: the number of the copy of its first block that the run is in.
 pub(super) const CONTEXT: Slot = SLOTS - 4;
 
+/// What tells a load from one of the same address at another time.
+pub(super) const ERA: Slot = SLOTS - 5;
+
+/// In a set of slots, all of scratch memory.
+pub(super) const SPILLS: Slot = SLOTS - 1;
+
 pub(super) fn slot(register: Register) -> Slot {
     register.dword_range().start
 }
@@ -108,6 +114,10 @@ impl State {
         self.spills.get(&place).copied()
     }
 
+    pub fn spills(&self) -> impl Iterator<Item = (Spill, Term)> {
+        self.spills.iter().map(|(place, term)| (*place, *term))
+    }
+
     pub fn spill(&mut self, place: Spill, term: Term) {
         Rc::make_mut(&mut self.spills).insert(place, term);
     }
@@ -120,22 +130,34 @@ impl State {
 
     /// Becomes `other` where `condition` holds.
     pub fn choose(&mut self, terms: &mut Terms, condition: Term, other: &Self) {
-        let mut chosen = |own: Term, theirs: Term| match [own, theirs].contains(&Term::BLANK) {
-            true => Term::BLANK,
-            false => terms.select(condition, theirs, own),
-        };
         for (own, theirs) in self.chunks.iter_mut().zip(&other.chunks) {
             if !Rc::ptr_eq(own, theirs) && own != theirs {
-                *own = Rc::new(std::array::from_fn(|at| chosen(own[at], theirs[at])));
+                *own = Rc::new(std::array::from_fn(|at| chosen(terms, condition, own[at], theirs[at])));
             }
         }
+        self.choose_spills(terms, condition, other);
+    }
+
+    /// The same, where only these slots matter.
+    pub fn choose_among(&mut self, slots: &Slots, terms: &mut Terms, condition: Term, other: &Self) {
+        for slot in slots.iter() {
+            self.set(slot, chosen(terms, condition, self.peek(slot), other.peek(slot)));
+        }
+        self.choose_spills(terms, condition, other);
+    }
+
+    fn choose_spills(&mut self, terms: &mut Terms, condition: Term, other: &Self) {
         if !Rc::ptr_eq(&self.spills, &other.spills) {
             let shared = |(place, own): (&Spill, &Term)| {
-                Some((*place, chosen(*own, other.spilled(*place)?)))
+                Some((*place, chosen(terms, condition, *own, other.spilled(*place)?)))
             };
             self.spills = Rc::new(self.spills.iter().filter_map(shared).collect());
         }
     }
+}
+
+fn chosen(terms: &mut Terms, condition: Term, own: Term, theirs: Term) -> Term {
+    if [own, theirs].contains(&Term::BLANK) { Term::BLANK } else { terms.select(condition, theirs, own) }
 }
 
 pub(super) fn unknown_for(terms: &mut Terms, place: Slot) -> Term {

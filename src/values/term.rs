@@ -50,6 +50,10 @@ pub(super) enum Op {
     Ballot,
     /// What a value is in the lane of this number.
     Lane,
+    /// Some function of the two, in each lane by itself.
+    Digest,
+    /// Some function of all their lanes.
+    Across,
 }
 
 /// Something that a run is given, and that is the same for all lanes.
@@ -230,7 +234,7 @@ impl Terms {
             return *term;
         }
         let varies = match node {
-            Node::Lanes(_) | Node::Apply(Op::InMask, ..) => true,
+            Node::Lanes(_) | Node::Apply(Op::InMask | Op::Across, ..) => true,
             Node::Apply(Op::Ballot | Op::Lane, ..) => false,
             _ => node.operands().any(|operand| self.varies(operand)),
         };

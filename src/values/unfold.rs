@@ -48,7 +48,7 @@ impl Arrival {
 }
 
 /// So many new conditions, of which no two hold together.
-fn choices(terms: &mut Terms, count: usize) -> SmallVec<[Term; 2]> {
+pub(super) fn choices(terms: &mut Terms, count: usize) -> SmallVec<[Term; 2]> {
     if count < 2 {
         return SmallVec::from_elem(Term::ONE, count);
     }

@@ -29,6 +29,44 @@ pub(super) enum Part {
     Loop { head: u32, nodes: Vec<u32>, body: Vec<Part> },
 }
 
+/// An order for the copies of a function's blocks, in which a loop is done before what follows it.
+pub(crate) struct Order {
+    ranks: Vec<u32>,
+    /// For the head of a loop, the rank of a return to it: just after the loop's last block.
+    rounds: Vec<u32>,
+}
+
+impl Order {
+    pub fn of(cfg: &Cfg, budget: &mut Budget) -> Result<Self, Exhausted> {
+        let ways = Ways::from_entry(cfg);
+        let mut order = Self { ranks: vec![0; ways.len()], rounds: vec![0; ways.len()] };
+        order.number(&ways.parts(cfg, budget)?, &mut 0);
+        Ok(order)
+    }
+
+    fn number(&mut self, parts: &[Part], next: &mut u32) {
+        for part in parts {
+            let (Part::Node(node) | Part::Loop { head: node, .. }) = part;
+            self.ranks[*node as usize] = *next;
+            *next += 1;
+            if let Part::Loop { body, .. } = part {
+                self.number(body, next);
+                self.rounds[*node as usize] = *next;
+                *next += 1;
+            }
+        }
+    }
+
+    pub fn rank(&self, copy: BlockId) -> u32 {
+        self.ranks[copy.index() + 1]
+    }
+
+    /// The rank of going round a loop again, if this is the head of one.
+    pub fn round(&self, copy: BlockId) -> Option<u32> {
+        Some(self.rounds[copy.index() + 1]).filter(|rank| *rank > 0)
+    }
+}
+
 impl Ways {
     /// All the ways on from `start` for as long as something lasts, such as a load in flight.
     /// `first` is that thing as it leaves `start`. `pass` carries it through the block of a node, and

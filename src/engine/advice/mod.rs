@@ -16,6 +16,7 @@ use crate::compilers::waits::{Basis, Event, Need};
 use crate::flow::{BlockId, Draft, Function, InstrId, Place};
 use crate::isa::{Counter, Feature, Register, Trait};
 use crate::model::hardware::Dependency;
+use crate::model::lds::Lds;
 use crate::model::stalls::Estimate;
 use crate::model::{WaitRule, hardware, stalls};
 
@@ -233,7 +234,25 @@ impl<'f> Adviser<'_, 'f> {
     fn without(&self, wait: InstrId, mut draft: Draft<'f>) -> Option<u64> {
         draft[wait].wait_form()?;
         draft.remove(wait);
+        hardware::repair(&mut draft);
+        self.is_safe_for_lds(wait, &draft).then_some(())?;
         (self.estimate.total().cycles.round() as u64).checked_sub(rebuilt(self.analysis, draft))
+    }
+
+    /// Whether `draft`, which lacks this wait, still has all that LDS needed of it.
+    fn is_safe_for_lds(&self, wait: InstrId, draft: &Draft<'_>) -> bool {
+        let whole = &self.analysis.draft;
+        let counts = self.analysis.judgements[&wait].counters.iter();
+        let mut retired = counts.flat_map(|each| &each.effect.retired);
+        if !retired.any(|it| whole[it.producer].is(Trait::Ds | Trait::LdsDma)) {
+            return true;
+        } else if whole.function.is_assembly() {
+            let after = Lds::of(draft);
+            return after.is_charted() && after.early.is_empty();
+        }
+        // MIR has no addresses, but a wait just before a barrier is there for other waves.
+        let next = whole.following(Place::Before(wait)).find(|id| !whole[*id].may_wait() && !whole[*id].is(Trait::Meta));
+        !next.is_some_and(|next| whole[next].is(Trait::Barrier | Trait::BarrierSignal))
     }
 }
 

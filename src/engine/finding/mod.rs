@@ -11,5 +11,5 @@ pub(super) use self::missing_fixes::missing_fixes;
 pub(super) use self::missing_waits::missing_waits;
 pub use self::record::Severity;
 pub(super) use self::record::actionable;
-pub(crate) use self::record::{Cause, Finding};
+pub(crate) use self::record::{Cause, Finding, Shared};
 pub(super) use self::remarks::remarks;

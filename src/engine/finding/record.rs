@@ -7,6 +7,7 @@ use crate::compilers::waits::{Addition, Need};
 use crate::flow::{Change, InstrId, Way};
 use crate::model::hardware::{Dependency, Route};
 use crate::model::hazards::Hazard;
+use crate::model::lds::{Cure, Doubt, Early, Race, Uneven};
 use crate::model::possible::Passage;
 
 /// How grave a finding is. The gravest is the least in order.
@@ -33,6 +34,24 @@ impl Severity {
 }
 
 #[derive(Clone, Debug)]
+pub(crate) enum Shared {
+    Race(Box<Race>),
+    Early(Early),
+    Uneven(Uneven),
+    Undecided(Doubt),
+}
+
+impl Shared {
+    pub fn cure(&self) -> Option<Cure> {
+        match self {
+            Self::Race(race) => race.cure,
+            Self::Early(early) => Some(early.cure),
+            Self::Uneven(_) | Self::Undecided(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) enum Cause {
     /// The hardware's operations that the instruction runs into, the most pressing first.
     InFlight(Vec<Dependency>, Option<Route>),
@@ -41,6 +60,8 @@ pub(crate) enum Cause {
     /// An instruction other than a wait that LLVM's wait pass would add.
     Addition(Addition),
     Hazard(Hazard),
+    /// How the waves share LDS.
+    Lds(Shared),
     /// The instruction is a wait or a NOP that does more than is needed; see its judgement.
     Excess,
     Unknown,
@@ -62,7 +83,7 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(at: InstrId, severity: Severity, cause: Cause, fix: Vec<Change>) -> Self {
+    pub fn new(at: InstrId, severity: Severity, cause: Cause, fix: Vec<Change>) -> Self {
         Self { at, severity, cause, fix, repeats: Vec::new(), passage: Passage::Open }
     }
 

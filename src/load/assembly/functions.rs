@@ -101,7 +101,7 @@ fn function(
     let Declaration { convention, stated } =
         outline.declarations.get(name).cloned().unwrap_or_default();
     let mut attributes =
-        Attributes { stated, trips: options.trips.clone(), ..Attributes::default() };
+        options.overruling(Attributes { stated, ..Attributes::default() });
     let settle = |unstated_wave: Option<WaveSize>| {
         let wave = stated_wave(&attributes.stated).or(unstated_wave).map(|wave| match wave {
             WaveSize::Wave32 => "+wavefrontsize32",

@@ -42,6 +42,8 @@ pub(super) fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, E
     } else {
         listing.has_compiler_marks =
             memchr::memmem::find(listing.text.as_bytes(), b"-- Begin function").is_some();
+        listing.is_from_triton = listing.name.ends_with(".amdgcn")
+            || memchr::memmem::find(listing.text.as_bytes(), b".asciz\t\"triton\"").is_some();
         scan_source(&mut listing, options)?
     };
     let fatal = dialect.fatal.take();

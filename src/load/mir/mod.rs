@@ -191,7 +191,7 @@ impl File<'_> {
             instructions.iter_mut().for_each(narrow_implicit_vcc);
         }
         let (listing, cfg) = (self.listing.clone(), Cfg::new(&successors));
-        let attributes = Attributes { trips: self.options.trips.clone(), ..attributes };
+        let attributes = self.options.overruling(attributes);
         let function = Function { name, listing, target, attributes, instructions, blocks, cfg };
         Ok(Some((function, caveats)))
     }

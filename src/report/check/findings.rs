@@ -1,7 +1,5 @@
 //! The records of `check`'s report, which are its JSON.
 
-use std::cell::LazyCell;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -12,6 +10,7 @@ use crate::explain::{Diagnosis, Explainer, Kind};
 use crate::flow::{Function, InstrId, demangled};
 use crate::isa::Trait;
 use crate::model::evidence::Witness;
+use crate::model::lds::{Sharing, Sized};
 use crate::report::Report;
 
 #[derive(Debug, Serialize)]
@@ -34,9 +33,32 @@ pub(crate) struct FindingReport {
     pub fix: Option<String>,
     pub distance: Option<u32>,
     pub path: Vec<String>,
+    /// The line that `fix` goes before, if that is not `line`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix_line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<WitnessReport>,
     /// The finding as a compiler would print it, if that was asked for.
     #[serde(skip)]
     pub rendered: String,
+}
+
+/// Two waves, that of `producer_line` first, and a byte of LDS that they race on.
+#[derive(Debug, Serialize)]
+pub(crate) struct WitnessReport {
+    waves: [u32; 2],
+    address: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct FunctionReport {
+    file: String,
+    function: String,
+    target: String,
+    pub lds: Sharing,
+    /// The size that `lds` holds for.
+    workgroup: Option<[u32; 3]>,
+    message: String,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -44,6 +66,7 @@ pub(crate) struct CheckReport {
     pub instructions: u64,
     pub unknown_instructions: u64,
     pub findings: Vec<FindingReport>,
+    pub functions: Vec<FunctionReport>,
     /// The files and functions that could not be checked, each as a message.
     pub failures: Vec<String>,
     /// The files in a folder that are hidden or are not GPU code.
@@ -56,10 +79,10 @@ impl CheckReport {
     pub fn of(analysis: &Analysis<'_>, shown_in_full: usize) -> Self {
         let function = analysis.draft.function;
         let all = || function.instructions.iter();
-        let name = LazyCell::new(|| demangled(&function.name));
+        let (name, explainer) = (demangled(&function.name), Explainer::new(analysis));
         let line = |at: InstrId| function.instructions.get(at.index()).map(|each| each.origin.line);
         let mut seen = FxHashMap::default();
-        let findings = (Explainer::new(analysis).findings().into_iter())
+        let findings = (explainer.findings().into_iter())
             .filter(|each| !function.allows(each.at, each.reason.rule))
             // A repeat has the same to say of each of its instructions.
             .unique_by(|each| (line(each.at), each.reason.message.clone()))
@@ -76,6 +99,14 @@ impl CheckReport {
             instructions: all().filter(|it| !it.is(Trait::Meta | Trait::Bundle)).count() as u64,
             unknown_instructions: all().filter(|it| it.is(Trait::Unknown)).count() as u64,
             findings: findings.collect(),
+            functions: vec![FunctionReport {
+                file: function.listing.name.clone(),
+                function: name.to_string(),
+                target: function.target.to_string(),
+                lds: analysis.lds.sharing,
+                workgroup: analysis.lds.workgroup.filter(|it| it.sized != Sized::Unknown).map(|it| it.size),
+                message: explainer.lds_summary(),
+            }],
             ..Self::default()
         }
     }
@@ -102,6 +133,7 @@ impl Report for CheckReport {
         self.instructions += other.instructions;
         self.unknown_instructions += other.unknown_instructions;
         self.findings.extend(other.findings);
+        self.functions.extend(other.functions);
         self.failures.extend(other.failures);
         self.passed_over.extend(other.passed_over);
         self
@@ -129,9 +161,11 @@ impl FindingReport {
             source: place.source.map(|source| function.listing.describe(source)),
             message: diagnosis.reason.message.clone(),
             details: diagnosis.details.clone(),
-            fix: (!diagnosis.kind.is_blind_spot()).then(|| diagnosis.fix.join("\n")),
+            fix: diagnosis.has_fix().then(|| diagnosis.fix.join("\n")),
             distance: diagnosis.distance,
             path: diagnosis.path.iter().map(|block| function.block_name(*block)).collect(),
+            fix_line: diagnosis.fix_at.and_then(origin).map(|it| function.listing.place_of(it).1),
+            witness: diagnosis.witness.map(|(waves, address)| WitnessReport { waves, address }),
             rendered: String::new(),
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> 
         Severity::Note => Level::NOTE,
     };
     // One line for each instruction, since the two may be very far apart.
-    let excerpt = |id: InstrId, kind: AnnotationKind, label: &'static str| {
+    let excerpt = |id: InstrId, kind: AnnotationKind, label: String| {
         let origin = function.instructions.get(id.index())?.origin;
         let (file, number) = function.listing.place_of(origin);
         let line = file.line(number);
@@ -31,19 +31,18 @@ pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> 
         Some(snippet.annotation(kind.span(shown(span.start)..shown(span.end)).label(label)))
     };
     let is_missing = matches!(diagnosis.kind, Kind::MissingWait | Kind::MissingNop);
-    let consumer = excerpt(
-        diagnosis.at,
-        AnnotationKind::Primary,
-        if is_missing { "comes too early" } else { "" },
-    );
-    let producer = diagnosis
-        .reason
-        .producer
-        .and_then(|id| excerpt(id, AnnotationKind::Context, "still under way"));
+    let [earlier, later] = match diagnosis.witness {
+        Some((waves, _)) => waves.map(|wave| format!("wave {wave}")),
+        None => ["still under way", if is_missing { "comes too early" } else { "" }].map(Into::into),
+    };
+    let consumer = excerpt(diagnosis.at, AnnotationKind::Primary, later);
+    let producer = diagnosis.reason.producer.and_then(|id| excerpt(id, AnnotationKind::Context, earlier));
+    let goal = diagnosis.fix_at.and_then(|id| excerpt(id, AnnotationKind::Context, "the wait belongs before this".into()));
 
     let fix = quoted(&diagnosis.fix);
     let advice = match diagnosis.kind {
-        kind if kind.is_blind_spot() => None,
+        _ if !diagnosis.has_fix() => None,
+        _ if goal.is_some() => Some(format!("add {fix} before the barrier")),
         _ if is_missing => Some(format!("add {fix}")),
         _ if fix.is_empty() => Some("remove it".into()),
         _ => Some(format!("write {fix}")),
@@ -55,7 +54,7 @@ pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> 
         .chain([&place])
         .map(|detail| Level::NOTE.message(printable(detail)));
     let group = (level.primary_title(message).id(diagnosis.reason.rule))
-        .elements(consumer.into_iter().chain(producer))
+        .elements(consumer.into_iter().chain(producer).chain(goal))
         .elements(notes)
         .elements(advice.as_deref().map(|advice| Level::HELP.message(printable(advice))));
     Renderer::styled().render(&[group])

@@ -9,6 +9,7 @@ use super::findings::{CheckReport, FindingReport};
 use crate::engine::Severity;
 use crate::explain::text::printable;
 use crate::explain::words::{counted, listed};
+use crate::model::lds::Sharing;
 
 /// How many more warnings or notes of a rule are given by their place. Errors all are.
 const MOST_PLACES: usize = 10;
@@ -59,6 +60,12 @@ impl CheckReport {
             if found.is_empty() { "no findings" } else { &found },
             counted(self.instructions, "instruction")
         )];
+        let sharing = self.functions.iter().map(|it| it.lds).filter(|it| *it != Sharing::Unused);
+        let verdicts = sharing.sorted().dedup_with_count().map(|(count, verdict)| match verdict {
+            Sharing::Race => format!("{count} with a race"),
+            _ => format!("{count} {}", verdict.name()),
+        });
+        parts.extend(Some(listed(verdicts)).filter(|it| !it.is_empty()).map(|it| format!("LDS: {it}")));
         if !self.passed_over.is_empty() {
             let files = counted(self.passed_over.len(), "file");
             parts.push(format!("passed over {files} (hidden, or not GPU code)"));

@@ -1,0 +1,264 @@
+//! One wave from a barrier instruction to its next, along all its paths at once.
+//!
+//! Where paths join, a register becomes a choice between what they bring. A loop is followed as
+//! `visits` has it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::access::{Access, Footprints, Issue};
+use super::barriers::Barriers;
+use super::outcome::{Doubt, Unsure};
+use super::script::{Part, Script};
+use super::snapshot::{Flight, Position, Snapshot, Wave};
+use super::visits::{Arrival, Visits};
+use crate::flow::{BlockId, InstrId};
+use crate::isa::Trait;
+use crate::values::{Group, Guard, Order, Station, Term};
+
+/// What every leg of a search works with.
+pub(super) struct Course<'a> {
+    pub group: Group<'a>,
+    pub order: Order,
+    script: &'a Script,
+    /// By block: the instructions that matter.
+    steps: Vec<Vec<(InstrId, Option<&'a Part>)>>,
+    footprints: Footprints,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(mut group: Group<'a>, script: &'a Script) -> Result<Self, Doubt> {
+        let (draft, function) = (group.draft, group.draft.function);
+        let order = Order::of(&function.cfg, &mut group.budget)?;
+        let own = |block| {
+            let all = draft.block(block).map(|id| (id, script.parts.get(&id)));
+            all.filter(|(id, part)| part.is_some() || group.needs(*id)).collect()
+        };
+        let steps = function.block_ids().map(own).collect();
+        let footprints = Footprints::new(function.target.compute_unit().lds);
+        Ok(Self { group, order, script, steps, footprints })
+    }
+}
+
+/// The runs of a wave that come to one place.
+struct Path {
+    guard: Guard,
+    wave: Wave,
+}
+
+/// A barrier instruction that a wave may come to next, or its end.
+pub(super) struct Stop {
+    pub position: Option<Position>,
+    pub guard: Term,
+    pub wave: Wave,
+}
+
+#[derive(Default)]
+pub(super) struct Leg {
+    pub accesses: Vec<Rc<Access>>,
+    /// They exclude each other, and the end is the last.
+    pub stops: Vec<Stop>,
+    /// The wave's own transfers in flight, each with a later access that may touch its bytes.
+    pub overtaken: Vec<(Flight, Rc<Access>)>,
+    /// Each wait, with an access that it retires.
+    pub retired: Vec<(InstrId, InstrId)>,
+}
+
+/// The trips of a loop since it was last entered.
+#[derive(Default)]
+struct Rounds {
+    visits: Visits,
+    /// The latest visit, with its guard.
+    last: Option<(usize, Term)>,
+}
+
+struct Runner<'r, 'a> {
+    course: &'r mut Course<'a>,
+    number: u32,
+    assumed: &'r [Term],
+    /// By rank.
+    due: BTreeMap<u32, (BlockId, Vec<Path>)>,
+    loops: FxHashMap<BlockId, Rounds>,
+    stopped: Vec<(Option<Position>, Path)>,
+    leg: Leg,
+}
+
+pub(super) fn run(course: &mut Course<'_>, from: Position, wave: Wave, assumed: &[Term]) -> Result<Leg, Doubt> {
+    let (due, loops, stopped, leg) = Default::default();
+    let mut runner = Runner { course, number: from.wave, assumed, due, loops, stopped, leg };
+    let path = Path { guard: Guard::ALWAYS, wave };
+    match from.station {
+
+        Station::After(id) => runner.pass(from.copy, Some(id), path)?,
+        _ => runner.go_to(None, from.copy, path),
+    }
+    while let Some((rank, (copy, paths))) = runner.due.pop_first() {
+        let path = runner.joined(Station::Before(runner.block(copy)), paths)?;
+        if let Some(path) = path.and_then(|path| runner.at_head(copy, rank, path)) {
+            runner.pass(copy, None, path)?;
+        }
+    }
+    runner.finish()
+}
+
+impl Runner<'_, '_> {
+    fn block(&self, copy: BlockId) -> BlockId {
+        self.course.group.draft.function.cfg.contexts().block(copy)
+    }
+
+    fn joined(&mut self, station: Station, paths: Vec<Path>) -> Result<Option<Path>, Doubt> {
+        // The latest are the most deeply nested, and their guards add up to simpler ones.
+        let (group, mut paths) = (&mut self.course.group, paths.into_iter().rev());
+        let Some(mut all) = paths.next() else { return Ok(None) };
+        all.guard.settle();
+        for Path { mut guard, wave } in paths {
+            guard.settle();
+            all.wave.join_flights(group, [all.guard.term, guard.term], wave.flights);
+            all.wave.trips = wave.trips;
+            group.join(station, (&mut all.guard, &mut all.wave.registers), (guard, &wave.registers))?;
+        }
+        Ok(Some(all))
+    }
+
+    /// `None` if an earlier trip stands for this one.
+    fn at_head(&mut self, copy: BlockId, rank: u32, Path { guard, mut wave }: Path) -> Option<Path> {
+        let Some(round) = self.course.order.round(copy) else { return Some(Path { guard, wave }) };
+        let block = self.block(copy);
+        let (group, rounds) = (&mut self.course.group, self.loops.entry(copy).or_default());
+        let earlier = wave.trips.iter().position(|(header, _)| *header == block).map(|at| wave.trips.remove(at).1);
+        wave.trips.push((block, 1 + earlier.filter(|_| rank == round).unwrap_or(0)));
+        match rank == round {
+            true if group.traces_data() => group.go_round(&mut wave.registers),
+            true => {}
+            false => *rounds = Rounds::default(),
+        }
+        let splits = rounds.last.map_or(0, |(last, before)| {
+            rounds.visits.all[last].snapshot.splits + u32::from(before != guard.term)
+        });
+        let position = Position { wave: self.number, copy, station: Station::Before(block) };
+        let (barriers, assumed) = (Barriers::default(), Vec::new());
+        let snapshot = Snapshot { waves: vec![(position, wave)], barriers, assumed, splits, is_speculative: false };
+        let parent = rounds.last.map(|(last, _)| last);
+        let Arrival::New(index) = rounds.visits.arrive(group, snapshot, (0, 0), parent) else { return None };
+        rounds.last = Some((index, guard.term));
+        Some(Path { guard, wave: rounds.visits.all[index].snapshot.waves[0].1.clone() })
+    }
+
+    /// Runs a block, or the rest of it after an instruction.
+    fn pass(&mut self, copy: BlockId, after: Option<InstrId>, mut path: Path) -> Result<(), Doubt> {
+        let (block, mut taken) = (self.block(copy), None);
+        let steps = &self.course.steps[block.index()];
+        let first = steps.iter().position(|(id, _)| Some(*id) == after).map_or(0, |at| at + 1);
+        self.course.group.budget.spend(2 + (steps.len() - first) / 4)?;
+        for index in first..steps.len() {
+            let (id, part) = self.course.steps[block.index()][index];
+            if let Some(part) = part {
+                self.play(id, part, &mut path)?;
+            }
+            if self.course.group.needs(id) {
+                taken = self.course.group.step(&mut path.wave.registers, id)?;
+            }
+            if part.is_some_and(|part| part.meeting.is_some()) {
+                let position = Position { wave: self.number, copy, station: Station::After(id) };
+                self.stopped.push((Some(position), path));
+                return Ok(());
+            }
+        }
+        self.branch(copy, taken, path);
+        Ok(())
+    }
+
+    fn play(&mut self, id: InstrId, part: &Part, Path { guard, wave }: &mut Path) -> Result<(), Doubt> {
+        let Course { group, footprints, .. } = &mut *self.course;
+        let (draft, leg) = (group.draft, &mut self.leg);
+        for &(tally, count) in &part.waits {
+            wave.wait(tally, count, |access| leg.retired.push((id, access.at)));
+        }
+        if !part.lines.is_empty() && !wave.registers.is_plain() && draft[id].is(Trait::Vmem | Trait::Ds) {
+            return Err(Doubt::at(id, Unsure::Skipping));
+        }
+        part.lines.iter().for_each(|line| wave.count(*line, draft.target()));
+        let Some(shape) = part.shape else { return Ok(()) };
+        let header = draft.function.cfg.loops().innermost(draft.block_of(id)).map(|it| it.header);
+        let trip = wave.trips.iter().find(|(own, _)| Some(*own) == header).map(|(_, trip)| *trip);
+        let issue = Issue { wave: self.number, at: id, shape, guard: guard.term, assumed: self.assumed, trip };
+        for access in footprints.accesses(group, &mut wave.registers, &issue).into_iter().map(Rc::new) {
+            let is_overtaken = |flight: &&Flight| {
+                let (earlier, later) = (&flight.access, &access);
+                earlier.shape.is_transfer
+                    && earlier.shape.line.tally != later.shape.line.tally
+                    && earlier.shape.effect.clashes_with(later.shape.effect)
+                    && earlier.footprint.bytes.meets(&later.footprint.bytes)
+            };
+            let overtaken = wave.flights.iter().rev().filter(is_overtaken);
+            leg.overtaken.extend(overtaken.map(|flight| (flight.clone(), access.clone())));
+            leg.accesses.push(access.clone());
+            wave.issue(access);
+        }
+        Ok(group.budget.spend(2 + wave.flights.len() / 8)?)
+    }
+
+    fn branch(&mut self, copy: BlockId, taken: Option<Term>, path: Path) {
+        let (group, assumed) = (&mut self.course.group, self.assumed);
+        let cfg = &group.draft.function.cfg;
+        let contexts = cfg.contexts();
+        let nexts = contexts.edges.successors(copy).collect_vec();
+        let conditions = match taken.zip(cfg.fork(contexts.block(copy))).filter(|_| nexts.len() == 2) {
+            Some((taken, [goal, _])) => {
+                let not_taken = group.negation(taken);
+                let own = |next: &BlockId| {
+                    let is_goal = contexts.block(*next) == goal;
+                    let (own, other) = if is_goal { (taken, not_taken) } else { (not_taken, taken) };
+                    if assumed.contains(&other) { Term::ZERO } else { own }
+                };
+                nexts.iter().map(own).collect()
+            }
+            None => group.choices(nexts.len()),
+        };
+        let is_open = |(_, condition): &(BlockId, Term)| {
+            *condition != Term::ZERO && (*condition == Term::ONE || group.both(path.guard.term, *condition) != Term::ZERO)
+        };
+        let (open, conditions): (Vec<_>, Vec<_>) = nexts.iter().copied().zip(conditions).filter(is_open).unzip();
+        match open[..] {
+            [] if nexts.is_empty() => self.stopped.push((None, path)),
+            [only] => self.go_to(Some(copy), only, path),
+            _ => {
+                for (next, guard) in open.into_iter().zip(group.split(path.guard, &conditions)) {
+                    self.go_to(Some(copy), next, Path { guard, wave: path.wave.clone() });
+                }
+            }
+        }
+    }
+
+    fn go_to(&mut self, from: Option<BlockId>, to: BlockId, path: Path) {
+        if !self.course.script.is_ahead[self.block(to).index()] {
+            return self.stopped.push((None, path));
+        }
+        let order = &self.course.order;
+        let is_back = from.is_some_and(|from| order.rank(to) <= order.rank(from));
+        let rank = order.round(to).filter(|_| is_back).unwrap_or(order.rank(to));
+        self.due.entry(rank).or_insert((to, Vec::new())).1.push(path);
+    }
+
+    fn finish(mut self) -> Result<Leg, Doubt> {
+        let mut places = self.stopped.iter().map(|(position, _)| *position).unique().collect_vec();
+        places.sort_by_key(Option::is_none);
+        let mut all = Vec::new();
+        for place in places {
+            let paths = self.stopped.extract_if(.., |(own, _)| *own == place).map(|(_, path)| path);
+            let mut paths = paths.collect_vec();
+            paths.iter_mut().filter(|_| place.is_none()).for_each(|path| path.wave.flights.clear());
+            let station = place.map_or(Station::Ended, |position| position.station);
+            all.extend(self.joined(station, paths)?.map(|path| (place, path)));
+        }
+        let is_only = all.len() == 1;
+        let stop = |(position, Path { guard, wave })| {
+            Stop { position, guard: if is_only { Term::ONE } else { guard.term }, wave }
+        };
+        self.leg.stops = all.into_iter().map(stop).collect();
+        Ok(self.leg)
+    }
+}
