@@ -40,8 +40,9 @@ def command(words: Command, output: Path = Path(os.devnull)) -> Cost:
         start = time.perf_counter()
         done = subprocess.run(["/usr/bin/time", "-qf%M", "-o", peak.name, *words], stdout=out)
         seconds = time.perf_counter() - start
-        # `check` exits with 1 when it has found an error.
-        if done.returncode > 1:
+        # `check` exits with 1 when it has found an error. `insert` exits with 2, once its work is
+        # done, if that takes a branch out of its range.
+        if done.returncode > (2 if "insert" in words else 1):
             raise subprocess.CalledProcessError(done.returncode, words)
         return Cost(seconds, int(peak.read()) / 1024)
 

@@ -23,12 +23,22 @@ OBJDUMP = "llvm-objdump-22"
 BUNDLE = b"__CLANG_OFFLOAD_BUNDLE__"
 
 
+def completed(program: Path, path: Path) -> str:
+    """With what `explain` would add. `insert` refuses where that takes a branch out of its range."""
+    report = path.with_suffix(".json")
+    measure.command([program, "explain", "--format", "json", path], report)
+    lines = path.read_text().split("\n")
+    for wait in reversed(json.loads(report.read_text())["waits"]):
+        lines[wait["line"] - 1] = f"{wait['text']}\n{lines[wait['line'] - 1]}"
+    return "\n".join(lines)
+
+
 def kernel(args: argparse.Namespace, shape: str, size: int, target: str, complete: bool) -> Path:
     """With `complete`, it has its waits and NOPs, as a compiler's output does."""
     path: Path = args.scratch / f"{shape}-{size}.s"
     path.write_text(shapes.assembly(shape, size, target))
     if complete:
-        measure.command([args.program, "insert", path, "-o", path])
+        path.write_text(completed(args.program, path))
     return path
 
 

@@ -20,3 +20,4 @@ compile gemm.cl gemm_double_buffer gfx1030 gemm.s
 compile scan_dpp.cl scan_dpp gfx900 scan_dpp.s
 compile mfma_gemm.cl mfma_gemm_f16 gfx942 mfma_gemm.s
 compile lds_dma_race.cl lds_dma_global gfx942 lds_dma_race.s
+compile lds_reuse.cl transpose_tiles gfx1100 lds_reuse.s

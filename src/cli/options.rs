@@ -91,9 +91,14 @@ pub(super) struct Shared {
 
 fn workgroup(text: &str) -> Result<[u32; 3], &'static str> {
     let sides: Result<Vec<u32>, _> = text.split(',').map(|side| side.trim().parse()).collect();
-    let sides = sides.ok().filter(|it| it.len() <= 3).ok_or("expected one to three numbers, such as 256 or 16,16")?;
+    let sides = sides
+        .ok()
+        .filter(|it| it.len() <= 3)
+        .ok_or("expected one to three numbers, such as 256 or 16,16")?;
     let size = std::array::from_fn(|axis| sides.get(axis).copied().unwrap_or(1));
-    Attributes::can_be_workgroup(size).then_some(size).ok_or("a workgroup has from 1 to 1024 work-items")
+    Attributes::can_be_workgroup(size)
+        .then_some(size)
+        .ok_or("a workgroup has from 1 to 1024 work-items")
 }
 
 impl Shared {

@@ -19,7 +19,7 @@ pub use self::finding::Severity;
 pub(crate) use self::finding::{Cause, Finding, Shared};
 pub(crate) use self::relax::Doubt;
 pub(crate) use self::settings::{Pass, Settings};
-pub(crate) use self::sharing::{EARLY_ACCESS, RACE};
+pub(crate) use self::sharing::RACE;
 pub(crate) use self::stages::{Analysis, analyse, insert};
 pub use self::verdict::Verdict;
 pub(crate) use self::verdict::{CounterVerdict, Judgement};

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Cause, Finding, Severity, Shared};
-use crate::flow::{Change, Convention, Draft, Function, InstrId, Place};
+use crate::flow::{Change, Convention, Draft, Function, InstrId};
 use crate::ir::Synthetic;
 use crate::isa::{Target, Wait};
 use crate::model::WaitRule;
@@ -16,14 +16,15 @@ use crate::model::lds::{Cure, Early, Lds, Sized, Tally};
 const MOST_ROUNDS: usize = 6;
 
 pub(crate) const RACE: &str = "lds.race";
-pub(crate) const EARLY_ACCESS: &str = "lds.access-during-transfer";
 
 fn waits(Cure { tally, count, .. }: Cure, target: &Target) -> Vec<Change> {
     match tally {
-        Tally::Counter(counter) => {
-            Synthetic::waits(Wait::from_iter([(counter, count)]), target).map(Change::Inserted).collect()
+        Tally::Counter(counter) => Synthetic::waits(Wait::from_iter([(counter, count)]), target)
+            .map(Change::Inserted)
+            .collect(),
+        Tally::Transfers(transfer) => {
+            vec![Change::Inserted(Synthetic::TransferWait(transfer, count))]
         }
-        Tally::Transfers(transfer) => vec![Change::Inserted(Synthetic::TransferWait(transfer, count))],
     }
 }
 
@@ -34,11 +35,19 @@ pub(super) fn findings(lds: &Lds, function: &Function) -> Vec<Finding> {
         (race.sides[1].at, severity, Shared::Race(race.clone().into()))
     });
     let uneven = lds.uneven.map(|it| {
-        (it.at, if it.is_out_of_step { Severity::Warning } else { Severity::Note }, Shared::Uneven(it))
+        (
+            it.at,
+            if it.is_out_of_step { Severity::Warning } else { Severity::Note },
+            Shared::Uneven(it),
+        )
     });
     // Only a kernel has a workgroup of its own to be decided for.
-    let is_kernel = function.is_assembly() && (is_stated || function.attributes.convention == Convention::Kernel);
-    let doubt = lds.doubt.filter(|_| is_kernel).and_then(|it| Some((it.at?, Severity::Note, Shared::Undecided(it))));
+    let is_kernel = function.is_assembly()
+        && (is_stated || function.attributes.convention == Convention::Kernel);
+    let doubt = lds
+        .doubt
+        .filter(|_| is_kernel)
+        .and_then(|it| Some((it.at?, Severity::Note, Shared::Undecided(it))));
     let finding = |(at, severity, shared): (InstrId, Severity, Shared)| {
         let fix = shared.cure().map(|cure| waits(cure, &function.target)).unwrap_or_default();
         Finding::new(at, severity, Cause::Lds(shared), fix)
@@ -50,7 +59,10 @@ pub(super) fn findings(lds: &Lds, function: &Function) -> Vec<Finding> {
 fn first_early(lds: &Lds) -> Vec<(InstrId, Severity, Shared)> {
     let (mut covered, mut found) = (FxHashSet::default(), Vec::<(_, _, _)>::new());
     let all = lds.early.iter().filter(|it| it.is_certain || lds.has_all_early);
-    for ((is_doubted, at), own) in &all.sorted_by_key(|it| (!it.is_certain, it.at, it.cure.count)).chunk_by(|it| (!it.is_certain, it.at)) {
+    for ((is_doubted, at), own) in &all
+        .sorted_by_key(|it| (!it.is_certain, it.at, it.cure.count))
+        .chunk_by(|it| (!it.is_certain, it.at))
+    {
         let new = own.filter(|it| covered.insert(it.transfer)).collect_vec();
         let severity = if is_doubted { Severity::Note } else { Severity::Error };
         if found.iter().all(|(other, ..)| *other != at) {
@@ -65,7 +77,9 @@ pub(super) fn is_settled(finding: &Finding, lds: &Lds) -> bool {
     let Cause::InFlight(unmet, _) = &finding.cause else { return false };
     finding.severity == Severity::Note
         && unmet.iter().all(|each| match each.rule {
-            WaitRule::LdsDmaAlias => lds.has_all_early || lds.early.iter().any(|it| it.is_certain && it.at == finding.at),
+            WaitRule::LdsDmaAlias => {
+                lds.has_all_early || lds.early.iter().any(|it| it.is_certain && it.at == finding.at)
+            }
             WaitRule::BarrierOrder => lds.doubt.is_none(),
             _ => false,
         })
@@ -73,8 +87,15 @@ pub(super) fn is_settled(finding: &Finding, lds: &Lds) -> bool {
 
 /// The waits that races and early accesses call for, each with the least count that any asks for.
 pub(super) fn cures(lds: &Lds, function: &Function) -> BTreeMap<(InstrId, Tally), u32> {
-    let races = lds.races.iter().filter(|it| !function.allows(it.sides[1].at, RACE)).filter_map(|it| it.cure);
-    let early = lds.early.iter().filter(|it| it.is_certain && !function.allows(it.at, EARLY_ACCESS));
+    let races = lds
+        .races
+        .iter()
+        .filter(|it| !function.allows(it.sides[1].at, RACE))
+        .filter_map(|it| it.cure);
+    let early = lds
+        .early
+        .iter()
+        .filter(|it| it.is_certain && !function.allows(it.at, &WaitRule::LdsDmaAlias.text().name));
     let mut all = BTreeMap::new();
     // After the first wait for a transfer, the next search shows which others are still needed.
     for cure in races.chain(early.unique_by(|it| it.transfer).map(|it| it.cure)) {
@@ -91,20 +112,7 @@ pub(super) fn cure(draft: &mut Draft<'_>) {
         if all.is_empty() {
             break;
         }
-        for ((before, tally), count) in all {
-            match tally {
-                Tally::Counter(counter) => draft.require_wait(before, Wait::from_iter([(counter, count)])),
-                Tally::Transfers(transfer) => {
-                    let (place, wait) = (Place::Before(before), Synthetic::TransferWait(transfer, count));
-                    let mut idle = draft.preceding(place).take_while(|id| draft[*id].may_wait() || draft[*id].is_filler());
-                    let present = idle.find(|id| draft[*id].wait_for(transfer).is_some());
-                    drop(idle);
-                    match present {
-                        Some(present) => draft.replace(present, wait),
-                        None => _ = draft.insert(draft.ahead_of_hints(place), wait),
-                    }
-                }
-            }
-        }
+        all.into_iter()
+            .for_each(|((before, tally), count)| Cure { before, tally, count }.apply(draft));
     }
 }

@@ -23,7 +23,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::passes::{Insertion, Passes};
 use super::{
-    Finding, Judgement, Pass, Policy, Settings, Weakness, finding, relax, sharing, verdict, weakness,
+    Finding, Judgement, Pass, Policy, Settings, Weakness, finding, relax, sharing, verdict,
+    weakness,
 };
 use crate::compilers::RegisterWaits;
 use crate::compilers::waits::{Visit, WaitRecord};
@@ -148,7 +149,11 @@ impl<'f> Stages<'f> {
             let impossible = findings.iter().filter(|each| each.passage == Passage::Impossible);
             rulings.extend(impossible.map(|each| (each.at, Ruling::Impossible)));
             let has_lds_cures = !sharing::cures(self.lds(), self.written.function).is_empty();
-            Unguarded { places: finding::actionable(findings), rulings: rulings.into(), has_lds_cures }
+            Unguarded {
+                places: finding::actionable(findings),
+                rulings: rulings.into(),
+                has_lds_cures,
+            }
         })
     }
 
@@ -158,7 +163,8 @@ impl<'f> Stages<'f> {
         // A ruling holds for the waits as they are, so what takes waits away must keep every path safe.
         if self.runs.is_some() && (is_least || self.settings.relax) {
             let settings = Settings { all_paths: true, ..self.settings };
-            return Self { lds: self.lds.clone(), ..Self::new(self.written.clone(), settings) }.insertion(policy);
+            return Self { lds: self.lds.clone(), ..Self::new(self.written.clone(), settings) }
+                .insertion(policy);
         }
         let mut own = self.unguarded().cure(&passes, self.written.clone(), self.runs.as_deref());
         if self.settings.relax {

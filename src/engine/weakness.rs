@@ -271,7 +271,8 @@ impl Blame<'_, '_> {
     /// Blames the wait directly before the place where LDS needs one.
     fn lds(&mut self, finding: &Finding, shared: &Shared) {
         let Some(cure) = shared.cure() else { return };
-        let (finding, lapse) = (Finding { at: cure.before, ..finding.clone() }, Lapse::Lds(shared.clone()));
+        let (finding, lapse) =
+            (Finding { at: cure.before, ..finding.clone() }, Lapse::Lds(shared.clone()));
         let Tally::Transfers(transfer) = cure.tally else {
             self.blame_nearest(&finding, &[lapse]);
             return;
@@ -280,7 +281,12 @@ impl Blame<'_, '_> {
         if let Some(id) = self.run_before(cure.before).into_iter().find(is_meant) {
             let count = self.draft[id].wait_for(transfer).unwrap_or(cure.count).min(cure.count);
             let lapse = Some(lapse).filter(|_| !self.found.contains_key(&id));
-            self.blame(id, &finding, lapse, vec![Change::Replaced(Synthetic::TransferWait(transfer, count))]);
+            self.blame(
+                id,
+                &finding,
+                lapse,
+                vec![Change::Replaced(Synthetic::TransferWait(transfer, count))],
+            );
         }
     }
 

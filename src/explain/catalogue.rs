@@ -25,16 +25,14 @@ pub(super) const RACE: Remark = (
     "Two waves of a workgroup touch the same byte of LDS, one of them writes, and no barrier lies \
      between the end of one access and the start of the other.",
 );
-pub(super) const EARLY_ACCESS: Remark = (
-    engine::EARLY_ACCESS,
-    "A wave touches bytes of LDS that its own transfer from or to memory has yet to finish with.",
-);
 pub(super) const UNDECIDED: Remark =
     ("lds.undecided", "Neither a race through LDS nor its absence could be shown.");
-pub(super) const UNEVEN_BARRIER: Remark =
-    ("barrier.some-waves-only", "Some waves of the workgroup come to a barrier, and the others end without it.");
-const REMARK_RULES: [Remark; 8] =
-    [RACE, EARLY_ACCESS, UNDECIDED, UNEVEN_BARRIER, EXCESS_WAIT, EXCESS_NOP, UNKNOWN_INSTRUCTION, NOT_FOLLOWED];
+pub(super) const UNEVEN_BARRIER: Remark = (
+    "barrier.some-waves-only",
+    "Some waves of the workgroup come to a barrier, and the others end without it.",
+);
+const REMARK_RULES: [Remark; 7] =
+    [RACE, UNDECIDED, UNEVEN_BARRIER, EXCESS_WAIT, EXCESS_NOP, UNKNOWN_INSTRUCTION, NOT_FOLLOWED];
 
 /// The name and the description of every rule.
 pub(crate) fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {

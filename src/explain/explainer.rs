@@ -99,12 +99,20 @@ impl<'a, 'f> Explainer<'a, 'f> {
 
     /// `None` for an instruction that is no barrier, and no signal or wait of one.
     pub fn barrier(&self, id: InstrId) -> Option<BarrierNote> {
-        self.say.draft[id].is(Trait::Barrier | Trait::BarrierSignal | Trait::BarrierWait).then(|| {
-            let lds = &self.analysis.lds;
-            let pairs = lds.chart.as_ref().map(|chart| chart.separated_by(id)).unwrap_or_default();
-            let is_needed = (!pairs.is_empty() || lds.is_charted()).then_some(!pairs.is_empty());
-            BarrierNote { is_needed, sentences: sharing::barrier(&self.say, &pairs, lds), pairs }
-        })
+        self.say.draft[id].is(Trait::Barrier | Trait::BarrierSignal | Trait::BarrierWait).then(
+            || {
+                let lds = &self.analysis.lds;
+                let pairs =
+                    lds.chart.as_ref().map(|chart| chart.separated_by(id)).unwrap_or_default();
+                let is_needed =
+                    (!pairs.is_empty() || lds.is_charted()).then_some(!pairs.is_empty());
+                BarrierNote {
+                    is_needed,
+                    sentences: sharing::barrier(&self.say, &pairs, lds),
+                    pairs,
+                }
+            },
+        )
     }
 
     /// One note for each loop that has a preheader, in layout order.

@@ -61,7 +61,8 @@ pub(crate) struct Diagnosis {
 impl Diagnosis {
     /// Whether `fix` says what to do. For an excess, an empty one says to delete it.
     pub fn has_fix(&self) -> bool {
-        let is_about_lds = matches!(self.kind, Kind::LdsRace | Kind::LdsUndecided | Kind::UnevenBarrier);
+        let is_about_lds =
+            matches!(self.kind, Kind::LdsRace | Kind::LdsUndecided | Kind::UnevenBarrier);
         !self.kind.is_blind_spot() && !(is_about_lds && self.fix.is_empty())
     }
 
@@ -113,7 +114,8 @@ impl Diagnosis {
                     witness = Some((race.sides.map(|side| side.wave), race.address));
                 }
                 fix_at = shared.cure().map(|cure| cure.before).filter(|before| *before != at);
-                citation.by = matches!(kind, Kind::LdsRace | Kind::MissingWait).then_some(Witness::Manual);
+                citation.by =
+                    matches!(kind, Kind::LdsRace | Kind::MissingWait).then_some(Witness::Manual);
                 citation.sentences.extend(citation.by.map(|_| sharing::SOURCE.into()));
                 (kind, sharing::reason(say, shared))
             }

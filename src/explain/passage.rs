@@ -29,7 +29,8 @@ pub(super) fn sentence(passage: &Passage) -> Option<String> {
 
 /// `when s4 is 1 and s5 is 0`.
 pub(super) fn when(inputs: &[(Input, u32)]) -> Option<String> {
-    let values = inputs.iter().map(|(input, value)| format!("{} is {}", name(*input), number(*value)));
+    let values =
+        inputs.iter().map(|(input, value)| format!("{} is {}", name(*input), number(*value)));
     (!inputs.is_empty()).then(|| format!("when {}", listed(values)))
 }
 

@@ -56,7 +56,7 @@ pub(super) fn noun(instruction: &Instruction) -> &'static str {
         (is(Trait::LdsDirect), "parameter load"),
         (is(Trait::Gds), "GDS access"),
         (is(Trait::Ds) && is(Trait::Load) && !is(Trait::Store), "LDS read"),
-        (is(Trait::Ds) && is_atomic, "LDS atomic"),
+        (is(Trait::Ds) && is(Trait::Load) && is_atomic, "LDS atomic"),
         (is(Trait::Ds) && is(Trait::Store) && !has_result, "LDS write"),
         (is(Trait::Ds), "LDS operation"),
         (is(Trait::CacheControl), "cache operation"),

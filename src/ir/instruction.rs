@@ -260,7 +260,8 @@ impl Instruction {
     pub fn wait_for(&self, transfer: Transfer) -> Option<u32> {
         match self.wait_form()? {
             WaitForm::Idle => Some(0),
-            _ => (self.opcode.name == transfer.wait_opcode()).then(|| self.immediate() & Transfer::LIMIT),
+            _ => (self.opcode.name == transfer.wait_opcode())
+                .then(|| self.immediate() & Transfer::LIMIT),
         }
     }
 

@@ -81,7 +81,9 @@ impl Synthetic {
     /// The constants that follow its registers, in MIR's order.
     pub fn constants(self) -> impl Iterator<Item = u32> {
         let last = match self {
-            Self::Wait(_, constant) | Self::TransferWait(_, constant) | Self::SetPriority(constant) => Some(constant),
+            Self::Wait(_, constant)
+            | Self::TransferWait(_, constant)
+            | Self::SetPriority(constant) => Some(constant),
             Self::Nop(states) => Some(states - 1),
             Self::ScalarNop | Self::ReleaseVgprs => Some(0),
             Self::SetExpertMode(_) => Some(Self::SCHEDULING_MODE),

@@ -40,7 +40,11 @@ impl Lesson {
             (None, Some(solved)) => (solved.code.clone(), &solved.target),
             (None, None) => bail!("the first page needs code"),
         };
-        let kernel = Kernel { code, target: page.target.as_ref().unwrap_or(target).clone() };
+        let kernel = Kernel {
+            code,
+            target: page.target.as_ref().unwrap_or(target).clone(),
+            workgroup: self.workgroup,
+        };
         let lines = kernel.code.lines().count() as u32;
         if let Some(line) = page.at.filter(|line| !(1..=lines).contains(line)) {
             bail!("`at` is {line}, but the code has lines 1 to {lines}");

@@ -20,6 +20,9 @@ pub(crate) struct Lesson {
     pub title: String,
     pub summary: String,
     pub(super) target: String,
+    /// How many work-items run its code. Without this, one wave does.
+    #[serde(default)]
+    pub(super) workgroup: Option<u32>,
     /// The rules that it explains, each by its name or the beginning of that.
     #[serde(default)]
     pub(super) rules: Vec<String>,
@@ -47,6 +50,7 @@ pub(crate) enum View {
     Counters,
     Registers,
     Blocks,
+    Lds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -77,6 +81,8 @@ impl Lesson {
         );
         let lesson =
             lesson.map_err(|error| anyhow!("line {}: {}", error.span.end.line, error.code))?;
+        let fits = |size| (1..=1024).contains(&size);
+        ensure!(lesson.workgroup.is_none_or(fits), "a workgroup has from 1 to 1024 work-items");
         ensure!(!lesson.pages.is_empty(), "the lesson has no page");
         Ok(Self { name: name.into(), ..lesson })
     }

@@ -19,11 +19,13 @@ const BLANK: char = '?';
 pub(crate) struct Kernel {
     pub code: String,
     pub target: String,
+    pub workgroup: Option<u32>,
 }
 
 impl Kernel {
     pub fn options(&self) -> Options {
-        Options { target: Some(self.target.clone()), ..Options::default() }
+        let workgroup = self.workgroup.map(|size| [size, 1, 1]);
+        Options { target: Some(self.target.clone()), workgroup, ..Options::default() }
     }
 
     fn load(&self) -> Result<Function> {
@@ -236,8 +238,14 @@ fn repaired(function: &Function) -> Result<String> {
     let analysis = engine::analyse(function, Settings { relax: true, ..Settings::default() });
     let mut draft = analysis.draft.clone();
     for finding in analysis.findings.iter().filter(|it| it.severity == Severity::Note) {
-        if let engine::Cause::InFlight(unmet, _) = &finding.cause {
-            draft.require_wait(finding.at, hardware::wait_for(unmet));
+        match &finding.cause {
+            engine::Cause::InFlight(unmet, _) => {
+                draft.require_wait(finding.at, hardware::wait_for(unmet))
+            }
+            engine::Cause::Lds(shared) => {
+                shared.cure().into_iter().for_each(|it| it.apply(&mut draft))
+            }
+            _ => {}
         }
     }
     text_of(&draft)

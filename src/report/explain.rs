@@ -138,8 +138,10 @@ impl ExplainReport {
         });
         let barrier = |id| {
             let note = explainer.barrier(id)?;
-            let pair = |Separation { marks, address }| {
-                PairReport { lines: marks.each_ref().map(|it| line_of(it.at)), waves: marks.map(|it| it.wave), address }
+            let pair = |Separation { marks, address }| PairReport {
+                lines: marks.each_ref().map(|it| line_of(it.at)),
+                waves: marks.map(|it| it.wave),
+                address,
             };
             Some(BarrierReport {
                 function: name.clone(),
@@ -164,7 +166,9 @@ impl ExplainReport {
             [reason.producer_line, reason.consumer_line].contains(&Some(line))
         };
         let is_own = self.waits.iter().any(|wait| wait.line == line);
-        self.barriers.retain(|it| it.line == line || (!is_own && it.separates.iter().any(|it| it.lines.contains(&line))));
+        self.barriers.retain(|it| {
+            it.line == line || (!is_own && it.separates.iter().any(|it| it.lines.contains(&line)))
+        });
         self.waits.retain(|wait| {
             if is_own { wait.line == line } else { wait.reasons.iter().any(involves) }
         });
@@ -219,8 +223,16 @@ impl fmt::Display for ExplainReport {
             waits.try_for_each(|wait| writeln!(out, "{wait}"))?;
         }
         for each in &self.barriers {
-            let label = each.needed.map_or("undecided", |it| if it { "separates" } else { "not needed for LDS" });
-            writeln!(out, "{:>7}  {} in {}  [{label}]", each.line, bold(&each.text), printable(&each.function))?;
+            let label = each
+                .needed
+                .map_or("undecided", |it| if it { "separates" } else { "not needed for LDS" });
+            writeln!(
+                out,
+                "{:>7}  {} in {}  [{label}]",
+                each.line,
+                bold(&each.text),
+                printable(&each.function)
+            )?;
             paragraph(out, &each.message)?;
             writeln!(out)?;
         }

@@ -4,6 +4,7 @@
 //! States are kept at checkpoints and replayed from there, so that a step back costs what a step
 //! forward does, in a block of any size.
 
+mod duel;
 mod history;
 mod merged;
 mod rounds;
@@ -14,6 +15,7 @@ mod state;
 mod tests;
 mod walk;
 
+pub(crate) use self::duel::Stand;
 pub(crate) use self::history::{History, Life, Retirement};
 pub(crate) use self::merged::Timeline;
 pub(crate) use self::rounds::{Amendment, Arrival, Rounds};

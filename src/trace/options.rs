@@ -38,7 +38,9 @@ impl Options {
             features: [&self.features[..], &given.features].concat(),
             function: given.function.clone().or_else(|| self.function.clone()),
             definitions: [&self.defsym[..], &given.definitions].concat(),
-            workgroup: given.workgroup.or(self.workgroup.filter(|it| Attributes::can_be_workgroup(*it))),
+            workgroup: given
+                .workgroup
+                .or(self.workgroup.filter(|it| Attributes::can_be_workgroup(*it))),
             ..given.clone()
         }
     }

@@ -29,7 +29,7 @@ pub(crate) struct Stride {
 pub(crate) struct Address {
     pub base: Lanes,
     pub strides: SmallVec<[Stride; 1]>,
-    /// When it has this form.
+    /// When it has this form, and in which lanes.
     pub condition: Term,
     /// An unknown, and a bit for each remainder of [`PERIOD`] that gives this form.
     pub remainders: Option<(Term, u16)>,
@@ -90,7 +90,7 @@ pub(super) struct Reader<'a> {
     /// The unknown that has been split by its remainder, and now stands for the quotient.
     quotient: Option<Term>,
     done: FxHashMap<Term, Affine>,
-    /// The first choice that all lanes make alike, and that it could not see through.
+    /// The first choice that it could not see through.
     choice: Option<Term>,
     pub steps: usize,
 }
@@ -105,6 +105,17 @@ impl<'a> Reader<'a> {
         self.read(term, DEEPEST).number()
     }
 
+    /// The same term in the form that widening gives it, if it depends on counters alone.
+    pub fn plainest(&mut self, term: Term) -> Option<Term> {
+        let affine = Some(self.read(term, DEEPEST)).filter(|it| self.counts(it))?;
+        let first = self.terms.lanes(affine.base);
+        Some(affine.steps.into_iter().fold(first, |sum, (counter, step)| {
+            let step = self.terms.constant(step);
+            let gone = self.terms.apply(Op::Mul, counter, step);
+            self.terms.apply(Op::Add, sum, gone)
+        }))
+    }
+
     /// The forms of an address where all the `facts` hold.
     pub fn forms(&mut self, term: Term, facts: &[Term]) -> Vec<Address> {
         let (mut forms, mut due) = (Vec::new(), vec![SmallVec::<[(Term, u32); 4]>::new()]);
@@ -112,8 +123,12 @@ impl<'a> Reader<'a> {
             self.restart(&chosen, None);
             let affine = self.read(term, DEEPEST);
             let is_open = !affine.steps.is_empty();
-            if let Some(choice) = self.choice.filter(|_| is_open && forms.len() + due.len() + 2 <= MOST_CASES) {
-                due.extend([0, 1].map(|way| chosen.iter().copied().chain([(choice, way)]).collect()));
+            if let Some(choice) =
+                self.choice.filter(|_| is_open && forms.len() + due.len() + 2 <= MOST_CASES)
+            {
+                due.extend(
+                    [0, 1].map(|way| chosen.iter().copied().chain([(choice, way)]).collect()),
+                );
                 continue;
             }
             let ways = chosen.iter().map(|&(choice, way)| match way {
@@ -123,7 +138,9 @@ impl<'a> Reader<'a> {
             let ways: SmallVec<[_; 4]> = ways.collect();
             let condition = self.terms.all(ways);
             match self.by_remainders(term, &affine, &chosen, facts) {
-                Some(cases) => forms.extend(cases.into_iter().map(|it| Address { condition, ..it })),
+                Some(cases) => {
+                    forms.extend(cases.into_iter().map(|it| Address { condition, ..it }))
+                }
                 None => forms.push(Address { condition, ..self.address(affine) }),
             }
         }
@@ -166,9 +183,8 @@ impl<'a> Reader<'a> {
             }
             match forms.iter_mut().find(|it| it.base == form.base) {
                 Some(same) => same.remainders.iter_mut().for_each(|(_, bits)| *bits |= 1 << rest),
-                None => {
-                    forms.push(Address { remainders: Some((unknown, 1 << rest)), ..self.address(form) })
-                }
+                None => forms
+                    .push(Address { remainders: Some((unknown, 1 << rest)), ..self.address(form) }),
             }
         }
         Some(forms)
@@ -217,7 +233,7 @@ impl<'a> Reader<'a> {
         }
         let holds = self.read(condition, depth);
         if !holds.steps.is_empty() {
-            self.choice = self.choice.or(Some(condition).filter(|it| !self.terms.varies(*it)));
+            self.choice = self.choice.or(Some(condition));
             return None;
         }
         let active = self.terms.possible_lanes(self.exec);
@@ -246,7 +262,8 @@ impl<'a> Reader<'a> {
         }
         let (open, known) = if a.steps.is_empty() { (&b, &a) } else { (&a, &b) };
         let is_low = |flip: u32| {
-            known.steps.is_empty() && known.base.iter().all(|it| (it ^ flip) & !open.steady_bits() == 0)
+            known.steps.is_empty()
+                && known.base.iter().all(|it| (it ^ flip) & !open.steady_bits() == 0)
         };
         let is_apart = self.terms.ones(left) & self.terms.ones(right) == 0;
         match op {
@@ -257,9 +274,18 @@ impl<'a> Reader<'a> {
             Op::Shl => Some(a.times(1_u32.wrapping_shl(b.number()?))),
             Op::Shr => self.divided(a, 1_u32.wrapping_shl(b.number()?)),
             Op::And if is_low(0) => Some(Affine::known(by_lanes())),
-            Op::And if is_low(u32::MAX) => Some(Affine { base: by_lanes(), steps: open.steps.clone() }),
-            Op::Or | Op::Xor if is_low(0) => Some(Affine { base: by_lanes(), steps: open.steps.clone() }),
-            Op::Equal => self.never_zero(&a.plus(&b.times(u32::MAX))).then(|| Affine::known([0; _])),
+            Op::And if is_low(u32::MAX) => {
+                Some(Affine { base: by_lanes(), steps: open.steps.clone() })
+            }
+            Op::Or | Op::Xor if is_low(0) => {
+                Some(Affine { base: by_lanes(), steps: open.steps.clone() })
+            }
+            Op::Xor if is_low(u32::MAX) => {
+                Some(Affine { base: by_lanes(), ..open.clone().times(u32::MAX) })
+            }
+            Op::Equal => {
+                self.never_zero(&a.plus(&b.times(u32::MAX))).then(|| Affine::known([0; _]))
+            }
             _ => None,
         }
     }
@@ -267,7 +293,8 @@ impl<'a> Reader<'a> {
     /// Compilers divide by a constant with the high half of a product, and a shift.
     fn division(&self, shifted: Term, amount: Term) -> Option<(Term, u32)> {
         let (dividend, factor) = self.terms.with_known(Op::MulHigh, shifted)?;
-        let (factor, amount) = (u64::from(self.terms.number(factor)?), self.terms.number(amount)? & 31);
+        let (factor, amount) =
+            (u64::from(self.terms.number(factor)?), self.terms.number(amount)? & 31);
         let divisor = (1_u64 << (32 + amount)).div_ceil(factor);
         let is_exact = divisor * factor - (1 << (32 + amount)) <= 1 << amount;
         u32::try_from(divisor).ok().filter(|_| is_exact).map(|divisor| (dividend, divisor))
@@ -278,7 +305,8 @@ impl<'a> Reader<'a> {
     }
 
     fn divided(&self, mut affine: Affine, divisor: u32) -> Option<Affine> {
-        let divides = |(_, step): &(Term, u32)| (*step as i32).unsigned_abs().is_multiple_of(divisor);
+        let divides =
+            |(_, step): &(Term, u32)| (*step as i32).unsigned_abs().is_multiple_of(divisor);
         (self.counts(&affine) && affine.steps.iter().all(divides)).then(|| {
             affine.base.iter_mut().for_each(|each| *each /= divisor);
             for (_, step) in &mut affine.steps {

@@ -50,6 +50,9 @@ impl Terms {
             let [then, otherwise] = [then, otherwise].map(|arm| self.apply(op, arm, b));
             return self.select(condition, then, otherwise);
         }
+        if let Some(part) = self.surviving_part(op, a, b) {
+            return self.apply(op, part, b);
+        }
         let simpler = match op {
             Op::Add => self.simpler_sum(a, b),
             Op::Sub => self.simpler_difference(a, b),
@@ -79,6 +82,17 @@ impl Terms {
         {
             return self
                 .lanes(std::array::from_fn(|at| if holds[at] == 0 { b[at] } else { a[at] }));
+        }
+        // Two writes under known masks, as in the two arms of an `if`.
+        if let Node::Select(earlier, written, rest) = self.node(otherwise)
+            && self.is_known(condition)
+            && self.is_known(earlier)
+        {
+            let either = self.apply(Op::Or, condition, earlier);
+            if either == Term::ONE || (self.is_known(then) && self.is_known(written)) {
+                let both = self.select(condition, then, written);
+                return self.select(either, both, rest);
+            }
         }
         match (self.given(condition, true, then), self.given(condition, false, otherwise)) {
             (Term::ONE, Term::ZERO) => condition,
@@ -131,7 +145,9 @@ impl Terms {
         for _ in 0..MOST_PARTS {
             let Some(term) = due.pop() else { break };
             match self.node(term) {
-                Node::Apply(Op::And, a, b) if self.ones(a) | self.ones(b) == 1 => due.extend([a.min(b), a.max(b)]),
+                Node::Apply(Op::And, a, b) if self.ones(a) | self.ones(b) == 1 => {
+                    due.extend([a.min(b), a.max(b)])
+                }
                 _ => found.extend((term != Term::ONE).then_some(term)),
             }
         }
@@ -163,6 +179,17 @@ impl Terms {
             *lane = op.on_numbers(*lane, other)?;
         }
         Some(self.lanes(lanes))
+    }
+
+    /// Of a word that was put together from two parts, the one that a mask or a shift leaves.
+    fn surviving_part(&self, op: Op, whole: Term, by: Term) -> Option<Term> {
+        let (Op::And | Op::Shl | Op::Shr, Node::Apply(Op::Or, a, b)) = (op, self.node(whole))
+        else {
+            return None;
+        };
+        let by = self.number(by)?;
+        let is_lost = |(part, _): &(Term, Term)| op.on_numbers(self.ones(*part), by) == Some(0);
+        [(a, b), (b, a)].into_iter().find(is_lost).map(|(_, rest)| rest)
     }
 
     /// The two operands, if the term is this operation with a known second one.

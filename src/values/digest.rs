@@ -52,7 +52,8 @@ impl Tracing {
             Self::Control
         } else if instruction.is(Trait::Vmem | Trait::Ds) {
             let is_transposed = instruction.opcode.name.contains("_TR");
-            if instruction.is_flat() || is_transposed || instruction.value(Role::Address).is_none() {
+            if instruction.is_flat() || is_transposed || instruction.value(Role::Address).is_none()
+            {
                 return false;
             }
             Self::Data
@@ -75,8 +76,11 @@ impl Machine {
         if self.digests.tracing == Tracing::Nothing || !self.digests.tracing.covers(of) {
             return;
         }
-        let identity =
-            if fetches(of) { std::ptr::from_ref(of).addr() } else { std::ptr::from_ref(of.opcode).addr() };
+        let identity = if fetches(of) {
+            std::ptr::from_ref(of).addr()
+        } else {
+            std::ptr::from_ref(of.opcode).addr()
+        };
         let next = self.digests.seeds.len() as u32;
         let mut digest = self.terms.constant(*self.digests.seeds.entry(identity).or_insert(next));
         let op = if crosses_lanes(of) { Op::Across } else { Op::Digest };
@@ -84,7 +88,9 @@ impl Machine {
             digest = self.terms.intern(Node::Apply(op, digest, part));
         }
         let (exec, has_vector) = (self.exec(state), of.results().any(Register::is_vector));
-        for register in of.destinations().filter(|it| it.file() < File::Status || *it == Register::SCC) {
+        for register in
+            of.destinations().filter(|it| it.file() < File::Status || *it == Register::SCC)
+        {
             let is_mask = of.is(Trait::Compare) || (has_vector && !register.is_vector());
             for (word, place) in (0..).zip(register.dword_range()) {
                 let which = self.terms.constant(word << 1 | u32::from(register.is_vector()));
@@ -108,7 +114,9 @@ impl Machine {
         for (_, value) in of.values() {
             match value {
                 Value::Constant(bits) => {
-                    all.extend([bits as u32, (bits >> 32) as u32].map(|it| self.terms.constant(it)));
+                    all.extend(
+                        [bits as u32, (bits >> 32) as u32].map(|it| self.terms.constant(it)),
+                    );
                 }
                 Value::Symbol(span) => all.push(self.terms.constant(span.start)),
                 Value::Register(_) => {}

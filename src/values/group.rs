@@ -12,7 +12,7 @@ use super::guard::Guard;
 use super::lanes::Mask;
 use super::machine::Machine;
 use super::relevance::{Live, Need, Relevance, Uses};
-use super::state::{ERA, State, VECTORS};
+use super::state::{ERA, INDEXING, SKIPPING, State, VECTORS};
 use super::term::{Input, Node, Op, Term};
 use super::widen::{Comparison, Freedoms};
 use crate::flow::{BlockId, Draft, InstrId};
@@ -29,9 +29,9 @@ const QUESTION_STEPS: usize = 200_000;
 pub(crate) struct Registers(State);
 
 impl Registers {
-    /// Whether vector instructions do what they say, and are not skipped.
-    pub fn is_plain(&self) -> bool {
-        self.0.is_plain()
+    /// Whether `MODE.vskip` may be set.
+    pub fn may_skip(&self) -> bool {
+        self.0.peek(SKIPPING) != Term::ZERO
     }
 }
 
@@ -82,7 +82,7 @@ impl<'a> Group<'a> {
 
     pub fn start(&mut self, wave: u32) -> Registers {
         let mut state = self.machine.entry_of_wave(self.draft.function, wave);
-        state.forget(self.machine.launch.unset.clone());
+        state.forget(self.machine.launch.per_wave.clone());
         Registers(state)
     }
 
@@ -114,13 +114,18 @@ impl<'a> Group<'a> {
     }
 
     /// For an instruction that it [needs](Self::needs). Gives whether a branch is taken.
-    pub fn step(&mut self, Registers(state): &mut Registers, id: InstrId) -> Result<Option<Term>, Exhausted> {
+    pub fn step(
+        &mut self,
+        Registers(state): &mut Registers,
+        id: InstrId,
+    ) -> Result<Option<Term>, Exhausted> {
         let (instruction, need) = (&self.draft[id], self.relevance.needs[id.index()]);
-        let (machine, was_plain) = (&mut self.machine, state.is_plain());
+        let (machine, was_plain) = (&mut self.machine, state.peek(INDEXING) == Term::ZERO);
         let before = machine.terms.now();
         machine.inactive = need;
         let taken = machine.step(state, instruction);
-        if !(was_plain && state.is_plain()) && changes_modes(instruction) {
+        if !(was_plain && state.peek(INDEXING) == Term::ZERO) && changes_modes(instruction) {
+            // Those in between may write any, and are not run.
             state.forget(VECTORS);
         }
         self.budget.spend(INSTRUCTION_STEPS + (self.machine.terms.now() - before) as usize)?;
@@ -139,13 +144,45 @@ impl<'a> Group<'a> {
         number.map_or(condition, |number| terms.constant(number))
     }
 
+    /// Works out what goes into addresses as far as counters allow, so that states can be compared.
+    pub fn tidy(&mut self, station: Station, Registers(state): &mut Registers) {
+        let terms = &mut self.machine.terms;
+        let slots = live_at(&self.relevance, station)
+            .addresses
+            .iter()
+            .filter(|_| !self.counters.is_empty());
+        let open: Vec<_> = slots
+            .filter(|it| state.peek(*it) != Term::BLANK && terms.age(state.peek(*it)) > 1)
+            .collect();
+        let mut reader = Reader::new(terms, &self.counters, [Term::ALL; 2]);
+        for slot in open {
+            reader.plainest(state.peek(slot)).into_iter().for_each(|plain| state.set(slot, plain));
+        }
+        _ = self.budget.spend(reader.steps);
+    }
+
     /// Its first word.
     pub fn value(&mut self, Registers(state): &mut Registers, register: Register) -> Term {
         self.machine.register(state, register)[0]
     }
 
+    /// Whether vector instructions are issued, and not skipped.
+    pub fn is_issued(&mut self, Registers(state): &mut Registers) -> Term {
+        let skips = state.get(&mut self.machine.terms, SKIPPING);
+        self.machine.terms.is_zero(skips)
+    }
+
     pub fn exec(&mut self, Registers(state): &mut Registers) -> Mask {
         self.machine.exec(state)
+    }
+
+    /// A guard and a lane mask, narrowed to where a condition holds.
+    pub fn narrowed(&mut self, guard: Term, exec: Mask, condition: Term) -> (Term, Mask) {
+        if !self.machine.terms.varies(condition) {
+            return (self.both(guard, condition), exec);
+        }
+        let lanes = [0, 1].map(|half| self.machine.terms.ballot(condition, half));
+        (guard, [0, 1].map(|half| self.both(exec[half], lanes[half])))
     }
 
     /// The lanes that may be in a mask.
@@ -166,8 +203,10 @@ impl<'a> Group<'a> {
     /// The bits of `base` under a mask, and `stride` more for each lane.
     pub fn spread(&mut self, base: Term, mask: u32, stride: u32) -> Term {
         let (terms, lanes) = (&mut self.machine.terms, self.draft.target().wave.lanes());
-        let (mask, steps) =
-            (terms.constant(mask), terms.lanes(std::array::from_fn(|at| at as u32 % lanes * stride)));
+        let (mask, steps) = (
+            terms.constant(mask),
+            terms.lanes(std::array::from_fn(|at| at as u32 % lanes * stride)),
+        );
         let base = terms.apply(Op::And, base, mask);
         terms.apply(Op::Add, base, steps)
     }
@@ -186,7 +225,10 @@ impl<'a> Group<'a> {
             [only] if only.of == aperture => Some(true),
             _ => {
                 let is_other = |part, node| part != aperture && !matches!(node, Node::Unknown(_));
-                form.strides.iter().all(|it| self.machine.terms.has_only(it.of, is_other)).then_some(false)
+                form.strides
+                    .iter()
+                    .all(|it| self.machine.terms.has_only(it.of, is_other))
+                    .then_some(false)
             }
         };
         let first = is_it(forms.first()?)?;
@@ -258,7 +300,8 @@ impl<'a> Group<'a> {
 
     /// Whether any of these lanes is in the mask.
     pub fn has_any_lane(&mut self, mask: Mask, lanes: u64) -> Term {
-        let [low, high] = [0, 1].map(|half| self.has_any_of(mask[half], (lanes >> (32 * half)) as u32));
+        let [low, high] =
+            [0, 1].map(|half| self.has_any_of(mask[half], (lanes >> (32 * half)) as u32));
         self.either(low, high)
     }
 
@@ -286,7 +329,11 @@ impl<'a> Group<'a> {
         self.budget.spend(4 + length / 8 + (terms.now() - before) as usize)
     }
 
-    fn compare<T>(&mut self, revisit: &Revisit<'_>, ask: impl FnOnce(&mut Comparison<'_>) -> T) -> T {
+    fn compare<T>(
+        &mut self,
+        revisit: &Revisit<'_>,
+        ask: impl FnOnce(&mut Comparison<'_>) -> T,
+    ) -> T {
         let waves = || revisit.waves.iter();
         let live: Vec<_> = waves().map(|wave| live_at(&self.relevance, wave.0)).collect();
         let (old, new): (Vec<_>, Vec<_>) = waves().map(|(_, old, new)| (&old.0, &new.0)).unzip();
@@ -301,7 +348,11 @@ impl<'a> Group<'a> {
     }
 
     /// One state for both; `None` if the earlier one will do. `is_round` if that led to the later one.
-    pub fn widened(&mut self, revisit: &Revisit<'_>, is_round: bool) -> Option<(Vec<Registers>, Freedoms)> {
+    pub fn widened(
+        &mut self,
+        revisit: &Revisit<'_>,
+        is_round: bool,
+    ) -> Option<(Vec<Registers>, Freedoms)> {
         let (states, freedoms) = self.compare(revisit, |it| it.widened(is_round))?;
         self.counters.extend(freedoms.counter);
         Some((states.into_iter().map(Registers).collect(), freedoms))
@@ -309,7 +360,8 @@ impl<'a> Group<'a> {
 
     /// False only on a proof that the conditions cannot hold together.
     pub fn may_hold(&mut self, conditions: &[Term]) -> bool {
-        let mut open: SmallVec<_> = conditions.iter().copied().filter(|it| *it != Term::ONE).collect();
+        let mut open: SmallVec<_> =
+            conditions.iter().copied().filter(|it| *it != Term::ONE).collect();
         open.sort_unstable();
         open.dedup();
         if open.is_empty() || open.contains(&Term::ZERO) {
@@ -317,7 +369,8 @@ impl<'a> Group<'a> {
         } else if let Some(answer) = self.answers.get(&open) {
             return *answer;
         }
-        let outcome = self.ask(|machine, budget| Circuit::default().can_hold(&machine.terms, &open, budget));
+        let outcome =
+            self.ask(|machine, budget| Circuit::default().can_hold(&machine.terms, &open, budget));
         *self.answers.entry(open).or_insert(outcome != Ok(false))
     }
 
@@ -331,7 +384,17 @@ impl<'a> Group<'a> {
                     false => condition,
                 });
             }
-            Circuit::default().example(terms, &spelt, |_| true, budget)
+            let mut circuit = Circuit::default();
+            let Some(inputs) = circuit.example(terms, &spelt, |_| true, budget)? else {
+                return Ok(None);
+            };
+            // An argument is mostly a size, and nobody believes in one of zero.
+            for (input, _) in inputs.iter().filter(|(input, _)| matches!(input, Input::Argument(_)))
+            {
+                let argument = terms.input(*input);
+                spelt.push(terms.is_not_zero(argument));
+            }
+            Ok(circuit.example(terms, &spelt, |_| true, budget).ok().flatten().or(Some(inputs)))
         })
     }
 

@@ -34,7 +34,8 @@ impl Guard {
 
     pub(super) fn split(self, terms: &mut Terms, conditions: &[Term]) -> Vec<Self> {
         let (whole, fork) = (self.term, Rc::new(Fork { before: self, has_leaked: false.into() }));
-        let side = |it: &Term| Self { term: terms.apply(Op::And, whole, *it), fork: Some(fork.clone()) };
+        let side =
+            |it: &Term| Self { term: terms.apply(Op::And, whole, *it), fork: Some(fork.clone()) };
         conditions.iter().map(side).collect()
     }
 

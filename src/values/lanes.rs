@@ -126,16 +126,20 @@ impl Terms {
                 Node::Apply(Op::Digest | Op::Lane, ..) => Vec::new(),
                 _ => node.operands().collect(),
             };
-            let Some(spelt) = parts.iter().map(|it| done.get(it).copied()).collect::<Option<Vec<_>>>() else {
+            let Some(spelt) =
+                parts.iter().map(|it| done.get(it).copied()).collect::<Option<Vec<_>>>()
+            else {
                 due.extend(parts.into_iter().filter(|it| !done.contains_key(it)));
                 continue;
             };
             let whole = match (node, &spelt[..]) {
-                (Node::Apply(Op::Ballot, ..), _) => (0..).zip(spelt).fold(Term::ZERO, |mask, (at, bit)| {
-                    let at = self.constant(at);
-                    let bit = self.apply(Op::Shl, bit, at);
-                    self.apply(Op::Or, mask, bit)
-                }),
+                (Node::Apply(Op::Ballot, ..), _) => {
+                    (0..).zip(spelt).fold(Term::ZERO, |mask, (at, bit)| {
+                        let at = self.constant(at);
+                        let bit = self.apply(Op::Shl, bit, at);
+                        self.apply(Op::Or, mask, bit)
+                    })
+                }
                 (Node::Apply(op, ..), &[a, b]) => self.apply(op, a, b),
                 (_, &[condition, a, b]) => self.select(condition, a, b),
                 _ => next,

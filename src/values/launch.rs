@@ -27,8 +27,8 @@ pub(super) struct Launch {
     pub workgroup_ids: Vec<(Register, char)>,
     /// The pointer to the dispatch packet.
     pub packet: Option<Register>,
-    /// The slots of the SGPRs that hold nothing, or something else in each wave.
-    pub unset: Range<u32>,
+    /// The slots of the SGPRs that may hold a wave's own number, or its place in scratch memory.
+    pub per_wave: Range<u32>,
     /// Of the workgroup. If that is not stated, it is taken to be one long row.
     pub size: [u32; 3],
     /// Whether a load of the size gives it.
@@ -85,8 +85,8 @@ impl Launch {
             }
         }
         // Without a descriptor, nothing says which are set.
-        let first = Register::numbered("s", next, 1).filter(|_| launch.arguments.is_some());
-        launch.unset = first.map_or(0..0, |it| it.dword_range().start..Register::VCC.dword_range().end);
+        let own = Register::numbered("s", next, 2).filter(|_| launch.arguments.is_some());
+        launch.per_wave = own.map_or(0..0, Register::dword_range);
         launch
     }
 

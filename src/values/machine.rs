@@ -82,7 +82,8 @@ impl Machine {
 
     /// The state in which this wave of a workgroup begins.
     pub fn entry_of_wave(&mut self, function: &Function, wave: u32) -> State {
-        let (mut state, (active, ids)) = (self.entry(), work_items(function, self.launch.size, wave));
+        let (mut state, (active, ids)) =
+            (self.entry(), work_items(function, self.launch.size, wave));
         for (half, register) in (0..).zip(Register::EXEC.dwords()) {
             let mask = self.given.get(&Input::Register(register)).copied();
             let mask = self.terms.constant(mask.unwrap_or((active >> (32 * half)) as u32));
@@ -90,7 +91,8 @@ impl Machine {
         }
         (0..).zip(ids).for_each(|(place, ids)| state.set(place, self.terms.lanes(ids)));
         // From gfx12 on, this has the wave's number. Compilers use no other part of it.
-        let numbered = Register::numbered("ttmp", 8, 1).filter(|_| self.target.has_split_counters());
+        let numbered =
+            Register::numbered("ttmp", 8, 1).filter(|_| self.target.has_split_counters());
         numbered.into_iter().for_each(|it| state.set(slot(it), self.terms.constant(wave << 25)));
         state
     }
@@ -209,6 +211,11 @@ impl Machine {
             variables[*variable] = value;
             let mut write = |register: Register| writes.extend(register.dword_range().zip(value));
             match variable {
+                Variable::D if meaning.is_half => {
+                    let (whole, value) =
+                        self.with_other_half(state, instruction, result?, value[0]);
+                    self.write_result(state, instruction, whole, [value, Term::ZERO], writes);
+                }
                 Variable::D => self.write_result(state, instruction, result?, value, writes),
                 Variable::Mask => self.write_masks(instruction, exec, value[0], writes),
                 Variable::Exec => {
@@ -355,8 +362,37 @@ impl Machine {
     fn in_active_lanes(&mut self, state: &mut State, new: Term, old: Term) -> Term {
         let exec = self.exec(state);
         let active = self.in_mask(exec);
-        let old = if old == Term::BLANK && active != Term::ONE { self.terms.unknown_lanes() } else { old };
+        let old = if old == Term::BLANK && active != Term::ONE {
+            self.terms.unknown_lanes()
+        } else {
+            old
+        };
         self.terms.select(active, new, old)
+    }
+
+    /// The whole register that a result of 16 bits goes to, and what that then holds.
+    fn with_other_half(
+        &mut self,
+        state: &mut State,
+        instruction: &Instruction,
+        result: Register,
+        value: Term,
+    ) -> (Register, Term) {
+        let (name, whole) = (instruction.opcode.name, result.widened());
+        let is_kept = (self.target.generation() >= Generation::Gfx10 || name.contains("_gfx9"))
+            && !name.contains("_sdwa");
+        let at = if result == whole.half(true) { 16 } else { 0 };
+        let [ones, others, at] =
+            [0xffff, !(0xffff << at), at].map(|each| self.terms.constant(each));
+        let old = if is_kept {
+            self.source(state, instruction, (0, Value::Register(whole)), Role::Other)[0]
+        } else {
+            Term::ZERO
+        };
+        let (new, old) =
+            (self.terms.apply(Op::And, value, ones), self.terms.apply(Op::And, old, others));
+        let new = self.terms.apply(Op::Shl, new, at);
+        (whole, self.terms.apply(Op::Or, old, new))
     }
 
     fn write_result(
@@ -488,13 +524,20 @@ fn part_of_word(selector: u32) -> Option<(u32, u32)> {
 
 /// Whether it has a modifier that the table does not speak of.
 fn is_modified(instruction: &Instruction) -> bool {
-    let keeps_rest =
-        instruction.is(Trait::PartialResult) && instruction.field(Role::DstUnused) != Some(0);
+    // Where halves are registers of their own, `op_sel` only repeats which are meant.
+    let names_halves = instruction.operands.iter().any(|each| each.register.bits() == 16);
+    let harmless = match names_halves {
+        true => SourceModifier::Sext | SourceModifier::OpSel | SourceModifier::OpSelHi,
+        false => SourceModifier::Sext.into(),
+    };
+    let keeps_rest = instruction.is(Trait::PartialResult)
+        && !names_halves
+        && instruction.field(Role::DstUnused) != Some(0);
     let is_set = |(index, value): Source| {
         let role = instruction.opcode.facts.operands.role(index);
         match role {
             Role::Clamp | Role::Omod => value != Value::Constant(0),
-            _ => !(instruction.modifiers_of(index) - SourceModifier::Sext).is_empty(),
+            _ => !(instruction.modifiers_of(index) - harmless).is_empty(),
         }
     };
     instruction.is(Trait::Valu) && (keeps_rest || instruction.values().any(is_set))

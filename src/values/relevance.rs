@@ -86,7 +86,11 @@ impl Relevance {
                     if instruction.is(Trait::Salu) && uses(id).is_some() {
                         relevance.after.insert(id, live.clone());
                     }
-                    if instruction.is(Trait::Ds) && instruction.results().any(|it| it.dword_range().any(|it| live.steering.has(it))) {
+                    if instruction.is(Trait::Ds)
+                        && instruction
+                            .results()
+                            .any(|it| it.dword_range().any(|it| live.steering.has(it)))
+                    {
                         relevance.steering.insert(id);
                     }
                     relevance.needs[id.index()] =
@@ -149,7 +153,10 @@ impl Live {
         let is_live = |register: Register| register.dword_range().any(|slot| self.all.has(slot));
         let is_spill = self.all.has(SPILLS) && may_spill(instruction);
         let is_root = instruction.is(Trait::Branch) || is_spill || changes_modes(instruction);
-        if !is_root && !instruction.may_touch(Register::M0) && !instruction.destinations().any(is_live) {
+        if !is_root
+            && !instruction.may_touch(Register::M0)
+            && !instruction.destinations().any(is_live)
+        {
             return Need::None;
         }
         let halves = semantics.of(instruction.opcode);
@@ -161,17 +168,20 @@ impl Live {
         let is_relative = halves[0].is_some_and(|it| !it.relative.is_empty());
         let keeps_old = is_relative
             || keeps_part(instruction)
-            || halves[0].is_some_and(|it| it.reads.contains(&Variable::Old));
+            || halves[0].is_some_and(|it| it.is_half || it.reads.contains(&Variable::Old));
         let need = match is_among(&self.wide) || is_spill {
             false => Need::AllLanes,
             true if is_whole && !keeps_old && !is_spill => Need::ActiveLanes,
             true => Need::Merged,
         };
         let is_address = is_among(&self.addresses) || (is_spill && self.addresses.has(SPILLS));
-        let steers = instruction.is(Trait::Branch) || instruction.writes(Register::EXEC) || is_among(&self.steering);
+        let steers = instruction.is(Trait::Branch)
+            || instruction.writes(Register::EXEC)
+            || is_among(&self.steering);
         for slots in results.iter().filter(|_| !keeps_old) {
             if need != Need::Merged || !VECTORS.contains(&slots.start) {
-                for set in [&mut self.all, &mut self.addresses, &mut self.steering, &mut self.wide] {
+                for set in [&mut self.all, &mut self.addresses, &mut self.steering, &mut self.wide]
+                {
                     set.set(slots.clone(), false);
                 }
             }
@@ -221,7 +231,7 @@ fn narrows_mask(instruction: &Instruction) -> bool {
 
 /// By instruction: whether the lane mask seems to be the one that the wave began with. A wrong guess
 /// costs only precision.
-fn under_first_mask(draft: &Draft<'_>) -> Vec<bool> {
+pub(super) fn under_first_mask(draft: &Draft<'_>) -> Vec<bool> {
     let (cfg, exec) = (&draft.function.cfg, slot(Register::EXEC));
     let (mut is_whole, mut ends) = (vec![false; draft.id_count()], vec![None; cfg.len()]);
     for &block in cfg.order() {
@@ -244,7 +254,9 @@ fn under_first_mask(draft: &Draft<'_>) -> Vec<bool> {
             for place in instruction.destinations().map(slot) {
                 let is_saved = place != exec && name.contains("SAVEEXEC");
                 holders.retain(|it| *it != place);
-                holders.extend((if is_saved { is_whole[id.index()] } else { passes_on }).then_some(place));
+                holders.extend(
+                    (if is_saved { is_whole[id.index()] } else { passes_on }).then_some(place),
+                );
             }
         }
         ends[block.index()] = Some(holders);

@@ -49,6 +49,7 @@ struct Row<'a> {
     names: &'a str,
     family: Option<&'a str>,
     wide: bool,
+    half: bool,
     relative: EnumSet<Relative>,
     does: &'a str,
 }
@@ -64,6 +65,7 @@ pub(super) enum Relative {
 #[derive(Clone, Debug)]
 pub(super) struct Meaning {
     pub is_wide: bool,
+    pub is_half: bool,
     pub relative: EnumSet<Relative>,
     /// In their order. A later one sees what an earlier one has written.
     pub writes: Vec<(Variable, Formula)>,
@@ -80,7 +82,7 @@ impl Meaning {
         let writes: Vec<_> = does.split_terminator(';').map(write).collect::<Option<_>>()?;
         let is_read = |variable: &Variable| writes.iter().any(|(_, it)| it.reads(*variable));
         let reads = (0..Variable::LENGTH).map(Variable::from_usize).filter(is_read).collect();
-        Some(Self { is_wide: row.wide, relative: row.relative, writes, reads })
+        Some(Self { is_wide: row.wide, is_half: row.half, relative: row.relative, writes, reads })
     }
 
     fn named(name: &str) -> Option<&'static Self> {
@@ -123,7 +125,11 @@ mod tests {
     fn each_name_outside_a_family_is_an_opcode() {
         let table: Table<'_> = embedded("", include_str!("../../assets/isa/semantics.ron"));
         let exists = |name: &str| {
-            ["", "_e32", "_e64"].iter().any(|it| Opcode::named(&format!("{name}{it}")).is_some())
+            ["", "_e32", "_e64", "_t16_e64"]
+                .iter()
+                .any(|it| Opcode::named(&format!("{name}{it}")).is_some())
+                || Opcode::named(&format!("V_DUAL_MOV_B32_e32_X{}_e64_e96_gfx1250", &name[1..]))
+                    .is_some()
         };
         for row in &table.rows {
             let keys = row.family.map_or(vec![&""], |name| table.families[name].keys().collect());

@@ -43,8 +43,9 @@ pub(super) fn carry_back(
     if !is_root && !is_spill && !results.iter().cloned().flatten().any(|slot| live.has(slot)) {
         return false;
     }
-    let keeps_old =
-        halves[0].is_some_and(|it| it.reads.contains(&Variable::Old) || !it.relative.is_empty());
+    let keeps_old = halves[0].is_some_and(|it| {
+        it.is_half || it.reads.contains(&Variable::Old) || !it.relative.is_empty()
+    });
     results.into_iter().filter(|_| !keeps_old).for_each(|slots| live.set(slots, false));
     let is_spilling = instruction.is(Trait::Vmem) && spill_address(instruction).is_some();
     if is_root || is_spilling || instruction.is(Trait::Smem) || halves.iter().any(Option::is_some) {

@@ -51,6 +51,10 @@ impl Slots {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
     }
 
+    pub fn without(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|at| self.0[at] & !other.0[at]))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Slot> {
         (0..).zip(self.0).flat_map(|(index, word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
@@ -132,14 +136,22 @@ impl State {
     pub fn choose(&mut self, terms: &mut Terms, condition: Term, other: &Self) {
         for (own, theirs) in self.chunks.iter_mut().zip(&other.chunks) {
             if !Rc::ptr_eq(own, theirs) && own != theirs {
-                *own = Rc::new(std::array::from_fn(|at| chosen(terms, condition, own[at], theirs[at])));
+                *own = Rc::new(std::array::from_fn(|at| {
+                    chosen(terms, condition, own[at], theirs[at])
+                }));
             }
         }
         self.choose_spills(terms, condition, other);
     }
 
     /// The same, where only these slots matter.
-    pub fn choose_among(&mut self, slots: &Slots, terms: &mut Terms, condition: Term, other: &Self) {
+    pub fn choose_among(
+        &mut self,
+        slots: &Slots,
+        terms: &mut Terms,
+        condition: Term,
+        other: &Self,
+    ) {
         for slot in slots.iter() {
             self.set(slot, chosen(terms, condition, self.peek(slot), other.peek(slot)));
         }
@@ -157,7 +169,11 @@ impl State {
 }
 
 fn chosen(terms: &mut Terms, condition: Term, own: Term, theirs: Term) -> Term {
-    if [own, theirs].contains(&Term::BLANK) { Term::BLANK } else { terms.select(condition, theirs, own) }
+    if [own, theirs].contains(&Term::BLANK) {
+        Term::BLANK
+    } else {
+        terms.select(condition, theirs, own)
+    }
 }
 
 pub(super) fn unknown_for(terms: &mut Terms, place: Slot) -> Term {

@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::relevance::Live;
 use super::state::{SPILLS, Slot, Spill, State};
-use super::term::{Op, Term, Terms};
+use super::term::{Node, Op, Term, Terms};
+
+/// How deep in a condition a counter is looked for.
+const DEEPEST: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Cell {
@@ -67,8 +70,11 @@ impl Comparison<'_> {
             let spills = old.spills().filter(|_| slots.has(SPILLS)).map(|(place, term)| {
                 (Cell::Spill(place), term, new.spilled(place).unwrap_or(Term::BLANK))
             });
-            let all = registers.chain(spills).map(|(cell, old, new)| Pair { at: (wave, cell), old, new });
-            pairs.extend(all.filter(|it| it.old != it.new || self.freedoms.cells.contains_key(&it.at)));
+            let all =
+                registers.chain(spills).map(|(cell, old, new)| Pair { at: (wave, cell), old, new });
+            pairs.extend(
+                all.filter(|it| it.old != it.new || self.freedoms.cells.contains_key(&it.at)),
+            );
         }
         pairs
     }
@@ -78,15 +84,63 @@ impl Comparison<'_> {
             return false;
         };
         match round {
-            Round::Next => self.terms.apply(Op::Sub, pair.new, pair.old) == step,
+            Round::Next => self
+                .stepping(pair.old, pair.new, Term::ZERO, DEEPEST)
+                .is_some_and(|(own, _)| own == step),
             Round::First => pair.new == first,
             Round::Same => pair.new == pair.old,
         }
     }
 
+    /// If one part of the two differs by a known step: that step, and `old` after so many of them. A
+    /// counter may have been compared long before the branch that uses the outcome.
+    fn stepping(&mut self, old: Term, new: Term, times: Term, depth: u32) -> Option<(Term, Term)> {
+        let gap = self.terms.apply(Op::Sub, new, old);
+        if self.terms.is_known(gap) {
+            let gone = self.terms.apply(Op::Mul, times, gap);
+            return Some((gap, self.terms.apply(Op::Add, old, gone)));
+        }
+        let depth = depth.checked_sub(1)?;
+        match (self.terms.node(old), self.terms.node(new)) {
+            (Node::Apply(Op::Equal, a, b), Node::Apply(Op::Equal, c, d)) => {
+                let [old, new] = [(a, b), (c, d)].map(|(a, b)| self.terms.apply(Op::Sub, a, b));
+                let (step, gap) = self.stepping(old, new, times, 0)?;
+                Some((step, self.terms.is_zero(gap)))
+            }
+            (Node::Apply(op @ (Op::Xor | Op::Less | Op::And), a, b), Node::Apply(other, c, d))
+                if op == other =>
+            {
+                let (step, part) = match (a == c, b == d) {
+                    (true, _) => self.stepping(b, d, times, depth)?,
+                    (_, true) => self.stepping(a, c, times, depth)?,
+                    _ => return None,
+                };
+                Some((
+                    step,
+                    if a == c {
+                        self.terms.apply(op, a, part)
+                    } else {
+                        self.terms.apply(op, part, b)
+                    },
+                ))
+            }
+            (Node::Select(own, a, b), Node::Select(other, c, d)) if (a, b) == (c, d) => {
+                let (step, condition) = self
+                    .stepping(own, other, times, depth)
+                    .filter(|it| self.terms.ones(it.1) <= 1)?;
+                Some((step, self.terms.select(condition, a, b)))
+            }
+            _ => None,
+        }
+    }
+
     fn round(&mut self, pairs: &[Pair]) -> Round {
-        let agreeing = |round: &Round| pairs.iter().filter(|it| self.is_in_round(**it, *round)).count();
-        [Round::Same, Round::First, Round::Next].into_iter().max_by_key(agreeing).unwrap_or(Round::Next)
+        let agreeing =
+            |round: &Round| pairs.iter().filter(|it| self.is_in_round(**it, *round)).count();
+        [Round::Same, Round::First, Round::Next]
+            .into_iter()
+            .max_by_key(agreeing)
+            .unwrap_or(Round::Next)
     }
 
     /// Whether widening would keep all that is known of addresses.
@@ -115,17 +169,19 @@ impl Comparison<'_> {
         let mut states: Vec<_> = self.old.iter().map(|state| State::clone(state)).collect();
         let (mut freedoms, mut unknowns) = (Freedoms::default(), FxHashMap::default());
         freedoms.counter = self.freedoms.counter;
+        let counter = (is_round && freedoms.counter.is_none()).then(|| self.terms.unknown());
         for pair in pairs {
-            let gap = self.terms.apply(Op::Sub, pair.new, pair.old);
             let before = self.freedoms.cells.get(&pair.at).copied();
             let (term, freedom) = if pair.new == Term::BLANK {
                 (Term::BLANK, None)
             } else if self.is_in_round(pair, round) {
                 (pair.old, before)
-            } else if is_round && before.is_none() && self.freedoms.counter.is_none() && self.terms.is_known(gap) {
-                let counter = *freedoms.counter.get_or_insert_with(|| self.terms.unknown());
-                let gone = self.terms.apply(Op::Mul, counter, gap);
-                (self.terms.apply(Op::Add, pair.old, gone), Some(Freedom::Step { first: pair.old, step: gap }))
+            } else if let Some(counter) = counter
+                && before.is_none()
+                && let Some((step, term)) = self.stepping(pair.old, pair.new, counter, DEEPEST)
+            {
+                freedoms.counter = Some(counter);
+                (term, Some(Freedom::Step { first: pair.old, step }))
             } else {
                 let (term, freedom) = self.unknown_for(pair, before, &mut unknowns);
                 (term, Some(freedom))
@@ -133,7 +189,9 @@ impl Comparison<'_> {
             freedoms.cells.extend(freedom.map(|freedom| (pair.at, freedom)));
             match pair.at {
                 (wave, Cell::Register(slot)) => states[wave].set(slot, term),
-                (wave, Cell::Spill(place)) if term == Term::BLANK => states[wave].keep_spills(|it| it != place),
+                (wave, Cell::Spill(place)) if term == Term::BLANK => {
+                    states[wave].keep_spills(|it| it != place)
+                }
                 (wave, Cell::Spill(place)) => states[wave].spill(place, term),
             }
         }
@@ -141,11 +199,20 @@ impl Comparison<'_> {
     }
 
     /// `matched` has what each unknown has stood for so far.
-    fn is_covered(&mut self, pair: Pair, round: Round, matched: &mut FxHashMap<Term, Term>) -> bool {
+    fn is_covered(
+        &mut self,
+        pair: Pair,
+        round: Round,
+        matched: &mut FxHashMap<Term, Term>,
+    ) -> bool {
         let (unknown, value) = match self.freedoms.cells.get(&pair.at) {
             _ if pair.new == Term::BLANK => return false,
-            Some(&Freedom::Offset { unknown, offset }) => (unknown, self.terms.apply(Op::Sub, pair.new, offset)),
-            Some(&Freedom::Within { unknown, mask }) if self.terms.is_within(pair.new, mask) => (unknown, pair.new),
+            Some(&Freedom::Offset { unknown, offset }) => {
+                (unknown, self.terms.apply(Op::Sub, pair.new, offset))
+            }
+            Some(&Freedom::Within { unknown, mask }) if self.terms.is_within(pair.new, mask) => {
+                (unknown, pair.new)
+            }
             _ => return self.is_in_round(pair, round),
         };
         *matched.entry(unknown).or_insert(value) == value

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -16,14 +16,15 @@ use super::spelling;
 use super::tally::Tally;
 use super::version::Version;
 use crate::engine::{Severity, Weakness};
-use crate::explain::{self, Diagnosis, Explanation, Status};
+use crate::explain::{self, Diagnosis, Explainer, Explanation, Status};
 use crate::flow::{BlockId, Function, InstrId, demangled};
 use crate::input::Input;
 use crate::ir::{Instruction, Listing, SourceLine, file_name};
 use crate::isa::{Target, Wait};
 use crate::lesson::{self, Kernel};
 use crate::model::hazards::{self, Windows};
-use crate::timeline::{Row, RowId, Timeline};
+use crate::model::lds::Lds;
+use crate::timeline::{Row, RowId, Stand, Timeline};
 
 /// It is made by a job and never changes, so that a frame only has to look things up.
 pub(crate) struct Snapshot {
@@ -38,6 +39,8 @@ pub(crate) struct Snapshot {
     pub windows: Windows,
     pub sources: Sources,
     remarks: Remarks,
+    /// By race, once someone has looked at it.
+    stands: Vec<OnceLock<[Stand; 2]>>,
     tallies: Vec<Tally>,
     pub(super) texts: Vec<String>,
 }
@@ -69,6 +72,7 @@ impl Snapshot {
             costs,
             windows,
             sources: Sources::new(host, &timeline),
+            stands: timeline.analysis().lds.races.iter().map(|_| OnceLock::new()).collect(),
             remarks,
             texts,
             tally: Tally::default(),
@@ -121,6 +125,33 @@ impl Snapshot {
 
     pub fn target(&self) -> &Target {
         &self.function().target
+    }
+
+    pub fn lds(&self) -> &Lds {
+        &self.timeline.analysis().lds
+    }
+
+    pub fn lds_summary(&self) -> String {
+        Explainer::new(self.timeline.analysis()).lds_summary()
+    }
+
+    /// What a barrier does for LDS.
+    pub fn barrier_sentences(&self, id: InstrId) -> Vec<String> {
+        Explainer::new(self.timeline.analysis())
+            .barrier(id)
+            .map(|it| it.sentences)
+            .unwrap_or_default()
+    }
+
+    /// The number of a race that this row has a part in, or else of the first.
+    pub fn race_at(&self, row: RowId) -> Option<usize> {
+        let (races, id) = (&self.lds().races, self.timeline.rows[row].instruction());
+        let position = |side: usize| races.iter().position(|race| Some(race.sides[side].at) == id);
+        position(1).or(position(0)).or((!races.is_empty()).then_some(0))
+    }
+
+    pub fn stands(&self, race: usize) -> &[Stand; 2] {
+        self.stands[race].get_or_init(|| Stand::both(&self.timeline, &self.lds().races[race]))
     }
 
     pub fn tally_of(&self, block: BlockId) -> Tally {

@@ -251,7 +251,9 @@ impl<'f> Adviser<'_, 'f> {
             return after.is_charted() && after.early.is_empty();
         }
         // MIR has no addresses, but a wait just before a barrier is there for other waves.
-        let next = whole.following(Place::Before(wait)).find(|id| !whole[*id].may_wait() && !whole[*id].is(Trait::Meta));
+        let next = whole
+            .following(Place::Before(wait))
+            .find(|id| !whole[*id].may_wait() && !whole[*id].is(Trait::Meta));
         !next.is_some_and(|next| whole[next].is(Trait::Barrier | Trait::BarrierSignal))
     }
 }

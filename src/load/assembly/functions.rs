@@ -100,8 +100,7 @@ fn function(
     let outline = survey.jumps(index).outline;
     let Declaration { convention, stated } =
         outline.declarations.get(name).cloned().unwrap_or_default();
-    let mut attributes =
-        options.overruling(Attributes { stated, ..Attributes::default() });
+    let mut attributes = options.overruling(Attributes { stated, ..Attributes::default() });
     let settle = |unstated_wave: Option<WaveSize>| {
         let wave = stated_wave(&attributes.stated).or(unstated_wave).map(|wave| match wave {
             WaveSize::Wave32 => "+wavefrontsize32",

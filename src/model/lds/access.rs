@@ -33,6 +33,8 @@ pub(super) struct Access {
     pub is_blurred: bool,
     /// Of the innermost loop around it, from 1.
     pub trip: Option<u32>,
+    /// How many signals and waits of barriers its wave has passed before it.
+    pub barriers: u32,
     /// The barriers that it was in flight at, each with the count that would have retired it there.
     pub passed: SmallVec<[(InstrId, u8); 1]>,
 }
@@ -41,7 +43,8 @@ impl Access {
     /// Whether both are the same instruction of the same wave, on the same bytes.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.wave, self.at) == (other.wave, other.at)
-            && (Arc::ptr_eq(&self.footprint, &other.footprint) || self.footprint.bytes == other.footprint.bytes)
+            && (Arc::ptr_eq(&self.footprint, &other.footprint)
+                || self.footprint.bytes == other.footprint.bytes)
     }
 
     pub fn blurred(&self) -> Self {
@@ -58,6 +61,7 @@ pub(super) struct Issue<'a> {
     pub guard: Term,
     pub assumed: &'a [Term],
     pub trip: Option<u32>,
+    pub barriers: u32,
 }
 
 /// Works footprints out, and shares those that come again.
@@ -73,20 +77,29 @@ impl Footprints {
     }
 
     /// One for each form that the address takes.
-    pub fn accesses(&mut self, group: &mut Group<'_>, registers: &mut Registers, issue: &Issue<'_>) -> SmallVec<[Access; 1]> {
-        let Issue { wave, at, shape, mut guard, trip, .. } = *issue;
+    pub fn accesses(
+        &mut self,
+        group: &mut Group<'_>,
+        registers: &mut Registers,
+        issue: &Issue<'_>,
+    ) -> SmallVec<[Access; 1]> {
+        let Issue { wave, at, shape, mut guard, trip, barriers, .. } = *issue;
         let instruction = &group.draft[at];
         let mut exec = group.exec(registers);
         let register = address_of(instruction, shape);
         let mut address = register.map_or(Term::ZERO, |it| group.value(registers, it));
         let (mut parts, mut is_exact) = (parts_of(instruction, shape), true);
-        let m0_bits = if group.draft.target().compute_unit().lds > 1 << 17 { 0x3ffff } else { 0xffff };
+        let m0_bits =
+            if group.draft.target().compute_unit().lds > 1 << 17 { 0x3ffff } else { 0xffff };
         match shape.place {
             Place::InAllLanes => exec = [Term::ALL, Term::ZERO],
             Place::AtM0 => address = group.spread(address, m0_bits, 0),
-            Place::ByLane => address = group.spread(address, m0_bits, shape.width.next_power_of_two()),
+            Place::ByLane => {
+                address = group.spread(address, m0_bits, shape.width.next_power_of_two())
+            }
             Place::Flat => {
-                let high = register.and_then(|it| it.dwords().nth(1)).map(|it| group.value(registers, it));
+                let high =
+                    register.and_then(|it| it.dwords().nth(1)).map(|it| group.value(registers, it));
                 let is_told = group.draft.target().has(Feature::FlatGlobalInsts);
                 match high.filter(|_| is_told).and_then(|high| group.is_in_lds(high, exec)) {
                     Some(false) => return SmallVec::new(),
@@ -98,7 +111,8 @@ impl Footprints {
                 }
             }
             Place::Tile => {
-                let first = instruction.sources().next().map_or(Term::ONE, |it| group.value(registers, it));
+                let first =
+                    instruction.sources().next().map_or(Term::ONE, |it| group.value(registers, it));
                 let is_valid = group.has_any_of(first, 3);
                 (guard, exec) = (group.both(guard, is_valid), [Term::ONE, Term::ZERO]);
                 parts = tile(group, registers, instruction, shape.effect);
@@ -114,18 +128,23 @@ impl Footprints {
             smallvec![0..self.size; 1]
         });
         let values = values_of(group, registers, instruction, shape);
-        let access = |group: &mut Group<'_>, footprint: Arc<Footprint>| Access {
-            wave,
-            at,
-            shape,
-            guard: group.both(guard, footprint.address.condition),
-            footprint,
-            exec,
-            values: values.clone(),
-            is_exact,
-            is_blurred: false,
-            trip,
-            passed: SmallVec::new(),
+        let access = |group: &mut Group<'_>, footprint: Arc<Footprint>| {
+            let (guard, exec) = group.narrowed(guard, exec, footprint.address.condition);
+            let (values, passed) = (values.clone(), SmallVec::new());
+            Access {
+                wave,
+                at,
+                shape,
+                guard,
+                footprint,
+                exec,
+                values,
+                is_exact,
+                is_blurred: false,
+                trip,
+                barriers,
+                passed,
+            }
         };
         let key = (address, lanes, parts);
         if let Some(known) = self.known.get(&key) {
@@ -133,13 +152,17 @@ impl Footprints {
         }
         let conditions: Vec<_> = issue.assumed.iter().copied().chain([guard]).collect();
         let forms = group.addresses(address, exec, &conditions).into_iter();
-        let all: SmallVec<[_; 1]> =
-            forms.map(|form| Arc::new(Footprint::new(form, key.2.clone(), lanes, self.size))).collect();
+        let all: SmallVec<[_; 1]> = forms
+            .map(|form| Arc::new(Footprint::new(form, key.2.clone(), lanes, self.size)))
+            .collect();
         _ = group.budget.spend(all.iter().map(|it| 4 + it.bytes.ranges().len() / 16).sum());
         if group.is_known(address) {
             self.known.extend(all.first().map(|only| (key, only.clone())));
         }
-        all.into_iter().map(|footprint| access(group, footprint)).collect()
+        all.into_iter()
+            .filter(|it| it.bytes.end() > 0)
+            .map(|footprint| access(group, footprint))
+            .collect()
     }
 }
 
@@ -151,23 +174,30 @@ fn parts_of(instruction: &Instruction, shape: Shape) -> Option<Parts> {
     };
     match shape.place {
         Place::Anywhere | Place::Tile => None,
-        Place::Pair(elements) => {
-            [Role::Offset0, Role::Offset1].into_iter().map(|role| part(role, elements * shape.width)).collect()
-        }
+        Place::Pair(elements) => [Role::Offset0, Role::Offset1]
+            .into_iter()
+            .map(|role| part(role, elements * shape.width))
+            .collect(),
         _ => Some(smallvec![part(Role::Offset, 1)?]),
     }
 }
 
 /// The rows of a tensor transfer, by section 10.11.4 of the CDNA5 manual.
-fn tile(group: &mut Group<'_>, registers: &mut Registers, transfer: &Instruction, effect: Effect) -> Option<Parts> {
+fn tile(
+    group: &mut Group<'_>,
+    registers: &mut Registers,
+    transfer: &Instruction,
+    effect: Effect,
+) -> Option<Parts> {
     let groups: Vec<_> = transfer.sources().filter(|it| *it != Register::EXEC).collect();
-    let mut field = |index: usize, at: u32, bits| match groups.get(index).filter(|it| **it != Register::NULL) {
-        Some(words) => {
-            let word = group.value(registers, words.dwords().nth(at as usize / 32)?);
-            group.field(word, at % 32, bits)
-        }
-        None => Some(0),
-    };
+    let mut field =
+        |index: usize, at: u32, bits| match groups.get(index).filter(|it| **it != Register::NULL) {
+            Some(words) => {
+                let word = group.value(registers, words.dwords().nth(at as usize / 32)?);
+                group.field(word, at % 32, bits)
+            }
+            None => Some(0),
+        };
     let (gathers, iterates) = (field(0, 31, 1)? == 1, field(1, 19, 1)? == 1);
     let sides = [(1, 112), (1, 128), (1, 144), (2, 112), (3, 80)];
     let mut bytes: u32 = 1 << field(1, 16, 2).filter(|_| !iterates)?;
@@ -184,7 +214,12 @@ fn tile(group: &mut Group<'_>, registers: &mut Registers, transfer: &Instruction
     Some((0..rows).map(|index| start(index)..start(index) + row.min(bytes - index * row)).collect())
 }
 
-fn values_of(group: &mut Group<'_>, registers: &mut Registers, write: &Instruction, shape: Shape) -> SmallVec<[Term; 4]> {
+fn values_of(
+    group: &mut Group<'_>,
+    registers: &mut Registers,
+    write: &Instruction,
+    shape: Shape,
+) -> SmallVec<[Term; 4]> {
     if shape.effect != Effect::Write || !group.traces_data() {
         return SmallVec::new();
     }

@@ -19,17 +19,24 @@ pub(crate) struct Banks {
 
 impl Banks {
     pub(super) fn of(footprint: &Footprint, effect: Effect, target: &Target) -> Self {
-        let count = if target.has(Feature::Gfx950Insts) || target.has(Feature::Gfx1250Insts) { 64 } else { 32 };
+        let count = if target.has(Feature::Gfx950Insts) || target.has(Feature::Gfx1250Insts) {
+            64
+        } else {
+            32
+        };
         let parts = (0..footprint.parts.len()).cycle();
         let words = footprint.pieces().zip(parts).flat_map(|((lane, start, width), part)| {
-            let turn = (part, turn_of(lane, width.next_power_of_two().max(4), effect, count, target));
+            let turn =
+                (part, turn_of(lane, width.next_power_of_two().max(4), effect, count, target));
             (start / 4..=start.saturating_add(width - 1) / 4).map(move |word| (turn, word, lane))
         });
         let mut banks = Self { count, least_cycles: 0, cycles: 0, worst: (0, Vec::new()) };
         for (_, turn) in &words.sorted_unstable().chunk_by(|it| it.0) {
             let wanted = turn.dedup_by(|a, b| a.1 == b.1 && effect != Effect::Atomic);
             let by_bank = wanted.map(|(_, word, lane)| (word % count, lane)).into_group_map();
-            let busiest = by_bank.into_iter().min_by_key(|(bank, lanes)| (std::cmp::Reverse(lanes.len()), *bank));
+            let busiest = by_bank
+                .into_iter()
+                .min_by_key(|(bank, lanes)| (std::cmp::Reverse(lanes.len()), *bank));
             let Some((bank, lanes)) = busiest else { continue };
             banks.least_cycles += 1;
             banks.cycles += lanes.len() as u32;
@@ -48,7 +55,8 @@ fn turn_of(lane: u32, width: u32, effect: Effect, banks: u32, target: &Target) -
     const OF_64_BANKS: [u32; 8] = [0, 1, 1, 0, 1, 0, 0, 1];
     match (width, effect) {
         (16, Effect::Read) if target.has(Feature::MaiInsts) => {
-            lane / 32 * 4 + (if banks == 64 { OF_64_BANKS } else { OF_32_BANKS })[lane as usize / 4 % 8]
+            lane / 32 * 4
+                + (if banks == 64 { OF_64_BANKS } else { OF_32_BANKS })[lane as usize / 4 % 8]
         }
         _ => lane / (4 * banks / width),
     }

@@ -90,7 +90,9 @@ impl Barriers {
     }
 
     fn post(&mut self, waves: Waves, barrier: u8) {
-        self.all_news().filter(|it| it.known_by & waves != 0).for_each(|it| it.posted |= 1 << barrier);
+        self.all_news()
+            .filter(|it| it.known_by & waves != 0)
+            .for_each(|it| it.posted |= 1 << barrier);
     }
 
     pub fn signal(&mut self, wave: u32, barrier: u8) -> Result<(), Unordered> {
@@ -145,7 +147,13 @@ impl Barriers {
             let (signals, is_named) = (barrier.signalled.count_ones(), number != WORKGROUP);
             if is_named && barrier.members > 0 && signals > barrier.members {
                 return Err(Unordered);
-            } else if signals == 0 || !(if is_named { signals == barrier.members } else { alive & !barrier.signalled == 0 }) {
+            } else if signals == 0
+                || !(if is_named {
+                    signals == barrier.members
+                } else {
+                    alive & !barrier.signalled == 0
+                })
+            {
                 continue;
             }
             let told = if is_named { barrier.joined } else { alive };
@@ -188,7 +196,9 @@ impl Barriers {
         let mut kept = Vec::<Batch>::new();
         for batch in self.lingering.drain(..) {
             match kept.iter_mut().find(|it| (it.wave, it.news) == (batch.wave, batch.news)) {
-                Some(same) => same.accesses = same.accesses.iter().chain(&*batch.accesses).cloned().collect(),
+                Some(same) => {
+                    same.accesses = same.accesses.iter().chain(&*batch.accesses).cloned().collect()
+                }
                 None => kept.push(batch),
             }
         }
@@ -199,7 +209,8 @@ impl Barriers {
         self.lingering.iter().zip(&other.lingering).all(|(own, theirs)| {
             // The two are mostly in the same order.
             let from = |at: usize| own.accesses.iter().skip(at).chain(own.accesses.iter().take(at));
-            (theirs.accesses.iter().enumerate()).all(|(at, access)| from(at).any(|it| counts(it) && it.is_like(access)))
+            (theirs.accesses.iter().enumerate())
+                .all(|(at, access)| from(at).any(|it| counts(it) && it.is_like(access)))
         })
     }
 

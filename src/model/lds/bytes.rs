@@ -19,10 +19,6 @@ impl Bytes {
         &self.0
     }
 
-    pub fn count(&self) -> u32 {
-        self.0.iter().map(|range| range.end - range.start).sum()
-    }
-
     pub fn end(&self) -> u32 {
         self.0.last().map_or(0, |last| last.end)
     }
@@ -33,7 +29,11 @@ impl Bytes {
         std::iter::from_fn(move || {
             while let ([a, ..], [b, ..]) = (own, theirs) {
                 let shared = a.start.max(b.start)..a.end.min(b.end);
-                *(if a.end <= b.end { &mut own } else { &mut theirs }) = if a.end <= b.end { &own[1..] } else { &theirs[1..] };
+                if a.end <= b.end {
+                    own = &own[1..]
+                } else {
+                    theirs = &theirs[1..]
+                }
                 if !shared.is_empty() {
                     return Some(shared);
                 }
@@ -44,7 +44,9 @@ impl Bytes {
 
     pub fn meets(&self, other: &Self) -> bool {
         let starts_before = |a: &Self, b: &Self| a.0.first().is_some_and(|it| it.start < b.end());
-        starts_before(self, other) && starts_before(other, self) && self.shared_with(other).next().is_some()
+        starts_before(self, other)
+            && starts_before(other, self)
+            && self.shared_with(other).next().is_some()
     }
 }
 
@@ -71,11 +73,14 @@ impl Footprint {
         let mut ranges = merged(footprint.pieces().map(signed).collect());
         let size = i64::from(size);
         // A counter can only be cut off at the end of LDS once all else has been added.
-        let strides = footprint.address.strides.iter().sorted_by_key(|it| it.most.is_none()).collect_vec();
+        let strides =
+            footprint.address.strides.iter().sorted_by_key(|it| it.most.is_none()).collect_vec();
         for (index, stride) in strides.iter().enumerate() {
             ranges = strided(&ranges, stride, size, index + 1 == strides.len());
         }
-        let inside = ranges.into_iter().map(|it| it.start.clamp(0, size) as u32..it.end.clamp(0, size) as u32);
+        let inside = ranges
+            .into_iter()
+            .map(|it| it.start.clamp(0, size) as u32..it.end.clamp(0, size) as u32);
         footprint.bytes = Bytes(inside.filter(|range| !range.is_empty()).collect());
         footprint
     }
@@ -84,7 +89,9 @@ impl Footprint {
     pub fn pieces(&self) -> impl Iterator<Item = (u32, u32, u32)> + Clone {
         (0..64).filter(|lane| self.lanes >> lane & 1 == 1).flat_map(move |lane| {
             let base = self.address.base[lane as usize];
-            self.parts.iter().map(move |it| (lane, base.wrapping_add(it.start), it.end.wrapping_sub(it.start)))
+            self.parts
+                .iter()
+                .map(move |it| (lane, base.wrapping_add(it.start), it.end.wrapping_sub(it.start)))
         })
     }
 
@@ -114,7 +121,9 @@ fn strided(ranges: &[Range<i64>], stride: &Stride, size: i64, is_last: bool) -> 
     let multiples = match stride.most.map(|most| i64::from(most >> clear)) {
         _ if step == 0 => 0,
         Some(most) if (most * step).abs() < FAR / 4 => most,
-        None if is_last => (if step > 0 { size - first.start } else { last.end }).max(0) / step.abs(),
+        None if is_last => {
+            (if step > 0 { size - first.start } else { last.end }).max(0) / step.abs()
+        }
         _ if !is_last => return everywhere(),
         // It may wrap round, which leaves only the low bits of the address as they are.
         _ => {

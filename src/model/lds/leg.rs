@@ -6,18 +6,18 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
 use super::access::{Access, Footprints, Issue};
 use super::barriers::Barriers;
-use super::outcome::{Doubt, Unsure};
+use super::outcome::Doubt;
 use super::script::{Part, Script};
 use super::snapshot::{Flight, Position, Snapshot, Wave};
 use super::visits::{Arrival, Visits};
 use crate::flow::{BlockId, InstrId};
-use crate::isa::Trait;
-use crate::values::{Group, Guard, Order, Station, Term};
+use crate::isa::Register;
+use crate::values::{Fate, Group, Guard, Order, Station, Term};
 
 /// What every leg of a search works with.
 pub(super) struct Course<'a> {
@@ -47,6 +47,23 @@ impl<'a> Course<'a> {
 struct Path {
     guard: Guard,
     wave: Wave,
+    early_reads: Vec<EarlyRead>,
+}
+
+impl Path {
+    fn new(guard: Guard, wave: Wave) -> Self {
+        Self { guard, wave, early_reads: Vec::new() }
+    }
+}
+
+/// A read for a later block, whose result this path has not used yet.
+#[derive(Clone, Copy)]
+struct EarlyRead {
+    /// Among the leg's accesses.
+    index: usize,
+    result: Register,
+    /// The ways taken since.
+    since: Term,
 }
 
 /// A barrier instruction that a wave may come to next, or its end.
@@ -86,16 +103,32 @@ struct Runner<'r, 'a> {
     leg: Leg,
 }
 
-pub(super) fn run(course: &mut Course<'_>, from: Position, wave: Wave, assumed: &[Term]) -> Result<Leg, Doubt> {
+pub(super) fn run(
+    course: &mut Course<'_>,
+    from: Position,
+    wave: Wave,
+    assumed: &[Term],
+) -> Result<Leg, Doubt> {
     let (due, loops, stopped, leg) = Default::default();
     let mut runner = Runner { course, number: from.wave, assumed, due, loops, stopped, leg };
-    let path = Path { guard: Guard::ALWAYS, wave };
+    let path = Path::new(Guard::ALWAYS, wave);
     match from.station {
-
         Station::After(id) => runner.pass(from.copy, Some(id), path)?,
-        _ => runner.go_to(None, from.copy, path),
+        _ => runner.go_to(None, from.copy, Term::ONE, path),
     }
     while let Some((rank, (copy, paths))) = runner.due.pop_first() {
+        let order = &runner.course.order;
+        let is_inside = |head: BlockId| {
+            order.round(head).is_some_and(|round| (order.rank(head)..=round).contains(&rank))
+        };
+        runner.loops.retain(|head, _| is_inside(*head));
+        // Those that have entered a loop from the side first finish their trip.
+        if let Some(round) =
+            order.round(copy).filter(|round| runner.due.range(..=round).next().is_some())
+        {
+            runner.due.entry(round).or_insert((copy, Vec::new())).1.extend(paths);
+            continue;
+        }
         let path = runner.joined(Station::Before(runner.block(copy)), paths)?;
         if let Some(path) = path.and_then(|path| runner.at_head(copy, rank, path)) {
             runner.pass(copy, None, path)?;
@@ -114,37 +147,53 @@ impl Runner<'_, '_> {
         let (group, mut paths) = (&mut self.course.group, paths.into_iter().rev());
         let Some(mut all) = paths.next() else { return Ok(None) };
         all.guard.settle();
-        for Path { mut guard, wave } in paths {
+        for Path { mut guard, wave, .. } in paths {
+            all.early_reads.clear();
             guard.settle();
             all.wave.join_flights(group, [all.guard.term, guard.term], wave.flights);
             all.wave.trips = wave.trips;
-            group.join(station, (&mut all.guard, &mut all.wave.registers), (guard, &wave.registers))?;
+            group.join(
+                station,
+                (&mut all.guard, &mut all.wave.registers),
+                (guard, &wave.registers),
+            )?;
         }
         Ok(Some(all))
     }
 
     /// `None` if an earlier trip stands for this one.
-    fn at_head(&mut self, copy: BlockId, rank: u32, Path { guard, mut wave }: Path) -> Option<Path> {
-        let Some(round) = self.course.order.round(copy) else { return Some(Path { guard, wave }) };
+    fn at_head(&mut self, copy: BlockId, rank: u32, path: Path) -> Option<Path> {
+        let Some(round) = self.course.order.round(copy) else { return Some(path) };
+        let Path { guard, mut wave, .. } = path;
         let block = self.block(copy);
         let (group, rounds) = (&mut self.course.group, self.loops.entry(copy).or_default());
-        let earlier = wave.trips.iter().position(|(header, _)| *header == block).map(|at| wave.trips.remove(at).1);
+        let earlier = wave
+            .trips
+            .iter()
+            .position(|(header, _)| *header == block)
+            .map(|at| wave.trips.remove(at).1);
         wave.trips.push((block, 1 + earlier.filter(|_| rank == round).unwrap_or(0)));
-        match rank == round {
-            true if group.traces_data() => group.go_round(&mut wave.registers),
-            true => {}
-            false => *rounds = Rounds::default(),
+        if rounds.last.is_some() && group.traces_data() {
+            group.go_round(&mut wave.registers);
         }
         let splits = rounds.last.map_or(0, |(last, before)| {
             rounds.visits.all[last].snapshot.splits + u32::from(before != guard.term)
         });
         let position = Position { wave: self.number, copy, station: Station::Before(block) };
         let (barriers, assumed) = (Barriers::default(), Vec::new());
-        let snapshot = Snapshot { waves: vec![(position, wave)], barriers, assumed, splits, is_speculative: false };
+        let snapshot = Snapshot {
+            waves: vec![(position, wave)],
+            barriers,
+            assumed,
+            splits,
+            is_speculative: false,
+        };
         let parent = rounds.last.map(|(last, _)| last);
-        let Arrival::New(index) = rounds.visits.arrive(group, snapshot, (0, 0), parent) else { return None };
+        let Arrival::New(index) = rounds.visits.arrive(group, snapshot, (0, 0), parent) else {
+            return None;
+        };
         rounds.last = Some((index, guard.term));
-        Some(Path { guard, wave: rounds.visits.all[index].snapshot.waves[0].1.clone() })
+        Some(Path::new(guard, rounds.visits.all[index].snapshot.waves[0].1.clone()))
     }
 
     /// Runs a block, or the rest of it after an instruction.
@@ -171,21 +220,35 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
-    fn play(&mut self, id: InstrId, part: &Part, Path { guard, wave }: &mut Path) -> Result<(), Doubt> {
+    fn play(
+        &mut self,
+        id: InstrId,
+        part: &Part,
+        Path { guard, wave, early_reads }: &mut Path,
+    ) -> Result<(), Doubt> {
         let Course { group, footprints, .. } = &mut *self.course;
         let (draft, leg) = (group.draft, &mut self.leg);
         for &(tally, count) in &part.waits {
             wave.wait(tally, count, |access| leg.retired.push((id, access.at)));
         }
-        if !part.lines.is_empty() && !wave.registers.is_plain() && draft[id].is(Trait::Vmem | Trait::Ds) {
-            return Err(Doubt::at(id, Unsure::Skipping));
-        }
         part.lines.iter().for_each(|line| wave.count(*line, draft.target()));
         let Some(shape) = part.shape else { return Ok(()) };
+        let is_issued = group.is_issued(&mut wave.registers);
+        let guard = group.both(guard.term, is_issued);
         let header = draft.function.cfg.loops().innermost(draft.block_of(id)).map(|it| it.header);
         let trip = wave.trips.iter().find(|(own, _)| Some(*own) == header).map(|(_, trip)| *trip);
-        let issue = Issue { wave: self.number, at: id, shape, guard: guard.term, assumed: self.assumed, trip };
-        for access in footprints.accesses(group, &mut wave.registers, &issue).into_iter().map(Rc::new) {
+        let issue = Issue {
+            wave: self.number,
+            at: id,
+            shape,
+            guard,
+            assumed: self.assumed,
+            trip,
+            barriers: wave.barriers,
+        };
+        for access in
+            footprints.accesses(group, &mut wave.registers, &issue).into_iter().map(Rc::new)
+        {
             let is_overtaken = |flight: &&Flight| {
                 let (earlier, later) = (&flight.access, &access);
                 earlier.shape.is_transfer
@@ -195,6 +258,12 @@ impl Runner<'_, '_> {
             };
             let overtaken = wave.flights.iter().rev().filter(is_overtaken);
             leg.overtaken.extend(overtaken.map(|flight| (flight.clone(), access.clone())));
+            let index = leg.accesses.len();
+            early_reads.extend(part.early_result.map(|result| EarlyRead {
+                index,
+                result,
+                since: Term::ONE,
+            }));
             leg.accesses.push(access.clone());
             wave.issue(access);
         }
@@ -206,34 +275,66 @@ impl Runner<'_, '_> {
         let cfg = &group.draft.function.cfg;
         let contexts = cfg.contexts();
         let nexts = contexts.edges.successors(copy).collect_vec();
-        let conditions = match taken.zip(cfg.fork(contexts.block(copy))).filter(|_| nexts.len() == 2) {
-            Some((taken, [goal, _])) => {
-                let not_taken = group.negation(taken);
-                let own = |next: &BlockId| {
-                    let is_goal = contexts.block(*next) == goal;
-                    let (own, other) = if is_goal { (taken, not_taken) } else { (not_taken, taken) };
-                    if assumed.contains(&other) { Term::ZERO } else { own }
-                };
-                nexts.iter().map(own).collect()
-            }
-            None => group.choices(nexts.len()),
-        };
+        let conditions =
+            match taken.zip(cfg.fork(contexts.block(copy))).filter(|_| nexts.len() == 2) {
+                Some((taken, [goal, _])) => {
+                    let not_taken = group.negation(taken);
+                    let own = |next: &BlockId| {
+                        let is_goal = contexts.block(*next) == goal;
+                        let (own, other) =
+                            if is_goal { (taken, not_taken) } else { (not_taken, taken) };
+                        if assumed.contains(&other) { Term::ZERO } else { own }
+                    };
+                    nexts.iter().map(own).collect()
+                }
+                None => group.choices(nexts.len()),
+            };
         let is_open = |(_, condition): &(BlockId, Term)| {
-            *condition != Term::ZERO && (*condition == Term::ONE || group.both(path.guard.term, *condition) != Term::ZERO)
+            *condition != Term::ZERO
+                && (*condition == Term::ONE
+                    || group.both(path.guard.term, *condition) != Term::ZERO)
         };
-        let (open, conditions): (Vec<_>, Vec<_>) = nexts.iter().copied().zip(conditions).filter(is_open).unzip();
+        let (open, conditions): (Vec<_>, Vec<_>) =
+            nexts.iter().copied().zip(conditions).filter(is_open).unzip();
         match open[..] {
             [] if nexts.is_empty() => self.stopped.push((None, path)),
-            [only] => self.go_to(Some(copy), only, path),
+            [only] => self.go_to(Some(copy), only, Term::ONE, path),
             _ => {
-                for (next, guard) in open.into_iter().zip(group.split(path.guard, &conditions)) {
-                    self.go_to(Some(copy), next, Path { guard, wave: path.wave.clone() });
+                let Path { guard, wave, early_reads } = path;
+                for (next, guard, condition) in
+                    izip!(open, group.split(guard, &conditions), conditions)
+                {
+                    let (wave, early_reads) = (wave.clone(), early_reads.clone());
+                    self.go_to(Some(copy), next, condition, Path { guard, wave, early_reads });
                 }
             }
         }
     }
 
-    fn go_to(&mut self, from: Option<BlockId>, to: BlockId, path: Path) {
+    /// A pipelined loop reads ahead for a trip that may never come. Where nothing uses what it has
+    /// read, that cannot matter, and so counts as no access.
+    fn drop_unused(
+        &mut self,
+        block: BlockId,
+        condition: Term,
+        Path { wave, early_reads, .. }: &mut Path,
+    ) {
+        let Course { group, script, .. } = &mut *self.course;
+        early_reads.retain_mut(|read| {
+            read.since = group.both(read.since, condition);
+            let fate = script.fates.of_register(read.result, block);
+            if fate == Fate::Unread {
+                let (access, is_used) =
+                    (&mut self.leg.accesses[read.index], group.negation(read.since));
+                wave.flights.retain(|flight| !Rc::ptr_eq(&flight.access, access));
+                Rc::make_mut(access).guard = group.both(access.guard, is_used);
+            }
+            fate == Fate::Open
+        });
+    }
+
+    fn go_to(&mut self, from: Option<BlockId>, to: BlockId, condition: Term, mut path: Path) {
+        self.drop_unused(self.block(to), condition, &mut path);
         if !self.course.script.is_ahead[self.block(to).index()] {
             return self.stopped.push((None, path));
         }
@@ -255,8 +356,10 @@ impl Runner<'_, '_> {
             all.extend(self.joined(station, paths)?.map(|path| (place, path)));
         }
         let is_only = all.len() == 1;
-        let stop = |(position, Path { guard, wave })| {
-            Stop { position, guard: if is_only { Term::ONE } else { guard.term }, wave }
+        let stop = |(position, Path { guard, wave, .. })| Stop {
+            position,
+            guard: if is_only { Term::ONE } else { guard.term },
+            wave,
         };
         self.leg.stops = all.into_iter().map(stop).collect();
         Ok(self.leg)

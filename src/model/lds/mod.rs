@@ -27,7 +27,6 @@ mod visits;
 mod workgroup;
 
 pub(crate) use self::banks::Banks;
-pub(crate) use self::bytes::Bytes;
 pub(crate) use self::chart::{Chart, Interval, Mark, Separation};
 pub(crate) use self::clash::MOST_RACES;
 pub(crate) use self::outcome::{Cure, Doubt, Early, Lds, Race, Sharing, Side, Uneven, Unsure};

@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::chart::Chart;
 use super::shape::{Effect, Tally};
 use super::workgroup::Workgroup;
-use crate::flow::InstrId;
+use crate::flow::{Draft, InstrId, Place};
+use crate::ir::Synthetic;
+use crate::isa::Wait;
 use crate::values::{Exhausted, Input};
 
 /// How the waves of a workgroup share LDS.
@@ -64,6 +66,8 @@ pub(crate) struct Side {
     pub lane: u32,
     /// Of the innermost loop around it, from 1.
     pub trip: Option<u32>,
+    /// How many signals and waits of barriers its wave has passed before it.
+    pub barriers: u32,
 }
 
 /// A wait to put before an instruction.
@@ -72,6 +76,29 @@ pub(crate) struct Cure {
     pub before: InstrId,
     pub tally: Tally,
     pub count: u32,
+}
+
+impl Cure {
+    /// Tightens a wait that stands there already, or adds one.
+    pub fn apply(self, draft: &mut Draft<'_>) {
+        let transfer = match self.tally {
+            Tally::Counter(counter) => {
+                return draft.require_wait(self.before, Wait::from_iter([(counter, self.count)]));
+            }
+            Tally::Transfers(transfer) => transfer,
+        };
+        let (place, wait) =
+            (Place::Before(self.before), Synthetic::TransferWait(transfer, self.count));
+        let is_idle = |id: &InstrId| draft[*id].may_wait() || draft[*id].is_filler();
+        let present = draft
+            .preceding(place)
+            .take_while(is_idle)
+            .find(|id| draft[*id].wait_for(transfer).is_some());
+        match present {
+            Some(present) => draft.replace(present, wait),
+            None => _ = draft.insert(draft.ahead_of_hints(place), wait),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,6 +115,13 @@ pub(crate) struct Race {
     pub passed: Vec<InstrId>,
     /// `None` where it takes a barrier.
     pub cure: Option<Cure>,
+}
+
+impl Race {
+    /// The other access, if this is one of the two.
+    pub fn rival_of(&self, access: InstrId) -> Option<InstrId> {
+        self.sides.iter().position(|side| side.at == access).map(|index| self.sides[1 - index].at)
+    }
 }
 
 /// An access that may come before a transfer of its own wave has finished.
@@ -124,8 +158,6 @@ pub(crate) enum Unsure {
     NotFollowed,
     UnknownInstruction,
     Call,
-    /// Whether vector instructions are skipped.
-    Skipping,
     /// Whether all waves come to the same barrier.
     Divergence,
     /// Which waves meet at a barrier, or whether it ever completes.

@@ -9,7 +9,7 @@ use super::workgroup::declared_bytes;
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::ir::Instruction;
 use crate::isa::{Counter, Feature, Generation, Register, Role, Trait, Transfer};
-use crate::values::{Group, Tracing, Use, Uses};
+use crate::values::{Fate, Fates, Group, Tracing, Use, Uses};
 
 /// The number by which instructions name the workgroup's own barrier, and the cluster's.
 const WORKGROUP: i16 = -1;
@@ -40,12 +40,15 @@ pub(super) struct Part {
     pub lines: SmallVec<[Line; 2]>,
     pub shape: Option<Shape>,
     pub meeting: Option<Meeting>,
+    /// The result of a read, if some later block uses it and its own does not.
+    pub early_result: Option<Register>,
 }
 
 pub(super) struct Script {
     pub parts: FxHashMap<InstrId, Part>,
     /// By block: whether an access or a barrier can still come.
     pub is_ahead: Vec<bool>,
+    pub fates: Fates,
     /// What keeps the analysis from seeing all that the waves do.
     pub blind_spot: Option<Doubt>,
     /// A barrier of the cluster, which may put waves in order in ways that are not followed.
@@ -78,7 +81,8 @@ fn has_aperture(draft: &Draft<'_>) -> bool {
             || attributes.get(".amdhsa_user_sgpr_queue_ptr") == Some("1");
     }
     draft.function.instructions.iter().any(|each| {
-        each.reads(Register::SHARED_BASE) || (each.is(Trait::GetReg) && each.immediate() & 63 == MEMORY_BASES)
+        each.reads(Register::SHARED_BASE)
+            || (each.is(Trait::GetReg) && each.immediate() & 63 == MEMORY_BASES)
     })
 }
 
@@ -88,13 +92,14 @@ impl Script {
         let (function, target) = (draft.function, draft.target());
         let all = || function.instructions.iter();
         let has_flat = all().any(Instruction::is_flat) && has_aperture(draft);
-        let may_hand_on = function.attributes.has_calls && declared_bytes(function).is_some_and(|it| it > 0);
+        let may_hand_on =
+            function.attributes.has_calls && declared_bytes(function).is_some_and(|it| it > 0);
         if !has_flat && !may_hand_on && !all().any(names_lds) {
             return None;
         }
         let has_transfers = all().any(|each| each.is(Trait::LdsDma));
         let matters = |tally| has_transfers || tally == Tally::Counter(Counter::Ds);
-        let mut parts = FxHashMap::default();
+        let (mut parts, fates) = (FxHashMap::default(), Fates::of(draft));
         for (id, instruction) in draft.ids().map(|id| (id, &draft[id])) {
             let mut part = Part::default();
             if instruction.may_wait() {
@@ -105,10 +110,12 @@ impl Script {
             }
             if names_lds(instruction) || (has_flat && instruction.is_flat()) {
                 part.shape = Shape::of(instruction, target);
+                part.early_result = early_result(draft, id, &fates);
             } else if instruction.is(Trait::Salu) {
                 part.meeting = meeting_of(instruction);
             }
-            if part.meeting == Some(Meeting::Whole) && target.has(Feature::AutoWaitcntBeforeBarrier) {
+            if part.meeting == Some(Meeting::Whole) && target.has(Feature::AutoWaitcntBeforeBarrier)
+            {
                 part.waits = Counter::all().map(|counter| (Tally::Counter(counter), 0)).collect();
             }
             if part.meeting.is_some() || !(part.waits.is_empty() && part.lines.is_empty()) {
@@ -120,10 +127,13 @@ impl Script {
             own.any(|part| part.shape.is_some() || part.meeting.is_some())
         };
         let distances = function.cfg.distances_to(function.block_ids().filter(acts));
-        let is_cluster = |id: &InstrId| draft[*id].is(Trait::BarrierWait) && draft[*id].immediate() as i16 == CLUSTER;
+        let is_cluster = |id: &InstrId| {
+            draft[*id].is(Trait::BarrierWait) && draft[*id].immediate() as i16 == CLUSTER
+        };
         Some(Self {
             is_ahead: distances.iter().map(Option::is_some).collect(),
             parts,
+            fates,
             blind_spot: blind_spot(draft),
             cluster_barrier: draft.ids().find(is_cluster),
         })
@@ -137,12 +147,22 @@ impl Script {
     /// waits for another.
     pub fn poll(&self, group: &Group<'_>) -> Option<InstrId> {
         let (draft, loops) = (group.draft, group.draft.function.cfg.loops());
-        let has_barrier = |block: &BlockId| draft.block(*block).any(|id| self.parts.get(&id).is_some_and(|it| it.meeting.is_some()));
+        let has_barrier = |block: &BlockId| {
+            draft.block(*block).any(|id| self.parts.get(&id).is_some_and(|it| it.meeting.is_some()))
+        };
         let is_poll = |id: &InstrId| {
             let the_loop = loops.innermost(draft.block_of(*id));
-            group.steers(*id) && the_loop.is_some_and(|it| !loops.blocks(it, &draft.function.cfg).iter().any(has_barrier))
+            group.steers(*id)
+                && the_loop.is_some_and(|it| {
+                    !loops.blocks(it, &draft.function.cfg).iter().any(has_barrier)
+                })
         };
-        self.parts.iter().filter(|(_, part)| part.shape.is_some()).map(|(id, _)| *id).filter(is_poll).min()
+        self.parts
+            .iter()
+            .filter(|(_, part)| part.shape.is_some())
+            .map(|(id, _)| *id)
+            .filter(is_poll)
+            .min()
     }
 
     /// The registers that say where an access goes, and with [`Tracing::Data`] what it stores.
@@ -153,12 +173,21 @@ impl Script {
         }
         let part = self.parts.get(&id)?;
         if part.meeting.is_some() {
-            return Some(instruction.reads(Register::M0).then_some((Register::M0, Use::Address)).into_iter().collect());
+            return Some(
+                instruction
+                    .reads(Register::M0)
+                    .then_some((Register::M0, Use::Address))
+                    .into_iter()
+                    .collect(),
+            );
         }
         let shape = part.shape?;
-        let how = if shape.place == Place::InAllLanes { Use::AddressInAllLanes } else { Use::Address };
-        let mut uses: Uses = address_of(instruction, shape).map(|it| (it, how)).into_iter().collect();
-        if shape.place == Place::Tile || (tracing == Tracing::Data && shape.effect == Effect::Write) {
+        let how =
+            if shape.place == Place::InAllLanes { Use::AddressInAllLanes } else { Use::Address };
+        let mut uses: Uses =
+            address_of(instruction, shape).map(|it| (it, how)).into_iter().collect();
+        if shape.place == Place::Tile || (tracing == Tracing::Data && shape.effect == Effect::Write)
+        {
             uses.extend(instruction.sources().map(|source| (source, Use::Other)));
         }
         Some(uses)
@@ -167,7 +196,9 @@ impl Script {
 
 pub(super) fn address_of(instruction: &Instruction, shape: Shape) -> Option<Register> {
     match shape.place {
-        Place::AtAddress | Place::InAllLanes | Place::Pair(_) | Place::Flat => instruction.register(Role::Address),
+        Place::AtAddress | Place::InAllLanes | Place::Pair(_) | Place::Flat => {
+            instruction.register(Role::Address)
+        }
         Place::AtResult => instruction.register(Role::Dst),
         Place::AtData => instruction.register(Role::Data),
         Place::AtM0 | Place::ByLane => Some(Register::M0),
@@ -176,14 +207,25 @@ pub(super) fn address_of(instruction: &Instruction, shape: Shape) -> Option<Regi
     }
 }
 
+fn early_result(draft: &Draft<'_>, read: InstrId, fates: &Fates) -> Option<Register> {
+    let result = draft[read].results().next().filter(|_| !draft[read].is(Trait::Store))?;
+    let mut later = draft.function.cfg.successors(draft.block_of(read));
+    let is_wanted = later.any(|block| fates.of_register(result, block) != Fate::Unread);
+    (is_wanted && !draft.following(draft.after(read)).any(|id| draft[id].reads(result)))
+        .then_some(result)
+}
+
 fn waits_of(instruction: &Instruction, draft: &Draft<'_>) -> impl Iterator<Item = (Tally, u32)> {
     let counters = instruction.built_in_wait(draft.target()).iter();
-    let transfers = Transfer::ALL.into_iter().filter_map(|it| Some((Tally::Transfers(it), instruction.wait_for(it)?)));
+    let transfers = Transfer::ALL
+        .into_iter()
+        .filter_map(|it| Some((Tally::Transfers(it), instruction.wait_for(it)?)));
     counters.map(|(counter, count)| (Tally::Counter(counter), count)).chain(transfers)
 }
 
 fn blind_spot(draft: &Draft<'_>) -> Option<Doubt> {
-    let unfollowed = draft.function.attributes.unfollowed.first().map(|it| (it.at, Unsure::NotFollowed));
+    let unfollowed =
+        draft.function.attributes.unfollowed.first().map(|it| (it.at, Unsure::NotFollowed));
     let unseen = |id: InstrId| match &draft[id] {
         it if it.is(Trait::Unknown) => Some((id, Unsure::UnknownInstruction)),
         it if it.is(Trait::Call) => Some((id, Unsure::Call)),

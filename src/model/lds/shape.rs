@@ -131,14 +131,17 @@ impl Line {
 /// Permutes and swizzles use the LDS unit, but none of its memory.
 pub(super) fn names_lds(instruction: &Instruction) -> bool {
     instruction.is(Trait::LdsDma)
-        || (instruction.is(Trait::Ds) && instruction.is(Trait::Load | Trait::Store) && !instruction.is(Trait::Gds))
+        || (instruction.is(Trait::Ds)
+            && instruction.is(Trait::Load | Trait::Store)
+            && !instruction.is(Trait::Gds))
 }
 
 impl Shape {
     /// For an instruction that [names LDS](names_lds), or a flat one.
     pub fn of(instruction: &Instruction, target: &Target) -> Option<Self> {
         let (name, is_transfer) = (instruction.opcode.name, instruction.is(Trait::LdsDma));
-        let form = TABLE.forms.iter().find(|form| form.parts.split(' ').any(|it| name.contains(it)));
+        let form =
+            TABLE.forms.iter().find(|form| form.parts.split(' ').any(|it| name.contains(it)));
         let by_traits = match (instruction.is(Trait::Load), instruction.is(Trait::Store)) {
             (true, true) => Effect::Atomic,
             (true, false) => Effect::Read,

@@ -46,26 +46,40 @@ pub(super) struct Wave {
     pub flights: Vec<Flight>,
     /// The trip that each loop is on, by its header. Only for telling people.
     pub trips: SmallVec<[(BlockId, u32); 4]>,
+    /// Likewise, how many signals and waits of barriers it has passed.
+    pub barriers: u32,
 }
 
 impl Wave {
     pub fn issue(&mut self, access: Rc<Access>) {
         let is_superseded = |old: &Access| {
-            old.is_like(&access) && old.footprint.is_known() && old.exec == access.exec && old.values == access.values
+            old.is_like(&access)
+                && old.footprint.is_known()
+                && old.exec == access.exec
+                && old.values == access.values
         };
-        let is_plain = access.footprint.address.condition == Term::ONE && access.footprint.address.remainders.is_none();
+        let is_plain = access.footprint.address.condition == Term::ONE
+            && access.footprint.address.remainders.is_none();
         self.flights.retain(|old| !(is_plain && is_superseded(&old.access)));
-        self.flights.push(Flight { access, younger: 0, perhaps_younger: 0, still: Term::ONE, is_sure: true });
+        self.flights.push(Flight {
+            access,
+            younger: 0,
+            perhaps_younger: 0,
+            still: Term::ONE,
+            is_sure: true,
+        });
     }
 
     /// Takes in a later operation. A counter cannot overflow, so that may show the oldest to be done.
     pub fn count(&mut self, later: Line, target: &Target) {
-        for flight in self.flights.iter_mut().filter(|it| it.access.shape.line.tally == later.tally) {
-            match (flight.access.shape.line.queue, later.queue) {
-                (Queue::Flat, _) | (_, Queue::Flat | Queue::Cache) => {
+        let may_skip = self.registers.may_skip();
+        for flight in self.flights.iter_mut().filter(|it| it.access.shape.line.tally == later.tally)
+        {
+            match (flight.access.shape.line.queue, later.queue, may_skip) {
+                (Queue::Flat, ..) | (_, Queue::Flat | Queue::Cache, _) | (.., true) => {
                     flight.perhaps_younger = flight.perhaps_younger.saturating_add(1);
                 }
-                (own, theirs) => flight.younger += u8::from(own == theirs),
+                (own, theirs, _) => flight.younger += u8::from(own == theirs),
             }
         }
         self.wait(later.tally, later.tally.limit(target), |_| {});
@@ -91,19 +105,29 @@ impl Wave {
     }
 
     /// Takes in the flights of another path. Each of the two has its own guard.
-    pub fn join_flights(&mut self, group: &mut Group<'_>, guards: [Term; 2], mut theirs: Vec<Flight>) {
+    pub fn join_flights(
+        &mut self,
+        group: &mut Group<'_>,
+        guards: [Term; 2],
+        mut theirs: Vec<Flight>,
+    ) {
         for own in &mut self.flights {
-            let is_twin = |it: &Flight| Rc::ptr_eq(&it.access, &own.access) && it.younger == own.younger;
+            let is_twin =
+                |it: &Flight| Rc::ptr_eq(&it.access, &own.access) && it.younger == own.younger;
             let twin = theirs.iter().position(is_twin).map(|at| theirs.remove(at));
             own.is_sure &= twin.as_ref().is_none_or(|twin| twin.is_sure);
-            own.perhaps_younger = own.perhaps_younger.max(twin.as_ref().map_or(0, |it| it.perhaps_younger));
+            own.perhaps_younger =
+                own.perhaps_younger.max(twin.as_ref().map_or(0, |it| it.perhaps_younger));
             let still = twin.map_or(Term::ZERO, |twin| twin.still);
             if still != own.still {
-                let [a, b] = [(guards[0], own.still), (guards[1], still)].map(|(a, b)| group.both(a, b));
+                let [a, b] =
+                    [(guards[0], own.still), (guards[1], still)].map(|(a, b)| group.both(a, b));
                 own.still = group.either(a, b);
             }
         }
-        self.flights.extend(theirs.into_iter().map(|it| Flight { still: group.both(guards[1], it.still), ..it }));
+        self.flights.extend(
+            theirs.into_iter().map(|it| Flight { still: group.both(guards[1], it.still), ..it }),
+        );
     }
 
     fn has_like(&self, flight: &Flight) -> bool {
@@ -112,7 +136,9 @@ impl Wave {
 
     fn covers(&self, flight: &Flight) -> bool {
         let is_general = |own: &Flight| own.access.is_blurred && own.still == Term::ONE;
-        (self.flights.iter()).any(|own| is_general(own) && own.younger <= flight.younger && own.access.is_like(&flight.access))
+        (self.flights.iter()).any(|own| {
+            is_general(own) && own.younger <= flight.younger && own.access.is_like(&flight.access)
+        })
     }
 }
 

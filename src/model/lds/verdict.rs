@@ -23,7 +23,8 @@ impl Found {
     }
 
     fn exceeds(&self, bytes: u32) -> bool {
-        let mut all = self.steps.iter().flat_map(|step| &step.batches).flat_map(|batch| &*batch.accesses);
+        let mut all =
+            self.steps.iter().flat_map(|step| &step.batches).flat_map(|batch| &*batch.accesses);
         all.any(|it| it.is_exact && it.footprint.is_known() && it.footprint.bytes.end() > bytes)
     }
 }
@@ -31,10 +32,13 @@ impl Found {
 /// The search that covers every run, with the workgroup and the tracing that suit the function.
 fn survey<'a>(draft: &'a Draft<'a>, script: &'a Script) -> (Plan<'a>, Found) {
     let (function, tracing) = (draft.function, Tracing::Control);
-    let mut plan = Plan { draft, script, workgroup: Workgroup::of(function), tracing, is_exact: false };
+    let mut plan =
+        Plan { draft, script, workgroup: Workgroup::of(function), tracing, is_exact: false };
     let mut found = plan.search();
     let declared = declared_bytes(function).filter(|bytes| *bytes > 0);
-    while let Some(smaller) = plan.workgroup.halved(function).filter(|_| declared.is_some_and(|it| found.exceeds(it))) {
+    while let Some(smaller) =
+        plan.workgroup.halved(function).filter(|_| declared.is_some_and(|it| found.exceeds(it)))
+    {
         plan.workgroup = smaller;
         found = plan.search();
     }
@@ -54,17 +58,26 @@ impl Lds {
         let placed = |doubt: Doubt| Doubt { at: doubt.at.or(script.first_access()), ..doubt };
         let unseen = (!draft.function.is_assembly()).then_some(Doubt::of(Unsure::Mir));
         if let Some(doubt) = unseen.or(script.blind_spot) {
-            return Self { sharing: Sharing::Undecided, doubt: Some(placed(doubt)), ..Self::default() };
+            return Self {
+                sharing: Sharing::Undecided,
+                doubt: Some(placed(doubt)),
+                ..Self::default()
+            };
         }
         let (plan, all) = survey(draft, &script);
         let is_sized = plan.workgroup.sized != Sized::Unknown;
         let mut doubt = (!is_sized).then_some(Doubt::of(Unsure::Workgroup)).or(all.doubt());
         let is_suspect = !all.clashes.suspects.is_empty() || !all.clashes.early.is_empty();
-        let is_cut_short = all.gap.is_some_and(|it| it.what == Unsure::Budget) || all.clashes.has_counted_addresses;
+        let is_cut_short = all.gap.is_some_and(|it| it.what == Unsure::Budget)
+            || all.clashes.has_counted_addresses;
         let mut sure = Found::default();
         match all.poll.or(script.cluster_barrier) {
-            Some(at) if is_suspect => doubt = doubt.map(|it| it.min(Doubt::at(at, Unsure::Handshake))),
-            _ if is_suspect || is_cut_short || all.uneven.is_some() => sure = Plan { is_exact: true, ..plan }.search(),
+            Some(at) if is_suspect => {
+                doubt = doubt.map(|it| it.min(Doubt::at(at, Unsure::Handshake)))
+            }
+            _ if is_suspect || is_cut_short || all.uneven.is_some() => {
+                sure = Plan { is_exact: true, ..plan }.search()
+            }
             _ => {}
         }
         let races = sure.clashes.races.into_values().collect_vec();
@@ -80,7 +93,8 @@ impl Lds {
             doubt: doubt.filter(|_| races.is_empty()).map(placed),
             races,
             early: early.into_values().collect(),
-            has_all_early: all.gap.is_none() && (is_sized || draft.function.attributes.convention != Convention::Kernel),
+            has_all_early: all.gap.is_none()
+                && (is_sized || draft.function.attributes.convention != Convention::Kernel),
             uneven: sure.uneven,
             chart: Some(Chart::of(draft, &all.steps, &all.successors).into()),
         }

@@ -55,7 +55,10 @@ pub(super) enum Arrival {
 
 impl Visits {
     fn place_of(&mut self, snapshot: &Snapshot) -> usize {
-        let key = (snapshot.waves.iter().map(|(position, _)| *position).collect(), snapshot.barriers.key());
+        let key = (
+            snapshot.waves.iter().map(|(position, _)| *position).collect(),
+            snapshot.barriers.key(),
+        );
         *self.places.entry(key).or_insert_with(|| {
             self.current.push(Vec::new());
             self.current.len() - 1
@@ -80,7 +83,8 @@ impl Visits {
     }
 
     fn is_alike(&self, group: &mut Group<'_>, index: usize, new: &Snapshot) -> bool {
-        self.all[index].snapshot.has_same_traffic(new) && group.has_same_addresses(&self.revisit(index, new))
+        self.all[index].snapshot.has_same_traffic(new)
+            && group.has_same_addresses(&self.revisit(index, new))
     }
 
     fn add(&mut self, visit: Visit) -> usize {
@@ -90,7 +94,13 @@ impl Visits {
     }
 
     /// For a search that merges nothing. `None` if such a state has been followed often enough.
-    pub fn sample(&mut self, group: &mut Group<'_>, snapshot: Snapshot, rank: Rank, parent: Option<usize>) -> Option<usize> {
+    pub fn sample(
+        &mut self,
+        group: &mut Group<'_>,
+        snapshot: Snapshot,
+        rank: Rank,
+        parent: Option<usize>,
+    ) -> Option<usize> {
         let place = self.place_of(&snapshot);
         let (trips, others) = (self.trips(place, rank, parent), &self.current[place]);
         let is_forced = parent.is_some_and(|it| self.all[it].snapshot.splits == snapshot.splits)
@@ -99,16 +109,30 @@ impl Visits {
             true => others.len() < LONG_LOOP,
             false => {
                 let alike = others.iter().filter(|it| self.is_alike(group, **it, &snapshot));
-                trips.len() <= PERIOD as usize && others.len() < MOST_VARIANTS && alike.take(MOST_ALIKE).count() < MOST_ALIKE
+                trips.len() <= PERIOD as usize
+                    && others.len() < MOST_VARIANTS
+                    && alike.take(MOST_ALIKE).count() < MOST_ALIKE
             }
         };
         let freedoms = Freedoms::default();
-        is_wanted.then(|| self.add(Visit { snapshot, freedoms, rank, place, parent, successor: None }))
+        is_wanted
+            .then(|| self.add(Visit { snapshot, freedoms, rank, place, parent, successor: None }))
     }
 
-    pub fn arrive(&mut self, group: &mut Group<'_>, snapshot: Snapshot, rank: Rank, parent: Option<usize>) -> Arrival {
+    pub fn arrive(
+        &mut self,
+        group: &mut Group<'_>,
+        mut snapshot: Snapshot,
+        rank: Rank,
+        parent: Option<usize>,
+    ) -> Arrival {
+        snapshot
+            .waves
+            .iter_mut()
+            .for_each(|(at, wave)| group.tidy(at.station, &mut wave.registers));
         let place = self.place_of(&snapshot);
-        let mut visit = Visit { snapshot, freedoms: Freedoms::default(), rank, place, parent, successor: None };
+        let mut visit =
+            Visit { snapshot, freedoms: Freedoms::default(), rank, place, parent, successor: None };
         if self.current[place].is_empty() {
             return Arrival::New(self.add(visit));
         }
@@ -121,7 +145,11 @@ impl Visits {
         };
         let is_long = trips.len() >= if is_counted { LONG_LOOP } else { PERIOD as usize };
         let is_crowded = self.current[place].len() >= trips.len() + MOST_VARIANTS;
-        let forced = if is_long { trips.get(PERIOD as usize - 1) } else { self.current[place].last().filter(|_| is_crowded) };
+        let forced = if is_long {
+            trips.get(PERIOD as usize - 1)
+        } else {
+            self.current[place].last().filter(|_| is_crowded)
+        };
         let Some(partner) = alike.or(forced.copied()) else { return Arrival::New(self.add(visit)) };
 
         let is_round = trips.contains(&partner);
@@ -141,7 +169,11 @@ impl Visits {
         let mut merged = old.snapshot.clone();
         visit.freedoms = match widened {
             Some((registers, freedoms)) => {
-                merged.waves.iter_mut().zip(registers).for_each(|((_, wave), it)| wave.registers = it);
+                merged
+                    .waves
+                    .iter_mut()
+                    .zip(registers)
+                    .for_each(|((_, wave), it)| wave.registers = it);
                 freedoms
             }
             None => old.freedoms.clone(),

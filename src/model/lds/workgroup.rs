@@ -34,7 +34,9 @@ impl Workgroup {
         let (size, sized) = match (attributes.workgroup(), largest) {
             (Some(size), _) => (size, Sized::Stated),
             // Triton launches just as many as it allows.
-            (_, Some(largest)) if function.listing.is_from_triton => ([largest, 1, 1], Sized::Stated),
+            (_, Some(largest)) if function.listing.is_from_triton => {
+                ([largest, 1, 1], Sized::Stated)
+            }
             (_, Some(largest)) if is_row || largest <= function.target.wave.lanes() => {
                 ([largest, 1, 1], if is_row { Sized::Assumed } else { Sized::Unknown })
             }
@@ -52,13 +54,19 @@ impl Workgroup {
     /// The next guess, if the file sets no limit and this one takes the waves beyond their LDS.
     pub(super) fn halved(self, function: &Function) -> Option<Self> {
         let limit = function.attributes.get(".max_flat_workgroup_size");
-        let is_guess = self.sized == Sized::Assumed && limit.is_none_or(|it| it.parse() == Ok(NO_LIMIT));
-        (is_guess && self.waves > 1).then(|| Self::new(function, [self.size[0] / 2, 1, 1], self.sized))
+        let is_guess =
+            self.sized == Sized::Assumed && limit.is_none_or(|it| it.parse() == Ok(NO_LIMIT));
+        (is_guess && self.waves > 1)
+            .then(|| Self::new(function, [self.size[0] / 2, 1, 1], self.sized))
     }
 }
 
 /// The bytes of LDS that a kernel declares. A launch may add more.
 pub(super) fn declared_bytes(function: &Function) -> Option<u32> {
-    let keys = [".amdhsa_group_segment_fixed_size", ".group_segment_fixed_size", "workgroup_group_segment_byte_size"];
+    let keys = [
+        ".amdhsa_group_segment_fixed_size",
+        ".group_segment_fixed_size",
+        "workgroup_group_segment_byte_size",
+    ];
     keys.into_iter().find_map(|key| function.attributes.get(key)?.parse().ok())
 }

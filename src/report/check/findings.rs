@@ -104,7 +104,11 @@ impl CheckReport {
                 function: name.to_string(),
                 target: function.target.to_string(),
                 lds: analysis.lds.sharing,
-                workgroup: analysis.lds.workgroup.filter(|it| it.sized != Sized::Unknown).map(|it| it.size),
+                workgroup: analysis
+                    .lds
+                    .workgroup
+                    .filter(|it| it.sized != Sized::Unknown)
+                    .map(|it| it.size),
                 message: explainer.lds_summary(),
             }],
             ..Self::default()

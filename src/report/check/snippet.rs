@@ -33,11 +33,16 @@ pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> 
     let is_missing = matches!(diagnosis.kind, Kind::MissingWait | Kind::MissingNop);
     let [earlier, later] = match diagnosis.witness {
         Some((waves, _)) => waves.map(|wave| format!("wave {wave}")),
-        None => ["still under way", if is_missing { "comes too early" } else { "" }].map(Into::into),
+        None => {
+            ["still under way", if is_missing { "comes too early" } else { "" }].map(Into::into)
+        }
     };
     let consumer = excerpt(diagnosis.at, AnnotationKind::Primary, later);
-    let producer = diagnosis.reason.producer.and_then(|id| excerpt(id, AnnotationKind::Context, earlier));
-    let goal = diagnosis.fix_at.and_then(|id| excerpt(id, AnnotationKind::Context, "the wait belongs before this".into()));
+    let producer =
+        diagnosis.reason.producer.and_then(|id| excerpt(id, AnnotationKind::Context, earlier));
+    let goal = diagnosis
+        .fix_at
+        .and_then(|id| excerpt(id, AnnotationKind::Context, "the wait belongs before this".into()));
 
     let fix = quoted(&diagnosis.fix);
     let advice = match diagnosis.kind {

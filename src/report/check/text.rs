@@ -65,7 +65,9 @@ impl CheckReport {
             Sharing::Race => format!("{count} with a race"),
             _ => format!("{count} {}", verdict.name()),
         });
-        parts.extend(Some(listed(verdicts)).filter(|it| !it.is_empty()).map(|it| format!("LDS: {it}")));
+        parts.extend(
+            Some(listed(verdicts)).filter(|it| !it.is_empty()).map(|it| format!("LDS: {it}")),
+        );
         if !self.passed_over.is_empty() {
             let files = counted(self.passed_over.len(), "file");
             parts.push(format!("passed over {files} (hidden, or not GPU code)"));

@@ -8,7 +8,9 @@ use crate::isa::{Counter, Depctr, Generation, Target, WaitForm};
 pub(crate) fn spell(synthetic: Synthetic, target: &Target) -> String {
     match synthetic {
         Synthetic::Wait(form, constant) => wait(form, constant, target),
-        Synthetic::TransferWait(transfer, count) => format!("s_wait_{} {count:#x}", transfer.name()),
+        Synthetic::TransferWait(transfer, count) => {
+            format!("s_wait_{} {count:#x}", transfer.name())
+        }
         Synthetic::Nop(states) => format!("s_nop {}", states - 1),
         Synthetic::VNop => "v_nop".into(),
         Synthetic::DsNop => "ds_nop".into(),

@@ -1,4 +1,4 @@
-//! `:set`: a value that the walk takes for granted.
+//! `:set` and `:race`: values that the walk takes for granted.
 
 use anyhow::{Context, Result, ensure};
 
@@ -37,6 +37,19 @@ pub(super) fn set(session: &mut Session, line: &str) -> Result<String> {
         session.walk.visits(session.timeline(), row).min_by_key(|step| step.abs_diff(session.step));
     session.go_to_step(nearest.unwrap_or(session.step));
     Ok(format!("{what}; the walk has {} steps", session.walk.len()))
+}
+
+/// Walks one of the two waves of a race to its access.
+pub(super) fn race(session: &mut Session, side: usize) -> Result<String> {
+    let snapshot = session.snapshot.clone();
+    let stand =
+        &snapshot.stands(snapshot.race_at(session.cursor).context("no race was found here")?)[side];
+    session.walk = Walk::with(session.timeline(), stand.route.clone(), stand.given.clone()).into();
+    session.go_to_step(stand.step);
+    Ok(format!(
+        "this is wave {}, at the moment of the race; :set off forgets that",
+        stand.given.wave
+    ))
 }
 
 /// A register gets its value where it got the one that it holds now: on entry, from an argument, or

@@ -33,6 +33,8 @@ pub(crate) enum Command {
     FollowWave(String),
     /// A name and the value that the walk is to take it to have.
     Set(String),
+    /// Becomes the first or the second wave of a race, at the moment of that.
+    Race(usize),
     Rounds,
     /// Follows the cursor's dependency, or the selected line of another pane.
     Enter,

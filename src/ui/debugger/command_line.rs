@@ -41,6 +41,14 @@ pub(crate) const VERBS: &[Verb] = &[
         "give a value to a register, to arg[BYTE] or to wave; off forgets all",
         |line| Ok(Command::Set(line.into())),
     ),
+    verb(
+        "race N",
+        "step wave 1 or 2 of the race under the cursor to its access",
+        |side| match side {
+            "1" | "2" => Ok(Command::Race(usize::from(side == "2"))),
+            _ => anyhow::bail!("write :race 1 for the left wave, or :race 2 for the right"),
+        },
+    ),
     verb("write [FILE]", "write the text with your edits", |name| {
         Ok(Command::Write { name: name.into(), force: false })
     }),

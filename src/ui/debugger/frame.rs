@@ -50,7 +50,7 @@ fn draw_panes(canvas: &mut Canvas<'_>, state: &mut State, moment: Option<Moment>
         }
         let key = keys::all().find(|binding| binding.pane() == Some(pane));
         let mut title = Entry::new(key.map_or("", |binding| binding.keys), Ink::Faint)
-            .with(format!(" {pane:?}"), if is_focused { Ink::Accent } else { Ink::Strong });
+            .with(format!(" {}", pane.title()), if is_focused { Ink::Accent } else { Ink::Strong });
         if !sheet.subtitle.is_empty() {
             title = title.with(" · ", Ink::Faint).with(sheet.subtitle.clone(), Ink::Plain);
         }

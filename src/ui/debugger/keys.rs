@@ -105,6 +105,8 @@ const PANES: &[Binding] = &[
     pane("a", "advice: what would make them cheaper", Pane::Advice),
     pane("P", "the policies side by side", Pane::Compare),
     pane("O", "occupancy: the waves that hide a stall", Pane::Occupancy),
+    pane("A", "addresses: the map of LDS, and bank conflicts", Pane::Lds),
+    pane("X", "the two waves of a race, side by side", Pane::Race),
     pair("Tab", "Shift-Tab", "focus the next, previous pane", Browses(Browse::Focus)),
     key("z", "zoom the focused pane", Command::Browse(Browse::Zoom)),
 ];

@@ -7,7 +7,7 @@ use ratatui::layout::{self, Position, Rect};
 use crate::timeline::Direction;
 use crate::ui::widgets::Viewport;
 
-/// Where several share a home, the earlier ones are shown first. The name is the title.
+/// Where several share a home, the earlier ones are shown first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enum)]
 pub(crate) enum Pane {
     Code,
@@ -23,6 +23,8 @@ pub(crate) enum Pane {
     Advice,
     Compare,
     Occupancy,
+    Lds,
+    Race,
 }
 
 /// The part of the screen that a pane appears in.
@@ -36,6 +38,10 @@ enum Home {
 }
 
 impl Pane {
+    pub fn title(self) -> String {
+        if self == Self::Lds { "LDS".into() } else { format!("{self:?}") }
+    }
+
     fn home(self) -> Home {
         match self {
             Self::Code => Home::Centre,
@@ -43,6 +49,7 @@ impl Pane {
             Self::Counters | Self::Registers | Self::Values => Home::Side,
             Self::Why | Self::Timeline | Self::Join | Self::Source => Home::Bottom,
             Self::Costs | Self::Advice | Self::Compare | Self::Occupancy => Home::Bottom,
+            Self::Lds | Self::Race => Home::Bottom,
         }
     }
 }
@@ -98,12 +105,16 @@ impl Layout {
             layout::Layout::horizontal([Length(left_width), Fill(1), Length(side_width)])
                 .areas(top);
 
-        let is_beside = |home| home == Home::Side || (home == Home::Left && left.is_empty());
+        let is_beside = |pane: Pane| match pane.home() {
+            Home::Left => left.is_empty(),
+            // A lesson may need the map, and that can be drawn at any width.
+            home => home == Home::Side || (pane == Pane::Lds && bottom.is_empty()),
+        };
         let beside = self.latest(1 + usize::from(side.height >= 22), is_beside);
-        let below = self.latest(1 + usize::from(width >= 140), |home| home == Home::Bottom);
+        let below = self.latest(1 + usize::from(width >= 140), |pane| pane.home() == Home::Bottom);
         let sides = layout::Layout::vertical(&[Fill(3), Fill(2)][..beside.len()]).split(side);
         let bottoms = layout::Layout::horizontal(vec![Fill(1); below.len()]).split(bottom);
-        let on_left = self.latest(1, |home| home == Home::Left).into_iter().zip([left]);
+        let on_left = self.latest(1, |pane| pane.home() == Home::Left).into_iter().zip([left]);
         on_left
             .chain([(Pane::Code, code)])
             .chain(beside.into_iter().zip(sides.iter().copied()))
@@ -113,8 +124,8 @@ impl Layout {
     }
 
     /// The most recent panes of a kind, in their fixed order, so that none changes places.
-    fn latest(&self, count: usize, belongs: impl Fn(Home) -> bool) -> Vec<Pane> {
-        let candidates = self.recent.iter().copied().filter(|pane| belongs(pane.home()));
+    fn latest(&self, count: usize, belongs: impl Fn(Pane) -> bool) -> Vec<Pane> {
+        let candidates = self.recent.iter().copied().filter(|pane| belongs(*pane));
         let mut panes: Vec<_> = candidates.take(count).collect();
         panes.sort();
         panes

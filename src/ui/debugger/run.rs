@@ -41,6 +41,9 @@ impl Debugger {
                 }
             }
             Command::Set(line) => assume::set(&mut state.session, &line).map(|it| state.say(it))?,
+            Command::Race(side) => {
+                assume::race(&mut state.session, side).map(|it| state.say(it))?
+            }
             Command::Browse(command) => browse::run(state, command)?,
             Command::Mark(command) => {
                 marks::run(&mut state.session, command).map(|it| state.say(it))?

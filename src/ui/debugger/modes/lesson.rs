@@ -62,6 +62,7 @@ impl LessonMode {
         let mut commands = present(&self.posed, self.page().at.or(self.asked_line()));
         commands.push(Command::Browse(Browse::Beside(match self.page().show {
             Some(View::Registers) => Pane::Registers,
+            Some(View::Lds) => Pane::Lds,
             Some(View::Blocks) => Pane::Blocks,
             Some(View::Counters) | None => Pane::Counters,
         })));

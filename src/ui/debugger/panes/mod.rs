@@ -8,7 +8,9 @@ mod compare;
 mod costs;
 mod counters;
 mod join;
+mod lds;
 mod occupancy;
+mod race;
 mod registers;
 mod source;
 mod timeline;
@@ -37,6 +39,8 @@ pub(super) fn sheet<'a>(pane: Pane, view: &'a View<'a>, size: Size) -> Sheet<'a>
         Pane::Costs => costs::sheet(view, width),
         Pane::Advice => advice::sheet(view, width),
         Pane::Compare => compare::sheet(view, width),
+        Pane::Lds => lds::sheet(view, width),
+        Pane::Race => race::sheet(view, width),
         Pane::Occupancy => occupancy::sheet(view, width),
     }
 }

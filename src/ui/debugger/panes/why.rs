@@ -93,7 +93,15 @@ fn about_instruction(view: &View<'_>, row: RowId, id: InstrId, width: usize) -> 
         let sentences = [&finding.reason.message].into_iter().chain(&finding.details);
         let fix = Some(finding.fix.join(" and ")).filter(|fix| !fix.is_empty());
         let verb = if snapshot.is_changed(row) { "write" } else { "add" };
-        let fix = fix.map(|fix| format!("The fix is to {verb} {fix}."));
+        let place =
+            finding.fix_at.map(|id| format!(" before {}", snapshot.line_name(view.row_of(id))));
+        let fix =
+            fix.map(|fix| format!("The fix is to {verb} {fix}{}.", place.unwrap_or_default()));
+        let fix = fix.into_iter().chain(
+            (finding.kind == Kind::LdsRace)
+                .then(|| "X shows the two waves, and A the map of LDS.".into()),
+        );
+        let fix = fix.collect_vec();
         let sentences = sentences.chain(&fix);
         let label = format!("{} {}:", badge.glyph, badge.word);
         entries.extend(Entry::headed(
@@ -116,6 +124,8 @@ fn about_instruction(view: &View<'_>, row: RowId, id: InstrId, width: usize) -> 
         }
         None => {
             entries.extend(description);
+            entries
+                .extend(snapshot.barrier_sentences(id).iter().flat_map(|it| view.prose(it, width)));
             entries.extend(super::costs::about(view, row, id, width));
             entries.extend(part_played(view, row, width));
         }
