@@ -24,7 +24,7 @@ BUNDLE = b"__CLANG_OFFLOAD_BUNDLE__"
 
 
 def completed(program: Path, path: Path) -> str:
-    """With what `explain` would add. `insert` refuses where that takes a branch out of its range."""
+    """With what `explain` would add. `insert` refuses where that takes a branch out of range."""
     report = path.with_suffix(".json")
     measure.command([program, "explain", "--format", "json", path], report)
     lines = path.read_text().split("\n")

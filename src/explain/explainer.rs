@@ -102,8 +102,10 @@ impl<'a, 'f> Explainer<'a, 'f> {
         self.say.draft[id].is(Trait::Barrier | Trait::BarrierSignal | Trait::BarrierWait).then(
             || {
                 let lds = &self.analysis.lds;
-                let pairs =
-                    lds.chart.as_ref().map(|chart| chart.separated_by(id)).unwrap_or_default();
+                let pairs = lds
+                    .chart(self.say.draft.function)
+                    .map(|chart| chart.separated_by(id))
+                    .unwrap_or_default();
                 let is_needed =
                     (!pairs.is_empty() || lds.is_charted()).then_some(!pairs.is_empty());
                 BarrierNote {

@@ -63,7 +63,7 @@ impl Diagnosis {
     pub fn has_fix(&self) -> bool {
         let is_about_lds =
             matches!(self.kind, Kind::LdsRace | Kind::LdsUndecided | Kind::UnevenBarrier);
-        !self.kind.is_blind_spot() && !(is_about_lds && self.fix.is_empty())
+        if is_about_lds { !self.fix.is_empty() } else { !self.kind.is_blind_spot() }
     }
 
     pub(super) fn of(say: &Phrases<'_>, analysis: &Analysis<'_>, finding: &Finding) -> Self {

@@ -300,7 +300,7 @@ pub(super) fn wait_sentences(say: &Phrases<'_>, id: InstrId, lds: &Lds) -> Vec<S
                 .replace("Wave", "without it, wave")
         )];
     }
-    let Some(chart) = lds.chart.as_ref().filter(|_| !say.draft.is_inserted(id)) else {
+    let Some(chart) = lds.chart(say.draft.function).filter(|_| !say.draft.is_inserted(id)) else {
         return Vec::new();
     };
     match chart.reliance_on(id) {

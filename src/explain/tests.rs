@@ -171,6 +171,6 @@ fn a_write_is_never_called_a_read() {
     ];
     for (target, producer, consumer, access) in cases {
         let message = &analysed(target, "safe", &[producer, consumer]).findings()[0].reason.message;
-        assert!(message.starts_with(&format!("Line 2 {access},")), "{consumer}: {message}");
+        assert!(message.starts_with(&format!("Line 2 {access}")), "{consumer}: {message}");
     }
 }

@@ -23,7 +23,7 @@ fn the_engine_gives_the_answers_that_the_texts_explain() {
         answers.format(" ").to_string(),
         "waves[0] waiting[] in-order[2,1] scores[3] lds[2] scalar-loads[0] flat[0] overwriting[1] \
          exports[2] stores[2,0] gfx12[1] joins[2] loops[1] barriers[0] lds-dma[2] wait-states[3] \
-         matrix[3] too-much[]"
+         matrix[3] too-much[] races[] double-buffers[1,2]"
     );
 }
 

@@ -266,7 +266,7 @@ impl Circuit {
     }
 }
 
-fn is_opaque(terms: &Terms, term: Term) -> bool {
+pub(super) fn is_opaque(terms: &Terms, term: Term) -> bool {
     use Op::{Add, And, Equal, Less, Mul, Or, Sar, Shl, Shr, Sub, Xor};
     match terms.node(term) {
         Node::Apply(Mul, _, factor) => terms.number(factor).is_none(),

@@ -12,21 +12,20 @@ use crate::ir::{Instruction, Value};
 use crate::isa::{File, Register, Role, Trait};
 
 /// Which instructions get a digest in place of an unknown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Tracing {
-    #[default]
-    Nothing,
     /// Arithmetic within a lane, and scalar loads.
     Control,
     /// Also arithmetic across lanes, and vector and LDS loads.
     Data,
 }
 
-#[derive(Default)]
 pub(super) struct Digests {
     pub tracing: Tracing,
     /// A number for each opcode, and for each instruction that loads what may change.
     seeds: FxHashMap<usize, u32>,
+    /// An unknown that all waves share. It marks what no launch can choose.
+    pub beyond_launch: Term,
 }
 
 /// Whether a lane's result may depend on what other lanes hold.
@@ -71,9 +70,19 @@ pub(super) fn fetches(instruction: &Instruction) -> bool {
     instruction.is(Trait::Vmem | Trait::Ds) && instruction.is(Trait::Load)
 }
 
-impl Machine {
-    pub(super) fn digest(&mut self, state: &mut State, of: &Instruction, writes: &mut Writes) {
-        if self.digests.tracing == Tracing::Nothing || !self.digests.tracing.covers(of) {
+impl Digests {
+    pub fn new(tracing: Tracing, beyond_launch: Term) -> Self {
+        Self { tracing, seeds: FxHashMap::default(), beyond_launch }
+    }
+
+    pub fn add(
+        &mut self,
+        machine: &mut Machine,
+        state: &mut State,
+        of: &Instruction,
+        writes: &mut Writes,
+    ) {
+        if !self.tracing.covers(of) {
             return;
         }
         let identity = if fetches(of) {
@@ -81,69 +90,71 @@ impl Machine {
         } else {
             std::ptr::from_ref(of.opcode).addr()
         };
-        let next = self.digests.seeds.len() as u32;
-        let mut digest = self.terms.constant(*self.digests.seeds.entry(identity).or_insert(next));
+        let next = self.seeds.len() as u32;
+        let mut digest = machine.terms.constant(*self.seeds.entry(identity).or_insert(next));
         let op = if crosses_lanes(of) { Op::Across } else { Op::Digest };
-        for part in self.ingredients(state, of) {
-            digest = self.terms.intern(Node::Apply(op, digest, part));
+        for part in ingredients(machine, state, of) {
+            digest = machine.terms.intern(Node::Apply(op, digest, part));
         }
-        let (exec, has_vector) = (self.exec(state), of.results().any(Register::is_vector));
+        // What comes of numbers alone has one right value, and no argument gives each lane its own.
+        if machine.terms.age(digest) == 0 || machine.terms.varies(digest) {
+            digest = machine.terms.intern(Node::Apply(Op::Digest, digest, self.beyond_launch));
+        }
+        let (exec, has_vector) = (machine.exec(state), of.results().any(Register::is_vector));
         for register in
             of.destinations().filter(|it| it.file() < File::Status || *it == Register::SCC)
         {
             let is_mask = of.is(Trait::Compare) || (has_vector && !register.is_vector());
             for (word, place) in (0..).zip(register.dword_range()) {
-                let which = self.terms.constant(word << 1 | u32::from(register.is_vector()));
+                let which = machine.terms.constant(word << 1 | u32::from(register.is_vector()));
                 let which = if register == Register::SCC { Term::ALL } else { which };
-                let value = self.terms.intern(Node::Apply(Op::Digest, digest, which));
-                let bit = self.terms.apply(Op::And, value, Term::ONE);
+                let value = machine.terms.intern(Node::Apply(Op::Digest, digest, which));
+                let bit = machine.terms.apply(Op::And, value, Term::ONE);
                 if is_mask {
-                    return self.write_masks(of, exec, bit, writes);
+                    return machine.write_masks(of, exec, bit, writes);
                 } else if register.is_vector() {
-                    writes.push((place, self.written_to(state, place, value)));
-                } else if !self.terms.varies(value) {
+                    writes.push((place, machine.written_to(state, place, value)));
+                } else if !machine.terms.varies(value) {
                     writes.push((place, if register == Register::SCC { bit } else { value }));
                 }
             }
         }
     }
+}
 
-    /// All that its results depend on.
-    fn ingredients(&mut self, state: &mut State, of: &Instruction) -> Vec<Term> {
-        let mut all = Vec::new();
-        for (_, value) in of.values() {
-            match value {
-                Value::Constant(bits) => {
-                    all.extend(
-                        [bits as u32, (bits >> 32) as u32].map(|it| self.terms.constant(it)),
-                    );
-                }
-                Value::Symbol(span) => all.push(self.terms.constant(span.start)),
-                Value::Register(_) => {}
+/// All that its results depend on.
+fn ingredients(machine: &mut Machine, state: &mut State, of: &Instruction) -> Vec<Term> {
+    let mut all = Vec::new();
+    for (_, value) in of.values() {
+        match value {
+            Value::Constant(bits) => {
+                all.extend([bits as u32, (bits >> 32) as u32].map(|it| machine.terms.constant(it)));
             }
+            Value::Symbol(span) => all.push(machine.terms.constant(span.start)),
+            Value::Register(_) => {}
         }
-        let exec = self.exec(state);
-        let active = self.in_mask(exec);
-        let kept = of.results().filter(|_| keeps_part(of));
-        for register in of.sources().chain(kept).filter(|it| *it != Register::MODE) {
-            if register == Register::EXEC && of.is(Trait::Valu | Trait::Vmem | Trait::Ds) {
-                all.extend(exec.into_iter().filter(|_| crosses_lanes(of)));
-                continue;
-            }
-            for word in register.dwords() {
-                let word = if register.bits() == 16 { register } else { word };
-                let [term, _] = self.register(state, word);
-                let is_masked = register.is_vector() && !crosses_lanes(of);
-                all.push(if is_masked { self.terms.given(active, true, term) } else { term });
-            }
-            if of.is(Trait::MaskReader | Trait::DivFmas | Trait::Dual) && !register.is_vector() {
-                let mask = self.register(state, register);
-                all.push(self.in_mask(mask));
-            }
-        }
-        all.extend(fetches(of).then(|| state.get(&mut self.terms, ERA)));
-        all
     }
+    let exec = machine.exec(state);
+    let active = machine.in_mask(exec);
+    let kept = of.results().filter(|_| keeps_part(of));
+    for register in of.sources().chain(kept).filter(|it| *it != Register::MODE) {
+        if register == Register::EXEC && of.is(Trait::Valu | Trait::Vmem | Trait::Ds) {
+            all.extend(exec.into_iter().filter(|_| crosses_lanes(of)));
+            continue;
+        }
+        for word in register.dwords() {
+            let word = if register.bits() == 16 { register } else { word };
+            let [term, _] = machine.register(state, word);
+            let is_masked = register.is_vector() && !crosses_lanes(of);
+            all.push(if is_masked { machine.terms.given(active, true, term) } else { term });
+        }
+        if of.is(Trait::MaskReader | Trait::DivFmas | Trait::Dual) && !register.is_vector() {
+            let mask = machine.register(state, register);
+            all.push(machine.in_mask(mask));
+        }
+    }
+    all.extend(fetches(of).then(|| state.get(&mut machine.terms, ERA)));
+    all
 }
 
 /// Whether some bits of its result stay as they were.

@@ -6,12 +6,13 @@ use smallvec::SmallVec;
 use super::affine::{Address, PERIOD, Reader};
 use super::budget::{Budget, Exhausted};
 use super::circuit::Circuit;
-use super::digest::Tracing;
+use super::digest::{Digests, Tracing};
 use super::effects::changes_modes;
 use super::guard::Guard;
+use super::guess::happens_to_hold;
 use super::lanes::Mask;
-use super::machine::Machine;
-use super::relevance::{Live, Need, Relevance, Uses};
+use super::machine::{Machine, Need};
+use super::relevance::{Live, Relevance, Uses};
 use super::state::{ERA, INDEXING, SKIPPING, State, VECTORS};
 use super::term::{Input, Node, Op, Term};
 use super::widen::{Comparison, Freedoms};
@@ -22,7 +23,7 @@ use crate::isa::Register;
 const INSTRUCTION_STEPS: usize = 2;
 
 /// No one question to the solver may take more.
-const QUESTION_STEPS: usize = 200_000;
+const QUESTION_STEPS: usize = 100_000;
 
 /// What one wave holds.
 #[derive(Clone, Debug)]
@@ -55,11 +56,12 @@ pub(crate) struct Group<'a> {
     pub draft: &'a Draft<'a>,
     pub budget: Budget,
     machine: Machine,
+    digests: Digests,
     relevance: Relevance,
     /// The unknowns that count the rounds of a loop.
     counters: FxHashSet<Term>,
-    /// Stands for what memory holds, and how often that may have changed.
-    memory: (Term, u32),
+    /// How often what memory holds may have changed.
+    eras: u32,
     answers: FxHashMap<SmallVec<[Term; 4]>, bool>,
 }
 
@@ -73,11 +75,15 @@ impl<'a> Group<'a> {
         mut budget: Budget,
     ) -> Result<Self, Exhausted> {
         let mut machine = Machine::for_workgroup(draft.function, size);
-        machine.digests.tracing = tracing;
         let relevance = Relevance::of(draft, tracing, uses, &mut budget)?;
-        let (memory, counters, answers) =
-            ((machine.terms.unknown(), 0), Default::default(), Default::default());
-        Ok(Self { draft, budget, machine, relevance, counters, memory, answers })
+        let digests = Digests::new(tracing, machine.terms.unknown());
+        let (counters, answers) = Default::default();
+        Ok(Self { draft, budget, machine, digests, relevance, counters, eras: 0, answers })
+    }
+
+    /// Also counts the terms that have been made since the last time.
+    pub fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
+        self.budget.spend(steps + std::mem::take(&mut self.machine.terms.work) / 2)
     }
 
     pub fn start(&mut self, wave: u32) -> Registers {
@@ -87,14 +93,15 @@ impl<'a> Group<'a> {
     }
 
     pub fn traces_data(&self) -> bool {
-        self.machine.digests.tracing == Tracing::Data
+        self.digests.tracing == Tracing::Data
     }
 
     /// From here on, what these waves load may differ from all that was loaded before.
     pub fn begin_era<'r>(&mut self, waves: impl Iterator<Item = &'r mut Registers>) {
-        self.memory.1 += 1;
-        let number = self.machine.terms.constant(self.memory.1);
-        let era = self.machine.terms.intern(Node::Apply(Op::Digest, self.memory.0, number));
+        self.eras += 1;
+        let number = self.machine.terms.constant(self.eras);
+        let era =
+            self.machine.terms.intern(Node::Apply(Op::Digest, self.digests.beyond_launch, number));
         waves.for_each(|Registers(state)| state.set(ERA, era));
     }
 
@@ -121,21 +128,22 @@ impl<'a> Group<'a> {
     ) -> Result<Option<Term>, Exhausted> {
         let (instruction, need) = (&self.draft[id], self.relevance.needs[id.index()]);
         let (machine, was_plain) = (&mut self.machine, state.peek(INDEXING) == Term::ZERO);
-        let before = machine.terms.now();
         machine.inactive = need;
-        let taken = machine.step(state, instruction);
+        let taken = machine.step_or(state, instruction, |machine, state, writes| {
+            self.digests.add(machine, state, instruction, writes);
+        });
         if !(was_plain && state.peek(INDEXING) == Term::ZERO) && changes_modes(instruction) {
             // Those in between may write any, and are not run.
             state.forget(VECTORS);
         }
-        self.budget.spend(INSTRUCTION_STEPS + (self.machine.terms.now() - before) as usize)?;
+        self.spend(INSTRUCTION_STEPS)?;
         Ok(taken.map(|taken| self.simplest(taken)))
     }
 
     /// A test of a loop's counter may come out the same in every round.
     fn simplest(&mut self, condition: Term) -> Term {
         let terms = &mut self.machine.terms;
-        if self.counters.is_empty() || terms.age(condition) <= 1 {
+        if self.counters.is_empty() || terms.age(condition) <= 1 || terms.has_data(condition) {
             return condition;
         }
         let mut reader = Reader::new(terms, &self.counters, [Term::ALL; 2]);
@@ -255,10 +263,15 @@ impl<'a> Group<'a> {
         self.machine.terms.age(term) <= 1
     }
 
+    /// Whether it depends on an unknown that each lane has of its own.
+    pub fn is_from_data(&self, term: Term) -> bool {
+        self.machine.terms.has_data(term)
+    }
+
     /// Whether it is made only of numbers, inputs and loaded words, lane by lane.
     pub fn is_traced(&self, term: Term) -> bool {
         self.machine.terms.has_only(term, |part, node| match node {
-            Node::Unknown(_) => part == self.memory.0,
+            Node::Unknown(_) => part == self.digests.beyond_launch,
             node => !matches!(node, Node::Apply(Op::Lane | Op::Across | Op::Ballot, ..)),
         })
     }
@@ -323,10 +336,9 @@ impl<'a> Group<'a> {
         (other, Registers(theirs)): (Guard, &Registers),
     ) -> Result<(), Exhausted> {
         let (live, terms) = (live_at(&self.relevance, station), &mut self.machine.terms);
-        let before = terms.now();
         state.choose_among(&live.all, terms, other.term, theirs);
         let length = guard.join(terms, other);
-        self.budget.spend(4 + length / 8 + (terms.now() - before) as usize)
+        self.spend(4 + length / 8)
     }
 
     fn compare<T>(
@@ -369,9 +381,11 @@ impl<'a> Group<'a> {
         } else if let Some(answer) = self.answers.get(&open) {
             return *answer;
         }
-        let outcome =
-            self.ask(|machine, budget| Circuit::default().can_hold(&machine.terms, &open, budget));
-        *self.answers.entry(open).or_insert(outcome != Ok(false))
+        let outcome = self.ask(|Machine { terms, .. }, budget| {
+            Ok(happens_to_hold(terms, &open, budget)?
+                || Circuit::default().can_hold(terms, &open, budget)?)
+        });
+        *self.answers.entry(open).or_insert(outcome != Ok::<_, Exhausted>(false))
     }
 
     /// Inputs with which the conditions hold, lane by lane; `None` if there are none.
@@ -399,11 +413,13 @@ impl<'a> Group<'a> {
     }
 
     fn ask<T>(&mut self, question: impl FnOnce(&mut Machine, &mut Budget) -> T) -> T {
-        let share = QUESTION_STEPS.min(self.budget.left() as usize);
+        _ = self.spend(0);
+        let share = QUESTION_STEPS.min(3 * self.budget.left() as usize);
         let mut budget = Budget::of(share);
         let answer = question(&mut self.machine, &mut budget);
-        // The solver's steps are much shorter than ours.
-        _ = self.budget.spend(8 + (share - budget.left() as usize) / 8);
+        // The solver's steps are shorter than ours.
+        self.machine.terms.work = 0;
+        _ = self.budget.spend(16 + (share - budget.left() as usize) / 3);
         answer
     }
 }

@@ -114,9 +114,13 @@ impl Terms {
         done: &mut FxHashMap<Term, Term>,
         budget: &mut Budget,
     ) -> Result<Term, Exhausted> {
-        let mut due = vec![term];
+        let (mut due, mut counted) = (vec![term], self.work);
         while let Some(&next) = due.last() {
-            budget.spend(1)?;
+            budget.spend(1 + self.work - std::mem::replace(&mut counted, self.work))?;
+            if done.contains_key(&next) {
+                due.pop();
+                continue;
+            }
             let node = self.node(next);
             let parts: Vec<_> = match node {
                 Node::Apply(Op::Ballot, condition, half) => {

@@ -4,12 +4,10 @@ use enum_map::EnumMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::digest::Digests;
 use super::effects::{may_spill, relative, spill_address, written};
 use super::formula::{Arithmetic, Variable, Wide};
 use super::lanes::Mask;
 use super::launch::{Launch, work_items};
-use super::relevance::Need;
 use super::semantics::{Meaning, Relative, Semantics};
 use super::state::{INDEXING, SKIPPING, Slot, Spill, State, VECTORS, slot, unknown_for};
 use super::term::{Input, Node, Op, Term, Terms};
@@ -27,6 +25,19 @@ pub(super) type Writes = SmallVec<[(Slot, Term); 6]>;
 /// An explicit operand, with its index.
 type Source = (usize, Value);
 
+/// How an instruction is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Need {
+    /// Nothing that it writes matters.
+    None,
+    /// Nobody reads the lanes that it leaves alone, so it may write them too.
+    AllLanes,
+    /// It seems to leave no lane alone. If it does, those are unknown.
+    ActiveLanes,
+    /// The lanes that it leaves alone keep their values.
+    Merged,
+}
+
 pub(super) struct Machine {
     pub terms: Terms,
     pub semantics: Semantics,
@@ -35,7 +46,6 @@ pub(super) struct Machine {
     pub given: FxHashMap<Input, u32>,
     /// The operands that the text gives by name, as far as they are known.
     pub symbols: SmallVec<[(Span, Term); 2]>,
-    pub digests: Digests,
     /// What becomes of the lanes that an instruction leaves alone.
     pub inactive: Need,
     target: Target,
@@ -43,8 +53,8 @@ pub(super) struct Machine {
 
 impl Machine {
     pub fn new(target: Target) -> Self {
-        let (terms, semantics, launch, given, symbols, digests) = Default::default();
-        Self { terms, semantics, launch, given, symbols, digests, inactive: Need::Merged, target }
+        let (terms, semantics, launch, given, symbols) = Default::default();
+        Self { terms, semantics, launch, given, symbols, inactive: Need::Merged, target }
     }
 
     pub fn for_function(function: &Function) -> Self {
@@ -128,6 +138,16 @@ impl Machine {
 
     /// For a conditional branch, gives whether it is taken.
     pub fn step(&mut self, state: &mut State, instruction: &Instruction) -> Option<Term> {
+        self.step_or(state, instruction, |_, _, _| {})
+    }
+
+    /// `otherwise` may give the results that the table does not.
+    pub fn step_or(
+        &mut self,
+        state: &mut State,
+        instruction: &Instruction,
+        otherwise: impl FnOnce(&mut Self, &mut State, &mut Writes),
+    ) -> Option<Term> {
         let (halves, mut writes) = (self.semantics.of(instruction.opcode), Writes::new());
         let (mut taken, mut stored) = (None, SmallVec::<[_; 4]>::new());
         let is_vector = instruction.is(Trait::Valu | Trait::Vmem);
@@ -135,7 +155,7 @@ impl Machine {
             // It may be skipped, or work on other registers than it names.
         } else if instruction.is(Trait::Smem) {
             if self.load_arguments(state, instruction, &mut writes).is_none() {
-                self.digest(state, instruction, &mut writes);
+                otherwise(self, state, &mut writes);
             }
         } else if let Some((base, first)) = self.spill_place(state, instruction) {
             let data = instruction.value_at(0).and_then(Value::register);
@@ -161,7 +181,7 @@ impl Machine {
                 taken = self.compute(state, instruction, meaning, result, sources, &mut writes);
             }
         } else {
-            self.digest(state, instruction, &mut writes);
+            otherwise(self, state, &mut writes);
         }
         self.skip(state, instruction);
         // Two tests of one unknown result should agree, on whichever paths they stand.

@@ -3,7 +3,8 @@
 //! A [`Term`](term::Term) is known, known for each lane, or a formula over unknowns. The `machine`
 //! runs an instruction on terms, by a table; one that the table lacks gives unknowns, and so is never
 //! wrong. On that stand [`Runs`], for all runs at once, [`Run`] and [`Recording`] for one path,
-//! [`Group`] for the waves of a workgroup, and [`Tracker`] for the goals of jumps. Nothing here knows of waits or hazards.
+//! [`Group`] for the waves of a workgroup, and [`Tracker`] for the goals of jumps. Nothing here
+//! knows of waits or hazards.
 
 mod affine;
 mod algebra;
@@ -15,6 +16,7 @@ mod fixed;
 mod formula;
 mod group;
 mod guard;
+mod guess;
 mod lanes;
 mod launch;
 mod machine;

@@ -7,6 +7,7 @@ use super::budget::{Budget, Exhausted};
 use super::digest::{Tracing, crosses_lanes, keeps_part};
 use super::effects::{changes_modes, may_spill, spill_address, written};
 use super::formula::Variable;
+use super::machine::Need;
 use super::semantics::Semantics;
 use super::state::{ERA, MODES, SLOTS, SPILLS, Slots, VECTORS, slot};
 use crate::flow::{BlockId, Draft, InstrId, Place};
@@ -23,19 +24,6 @@ pub(crate) enum Use {
 }
 
 pub(crate) type Uses = SmallVec<[(Register, Use); 3]>;
-
-/// How an instruction is run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Need {
-    /// Nothing that it writes matters.
-    None,
-    /// Nobody reads the lanes that it leaves alone, so it may write them too.
-    AllLanes,
-    /// It seems to leave no lane alone. If it does, those are unknown.
-    ActiveLanes,
-    /// The lanes that it leaves alone keep their values.
-    Merged,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Live {

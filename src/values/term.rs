@@ -105,6 +105,8 @@ struct Entry {
     ones: u32,
     /// Whether it can differ from lane to lane.
     varies: bool,
+    /// Whether it has an unknown that each lane has of its own.
+    has_data: bool,
     /// That of its newest unknown. Inputs have 1, and what is known has 0.
     age: u32,
 }
@@ -124,12 +126,14 @@ pub(crate) struct Terms {
     tables: Vec<Lanes>,
     table_numbers: FxHashMap<Lanes, u32>,
     definitions: FxHashMap<Term, Definition>,
+    /// How many terms have been asked for, old or new.
+    pub(super) work: usize,
 }
 
 impl Default for Terms {
     fn default() -> Self {
         let (entries, numbers, tables, table_numbers, definitions) = Default::default();
-        let mut terms = Self { entries, numbers, tables, table_numbers, definitions };
+        let mut terms = Self { entries, numbers, tables, table_numbers, definitions, work: 0 };
         for number in [0, 1, u32::MAX] {
             terms.constant(number);
         }
@@ -154,6 +158,10 @@ impl Terms {
 
     pub(super) fn varies(&self, term: Term) -> bool {
         self.entries[term.0 as usize].varies
+    }
+
+    pub(super) fn has_data(&self, term: Term) -> bool {
+        self.entries[term.0 as usize].has_data
     }
 
     pub(super) fn age(&self, term: Term) -> u32 {
@@ -190,6 +198,7 @@ impl Terms {
         if lanes.iter().all(|each| *each == lanes[0]) {
             return self.constant(lanes[0]);
         }
+        self.work += 2;
         let table = *self.table_numbers.entry(lanes).or_insert_with(|| {
             self.tables.push(lanes);
             self.tables.len() as u32 - 1
@@ -204,7 +213,7 @@ impl Terms {
     /// A new unknown, which can have only the bits of `ones`.
     pub(super) fn fresh(&mut self, ones: u32, varies: bool) -> Term {
         let age = self.now();
-        self.entries.push(Entry { node: Node::Unknown(age), ones, varies, age });
+        self.entries.push(Entry { node: Node::Unknown(age), ones, varies, has_data: varies, age });
         Term(age)
     }
 
@@ -230,6 +239,7 @@ impl Terms {
 
     /// The term for a node just as it is. `algebra` simplifies first.
     pub(super) fn intern(&mut self, node: Node) -> Term {
+        self.work += 1;
         if let Some(term) = self.numbers.get(&node) {
             return *term;
         }
@@ -240,8 +250,9 @@ impl Terms {
         };
         let age = node.operands().map(|operand| self.age(operand)).max();
         let age = age.unwrap_or(matches!(node, Node::Input(_)).into());
+        let has_data = node.operands().any(|operand| self.has_data(operand));
         let term = Term(self.now());
-        self.entries.push(Entry { node, ones: self.ones_of(node), varies, age });
+        self.entries.push(Entry { node, ones: self.ones_of(node), varies, has_data, age });
         self.numbers.insert(node, term);
         term
     }

@@ -166,7 +166,7 @@ impl Comparison<'_> {
         if pairs.iter().all(|pair| self.is_covered(*pair, round, &mut matched)) {
             return None;
         }
-        let mut states: Vec<_> = self.old.iter().map(|state| State::clone(state)).collect();
+        let mut states: Vec<_> = self.old.iter().copied().cloned().collect();
         let (mut freedoms, mut unknowns) = (Freedoms::default(), FxHashMap::default());
         freedoms.counter = self.freedoms.counter;
         let counter = (is_round && freedoms.counter.is_none()).then(|| self.terms.unknown());

@@ -132,7 +132,7 @@ fn enough_younger_operations_prove_the_oldest_finished() {
 
 #[test]
 fn other_lanes_of_a_pending_result_are_an_error_from_gfx11_on() {
-    let code = format!("{LOAD} | s_not_b64 exec, exec | v_mov_b32 v1, 0");
+    let code = format!("{LOAD} | s_mov_b64 exec, s[4:5] | v_mov_b32 v1, 0");
     assert_eq!(findings("gfx900", &code), ["4 warning vmem.write-after-load"]);
     assert_eq!(findings("gfx1100", &code), ["4 error vmem.write-after-load"]);
 }

@@ -104,14 +104,16 @@ flat:
 	v_add_f32_e32 v2, v2, v1
 	s_endpgm
 
-; The read may be of other LDS.
+; The read is of other LDS.
 ; expect: /functions/9/advice/0/kind "lds-dma-alias"
 ; expect: /functions/9/advice/0/estimated_gain 500
 	.type dma,@function
 dma:
+	s_mov_b32 m0, 0
+	v_mov_b32_e32 v2, 0x400
 	buffer_load_dword v0, s[0:3], 0 offen lds
 	s_waitcnt vmcnt(0)
-	ds_read_b32 v1, v0
+	ds_read_b32 v1, v2
 	s_endpgm
 
 ; DPP needs two wait states after a write of its source.

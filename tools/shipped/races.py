@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The verdicts on LDS for a sample of gfx9 code objects, and what deleting a barrier does to them."""
+"""The verdicts on LDS for a sample of gfx9 code objects, and what deleting a barrier does."""
 
 import argparse
 import json
@@ -29,7 +29,7 @@ def in_general(message: str) -> str:
 
 
 def deletions(program: str, path: Path, most: int, seed: int) -> Iterator[str]:
-    """What comes of each of a few barriers of a race-free kernel, once a NOP stands in its place."""
+    """What comes of a few barriers of a race-free kernel, each in turn replaced by a NOP."""
     code = path.read_bytes()
     places = [it.start() for it in re.finditer(re.escape(BARRIER), code) if it.start() % 4 == 0]
     barriers = run(program, "explain", path)["barriers"]

@@ -248,7 +248,9 @@ impl<'f> Adviser<'_, 'f> {
             return true;
         } else if whole.function.is_assembly() {
             let after = Lds::of(draft);
-            return after.is_charted() && after.early.is_empty();
+            let meets = draft.ids().any(|id| draft[id].is(Trait::Barrier | Trait::BarrierSignal));
+            let is_known = after.is_charted() || (after.has_all_early && !meets);
+            return is_known && after.early.is_empty();
         }
         // MIR has no addresses, but a wait just before a barrier is there for other waves.
         let next = whole

@@ -155,7 +155,7 @@ impl Footprints {
         let all: SmallVec<[_; 1]> = forms
             .map(|form| Arc::new(Footprint::new(form, key.2.clone(), lanes, self.size)))
             .collect();
-        _ = group.budget.spend(all.iter().map(|it| 4 + it.bytes.ranges().len() / 16).sum());
+        _ = group.spend(all.iter().map(|it| 4 + it.bytes.ranges().len() / 16).sum());
         if group.is_known(address) {
             self.known.extend(all.first().map(|only| (key, only.clone())));
         }

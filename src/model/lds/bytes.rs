@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::values::{Address, Stride};
 
 /// A stride that would give more ranges than this is taken to fill its gaps.
-const MOST_RANGES: i64 = 4096;
+const MOST_RANGES: i64 = 1024;
 
 /// Ranges in order, with gaps between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -140,7 +140,8 @@ fn strided(ranges: &[Range<i64>], stride: &Stride, size: i64, is_last: bool) -> 
 
 fn repeated(ranges: &[Range<i64>], step: i64, multiples: i64) -> Vec<Range<i64>> {
     let (low, high) = ((step * multiples).min(0), (step * multiples).max(0));
-    if (multiples + 1) * ranges.len() as i64 > MOST_RANGES {
+    let has_no_gaps = ranges.iter().all(|range| range.end - range.start >= step.abs());
+    if has_no_gaps || (multiples + 1) * ranges.len() as i64 > MOST_RANGES {
         return merged(ranges.iter().map(|it| it.start + low..it.end + high).collect());
     }
     let moved = |(by, it): (i64, &Range<i64>)| it.start + by * step..it.end + by * step;

@@ -21,6 +21,9 @@ pub(crate) const MOST_RACES: usize = 200;
 /// A search that only has to say whether there is anything to confirm stops at so many.
 const MOST_SUSPECTS: usize = 24;
 
+/// Of the lanes that two accesses meet in, so many are tried for a witness.
+const MOST_TRIES: usize = 8;
+
 /// Two lanes that touch the same byte.
 #[derive(Clone, Copy)]
 struct Contact {
@@ -86,7 +89,7 @@ impl Clashes {
                 for access in batch.accesses.iter().filter(|it| self.is_contested(it)).collect_vec()
                 {
                     for (at, other) in batches().enumerate().filter(is_unordered) {
-                        group.budget.spend(1 + other.accesses.len() / 8)?;
+                        group.spend(1 + other.accesses.len() / 8)?;
                         for rival in other.accesses.iter().filter(|it| may_meet(it, access)) {
                             self.examine(
                                 group,
@@ -101,7 +104,7 @@ impl Clashes {
                 let (ranges, set) =
                     (access.footprint.bytes.ranges(), &mut self.seen[access.shape.effect]);
                 ranges.iter().for_each(|it| set.insert_range(it.start as usize..it.end as usize));
-                group.budget.spend(1 + ranges.len() / 16)?;
+                group.spend(1 + ranges.len() / 16)?;
             }
         }
         Ok(())
@@ -167,7 +170,8 @@ impl Clashes {
             return Ok(());
         }
         let mut contacts = contacts(group, pair)?;
-        contacts.retain(|contact| !is_broadcast(group, pair, contact));
+        contacts.retain(|contact| group.spend(0).is_err() || !is_broadcast(group, pair, contact));
+        group.spend(0)?;
         if contacts.is_empty() {
             return Ok(());
         } else if self.is_exact {
@@ -191,9 +195,8 @@ impl Clashes {
         contacts: &[Contact],
         cure: Option<Cure>,
     ) -> Option<Race> {
-        let mut inside =
-            contacts.iter().filter(|it| self.declared.is_none_or(|end| it.address < end));
-        let contact = *inside.find(|it| may_differ(group, pair, it))?;
+        let inside = contacts.iter().filter(|it| self.declared.is_none_or(|end| it.address < end));
+        let contact = *inside.take(MOST_TRIES).find(|it| may_differ(group, pair, it))?;
         let inputs = witness(group, snapshot, pair, contact, Term::ONE, true)?;
         let [first, second] = pair.map(|it| &it.footprint.bytes);
         let shared = match pair[0].footprint.is_known() {
@@ -316,7 +319,7 @@ fn contacts(group: &mut Group<'_>, [a, b]: [&Access; 2]) -> Result<Vec<Contact>,
             }
         }
     }
-    group.budget.spend(16 + all.len() / 4).map(|()| all)
+    group.spend(16 + all.len() / 4).map(|()| all)
 }
 
 /// What the two lanes store, word beside word. `None` if those cannot be compared.

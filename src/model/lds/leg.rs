@@ -9,39 +9,18 @@ use std::rc::Rc;
 use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
-use super::access::{Access, Footprints, Issue};
+use super::access::{Access, Issue};
 use super::barriers::Barriers;
+use super::course::Course;
+use super::effort::Effort;
 use super::outcome::Doubt;
-use super::script::{Part, Script};
+use super::script::Part;
+use super::shape::Effect;
 use super::snapshot::{Flight, Position, Snapshot, Wave};
 use super::visits::{Arrival, Visits};
 use crate::flow::{BlockId, InstrId};
 use crate::isa::Register;
-use crate::values::{Fate, Group, Guard, Order, Station, Term};
-
-/// What every leg of a search works with.
-pub(super) struct Course<'a> {
-    pub group: Group<'a>,
-    pub order: Order,
-    script: &'a Script,
-    /// By block: the instructions that matter.
-    steps: Vec<Vec<(InstrId, Option<&'a Part>)>>,
-    footprints: Footprints,
-}
-
-impl<'a> Course<'a> {
-    pub fn new(mut group: Group<'a>, script: &'a Script) -> Result<Self, Doubt> {
-        let (draft, function) = (group.draft, group.draft.function);
-        let order = Order::of(&function.cfg, &mut group.budget)?;
-        let own = |block| {
-            let all = draft.block(block).map(|id| (id, script.parts.get(&id)));
-            all.filter(|(id, part)| part.is_some() || group.needs(*id)).collect()
-        };
-        let steps = function.block_ids().map(own).collect();
-        let footprints = Footprints::new(function.target.compute_unit().lds);
-        Ok(Self { group, order, script, steps, footprints })
-    }
-}
+use crate::values::{Fate, Guard, Station, Term};
 
 /// The runs of a wave that come to one place.
 struct Path {
@@ -109,6 +88,7 @@ pub(super) fn run(
     wave: Wave,
     assumed: &[Term],
 ) -> Result<Leg, Doubt> {
+    course.share_out(true);
     let (due, loops, stopped, leg) = Default::default();
     let mut runner = Runner { course, number: from.wave, assumed, due, loops, stopped, leg };
     let path = Path::new(Guard::ALWAYS, wave);
@@ -134,7 +114,10 @@ pub(super) fn run(
             runner.pass(copy, None, path)?;
         }
     }
-    runner.finish()
+    let leg = runner.finish()?;
+    course.group.budget.spend(0)?;
+    course.share_out(false);
+    Ok(leg)
 }
 
 impl Runner<'_, '_> {
@@ -166,7 +149,13 @@ impl Runner<'_, '_> {
         let Some(round) = self.course.order.round(copy) else { return Some(path) };
         let Path { guard, mut wave, .. } = path;
         let block = self.block(copy);
-        let (group, rounds) = (&mut self.course.group, self.loops.entry(copy).or_default());
+        let rounds = self.loops.entry(copy).or_default();
+        let exec = self.course.group.exec(&mut wave.registers);
+        let is_speculative = !exec.iter().all(|half| self.course.group.is_known(*half));
+        if is_speculative && rounds.last.is_some() {
+            self.course.lower(Effort::LoopsByLane);
+        }
+        let group = &mut self.course.group;
         let earlier = wave
             .trips
             .iter()
@@ -181,13 +170,8 @@ impl Runner<'_, '_> {
         });
         let position = Position { wave: self.number, copy, station: Station::Before(block) };
         let (barriers, assumed) = (Barriers::default(), Vec::new());
-        let snapshot = Snapshot {
-            waves: vec![(position, wave)],
-            barriers,
-            assumed,
-            splits,
-            is_speculative: false,
-        };
+        let snapshot =
+            Snapshot { waves: vec![(position, wave)], barriers, assumed, splits, is_speculative };
         let parent = rounds.last.map(|(last, _)| last);
         let Arrival::New(index) = rounds.visits.arrive(group, snapshot, (0, 0), parent) else {
             return None;
@@ -201,7 +185,7 @@ impl Runner<'_, '_> {
         let (block, mut taken) = (self.block(copy), None);
         let steps = &self.course.steps[block.index()];
         let first = steps.iter().position(|(id, _)| Some(*id) == after).map_or(0, |at| at + 1);
-        self.course.group.budget.spend(2 + (steps.len() - first) / 4)?;
+        self.course.group.spend(2 + (steps.len() - first) / 4)?;
         for index in first..steps.len() {
             let (id, part) = self.course.steps[block.index()][index];
             if let Some(part) = part {
@@ -267,7 +251,16 @@ impl Runner<'_, '_> {
             leg.accesses.push(access.clone());
             wave.issue(access);
         }
-        Ok(group.budget.spend(2 + wave.flights.len() / 8)?)
+        group.spend(2 + wave.flights.len() / 8)?;
+        let is_steered = |it: &Rc<Access>| {
+            let is_scattered = it.footprint.address.strides.iter().any(|it| !it.is_uniform);
+            it.exec.iter().any(|half| group.is_from_data(*half))
+                || (is_scattered && shape.effect != Effect::Read)
+        };
+        if leg.accesses.last().filter(|it| it.at == id).is_some_and(is_steered) {
+            self.course.lower(Effort::SteeredByData);
+        }
+        Ok(())
     }
 
     fn branch(&mut self, copy: BlockId, taken: Option<Term>, path: Path) {

@@ -1,12 +1,8 @@
 //! What the analysis of LDS has found, as data.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
-use super::chart::Chart;
 use super::shape::{Effect, Tally};
-use super::workgroup::Workgroup;
 use crate::flow::{Draft, InstrId, Place};
 use crate::ir::Synthetic;
 use crate::isa::Wait;
@@ -31,28 +27,6 @@ impl Sharing {
             Self::RaceFree => "race-free",
             Self::Unused => "unused",
         }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lds {
-    pub sharing: Sharing,
-    /// `None` if nothing was run.
-    pub workgroup: Option<Workgroup>,
-    pub races: Vec<Race>,
-    /// Why it is undecided.
-    pub doubt: Option<Doubt>,
-    pub early: Vec<Early>,
-    /// Whether `early` has every access that may meet a transfer of its own wave.
-    pub has_all_early: bool,
-    pub uneven: Option<Uneven>,
-    pub chart: Option<Arc<Chart>>,
-}
-
-impl Lds {
-    /// Whether every access of every run is on the chart, and none races.
-    pub fn is_charted(&self) -> bool {
-        matches!(self.sharing, Sharing::RaceFree | Sharing::Unused)
     }
 }
 

@@ -49,6 +49,7 @@ pub(super) struct Script {
     /// By block: whether an access or a barrier can still come.
     pub is_ahead: Vec<bool>,
     pub fates: Fates,
+    pub has_transfers: bool,
     /// What keeps the analysis from seeing all that the waves do.
     pub blind_spot: Option<Doubt>,
     /// A barrier of the cluster, which may put waves in order in ways that are not followed.
@@ -134,6 +135,7 @@ impl Script {
             is_ahead: distances.iter().map(Option::is_some).collect(),
             parts,
             fates,
+            has_transfers,
             blind_spot: blind_spot(draft),
             cluster_barrier: draft.ids().find(is_cluster),
         })

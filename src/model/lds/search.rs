@@ -9,7 +9,9 @@ use smallvec::SmallVec;
 use super::access::Access;
 use super::barriers::{Barriers, Batch, News, Unordered, WORKGROUP, Waves};
 use super::clash::Clashes;
-use super::leg::{self, Course, Leg, Stop};
+use super::course::Course;
+use super::effort::Effort;
+use super::leg::{self, Leg, Stop};
 use super::outcome::{Doubt, Uneven, Unsure};
 use super::script::{Meeting, Named, Script};
 use super::snapshot::{Position, Snapshot, Wave};
@@ -18,10 +20,6 @@ use super::workgroup::{Workgroup, declared_bytes};
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::isa::Register;
 use crate::values::{Budget, Group, Station, Term, Tracing};
-
-/// The budget of one search: so many steps, and so many more for each instruction and wave.
-const BASE_STEPS: usize = 150_000;
-const STEPS_PER_INSTRUCTION: usize = 30;
 
 /// The waves may go on from one state in so many ways.
 const MOST_WAYS: usize = 8;
@@ -37,6 +35,7 @@ pub(super) struct Plan<'a> {
     pub tracing: Tracing,
     /// Whether it merges nothing.
     pub is_exact: bool,
+    pub effort: Effort,
 }
 
 /// What the waves do from one state.
@@ -73,9 +72,8 @@ struct Search<'a> {
 
 impl Plan<'_> {
     pub fn search(self) -> Found {
-        let Self { draft, script, workgroup, tracing, is_exact } = self;
-        let size = draft.function.instructions.len() * workgroup.waves as usize;
-        let budget = Budget::of(BASE_STEPS + STEPS_PER_INSTRUCTION * size);
+        let Self { draft, script, workgroup, tracing, is_exact, effort } = self;
+        let budget = Budget::of(effort.steps(draft.function, workgroup.waves));
         let group = Group::new(
             draft,
             workgroup.size,
@@ -83,10 +81,11 @@ impl Plan<'_> {
             &|id| script.uses(draft, id, tracing),
             budget,
         );
-        let course = match group.map_err(Doubt::from).and_then(|group| Course::new(group, script)) {
-            Ok(course) => course,
-            Err(doubt) => return Found { gap: Some(doubt), ..Found::default() },
-        };
+        let course =
+            match group.and_then(|group| Course::new(group, script, workgroup.waves, effort)) {
+                Ok(course) => course,
+                Err(exhausted) => return Found { gap: Some(exhausted.into()), ..Found::default() },
+            };
         let clashes = Clashes::new(is_exact, declared_bytes(draft.function).filter(|it| *it > 0));
         let found = Found { clashes, poll: script.poll(&course.group), ..Found::default() };
         let mut search =
@@ -123,6 +122,9 @@ impl Search<'_> {
         while let Some((_, visit)) = self.due.pop_first() {
             if self.visits.all[visit].successor.is_none() {
                 self.step(visit)?;
+            }
+            if self.found.gap.is_some() || self.found.clashes.unplaced.is_some() {
+                self.course.lower(Effort::InDoubt);
             }
         }
         Ok(())
@@ -202,7 +204,7 @@ impl Search<'_> {
         retired.sort_unstable();
         retired.dedup();
         self.found.steps.push(Step { visit, from, batches, retired, next });
-        Ok(self.course.group.budget.spend(8 * legs.len() * (1 + ways.len()))?)
+        Ok(self.course.group.spend(8 * legs.len() * (1 + ways.len()))?)
     }
 
     /// Each way comes with what it says of the unknowns.
@@ -215,6 +217,12 @@ impl Search<'_> {
         if !self.plan.is_exact && !are_alike && all().all(|stops| barriers(stops) <= 1) {
             // A wave that goes on does all that one which has ended does.
             return vec![(Way::from_elem(0, legs.len()), Vec::new())];
+        }
+        if !are_alike && all().flatten().any(|stop| self.course.group.is_from_data(stop.guard)) {
+            self.course.lower(Effort::PartedByData);
+        }
+        if !self.plan.is_exact && self.part_by_data(snapshot, legs) {
+            return self.ways_in_step(snapshot, legs);
         }
         let (group, mut ways, mut due) =
             (&mut self.course.group, Vec::new(), vec![(Way::new(), Vec::new())]);
@@ -238,6 +246,17 @@ impl Search<'_> {
             return ways;
         }
         self.ways_in_step(snapshot, legs)
+    }
+
+    /// Whether so many waves each choose by their own data that the ways are not worth counting.
+    fn part_by_data(&mut self, snapshot: &Snapshot, legs: &[(u32, Leg)]) -> bool {
+        let group = &mut self.course.group;
+        let firsts = legs.iter().filter_map(|(_, leg)| Some(leg.stops.first()?.guard));
+        let own = firsts.filter(|it| !group.is_settled_by_launch(*it)).unique().collect_vec();
+        own.len() > MOST_WAYS.ilog2() as usize && {
+            let apart = [own[0], group.negation(own[1])];
+            group.may_hold(&[&snapshot.assumed[..], &apart].concat())
+        }
     }
 
     /// For when there are too many: those in which the waves that go on come to the same barrier.

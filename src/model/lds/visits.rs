@@ -143,10 +143,13 @@ impl Visits {
             true => None,
             false => others.find(|it| self.is_alike(group, *it, new)),
         };
-        let is_long = trips.len() >= if is_counted { LONG_LOOP } else { PERIOD as usize };
+        // A ring of buffers turns with the whole workgroup, and not lane by lane.
+        let is_by_lane = new.is_speculative && new.waves.len() == 1;
+        let period = if is_by_lane && !is_counted { 1 } else { PERIOD as usize };
+        let is_long = trips.len() >= if is_counted { LONG_LOOP } else { period.max(2) };
         let is_crowded = self.current[place].len() >= trips.len() + MOST_VARIANTS;
         let forced = if is_long {
-            trips.get(PERIOD as usize - 1)
+            trips.get(period - 1)
         } else {
             self.current[place].last().filter(|_| is_crowded)
         };

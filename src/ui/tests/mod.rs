@@ -6,6 +6,7 @@ mod costs;
 mod editing;
 mod host;
 mod jobs;
+mod lds;
 mod lessons;
 mod manual;
 mod screens;

@@ -25,7 +25,10 @@ fn the_walk_follows_a_value_that_is_set() {
     let mut driver = pipelined();
     assert_eq!(trips(&driver), 3);
     assert_eq!(trips(driver.press(":set arg[8] 5<Enter>")), 5);
-    driver.press(":21<Enter>:set s6 4<Enter>").shows("s6, which holds arg[8], is 4").is_at("21");
+    driver
+        .press(":set off<Enter>:21<Enter>:set s6 4<Enter>")
+        .shows("s6, which holds arg[8], is 4")
+        .is_at("21");
     assert_eq!(trips(&driver), 4);
     assert_eq!(trips(driver.press(":set off<Enter>")), 3);
     driver.press(":set v[0:1] 1<Enter>").shows("is no register of 32 bits");

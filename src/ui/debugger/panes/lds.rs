@@ -54,7 +54,7 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let selected = snapshot.timeline.rows[view.session.cursor].instruction();
     let summary = view.prose(&snapshot.lds_summary(), width);
     let Some((chart, interval)) =
-        lds.chart.as_deref().and_then(|it| Some((it, interval(view, it, selected)?)))
+        lds.chart(snapshot.function()).and_then(|it| Some((it, interval(view, it, selected)?)))
     else {
         return Sheet::of(lds.sharing.name(), summary);
     };
