@@ -21,3 +21,4 @@ compile scan_dpp.cl scan_dpp gfx900 scan_dpp.s
 compile mfma_gemm.cl mfma_gemm_f16 gfx942 mfma_gemm.s
 compile lds_dma_race.cl lds_dma_global gfx942 lds_dma_race.s
 compile lds_reuse.cl transpose_tiles gfx1100 lds_reuse.s
+compile fence_in_loop.cl diffuse gfx942 fence_in_loop.s

@@ -17,7 +17,7 @@ use crate::trace::{self, Trace};
 
 enum Content<F> {
     Text(Loaded<F>),
-    Binary(Binary),
+    Binary(Box<Binary>),
 }
 
 /// Text is loaded when it is opened. Of a binary only the symbols are read until a function is
@@ -104,7 +104,7 @@ impl<F: Send> Input<F> {
                 entries: binary.entries(),
                 trace: None,
                 notices: binary.notices(),
-                content: Content::Binary(binary),
+                content: Content::Binary(binary.into()),
             })
         } else if blob.len() > limits::TEXT_SIZE {
             Err(refusal::of_magic(&head).unwrap_or(Error::TooLarge("a text", limits::TEXT_SIZE)))
@@ -123,6 +123,14 @@ impl<F: Send> Input<F> {
         match &self.content {
             Content::Text(loaded) => &loaded.problems,
             Content::Binary(_) => &[],
+        }
+    }
+
+    /// Why some of a binary's targets have no entries. These are among the notices too.
+    pub fn unread(&self) -> &[String] {
+        match &self.content {
+            Content::Text(_) => &[],
+            Content::Binary(binary) => &binary.unread,
         }
     }
 

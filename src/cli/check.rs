@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::listings::each_function;
+use super::listings::functions_of;
 use super::options::Shared;
 use super::output::{self, Status};
 use crate::engine::{Severity, analyse};
@@ -152,10 +152,12 @@ fn sources_under(path: &Path) -> Vec<Result<Source, String>> {
 }
 
 fn check_file(path: &Path, args: &Args) -> anyhow::Result<CheckReport> {
-    let (reports, failures) = each_function(path, &args.shared, |function| {
-        CheckReport::of(&analyse(function, args.shared.settings()), args.shown_in_full())
-    })?;
-    Ok(reports
-        .into_iter()
-        .fold(CheckReport { failures, ..CheckReport::default() }, CheckReport::merged))
+    let keep = |function| {
+        CheckReport::of(&analyse(&function, args.shared.settings()), args.shown_in_full())
+    };
+    let input = args.shared.open_with(path, &keep)?;
+    let unread = input.unread().iter().map(|it| format!("{}: {it}", path.display())).collect();
+    let (reports, failures) = functions_of(path, input, &keep)?;
+    let own = CheckReport { failures, unread, ..CheckReport::default() };
+    Ok(reports.into_iter().fold(own, CheckReport::merged))
 }

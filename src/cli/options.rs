@@ -53,6 +53,9 @@ pub(super) struct Shared {
     /// Only the function of this name
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     function: Option<String>,
+    /// In a log of -print-after-all, the dumps of this pass; by default the last
+    #[arg(long, value_name = "[before:|after:]PASS", help_heading = "Input")]
+    dump: Option<String>,
     /// A folder for .include to look in
     #[arg(short = 'I', value_name = "FOLDER", help_heading = "Input")]
     include: Vec<PathBuf>,
@@ -123,6 +126,7 @@ impl Shared {
             }),
             features: self.features.clone(),
             function: self.function.clone(),
+            dump: self.dump.clone(),
             include_folders: self.include.clone(),
             definitions: self.defsym.clone(),
             expand: self.expand,

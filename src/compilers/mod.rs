@@ -6,4 +6,4 @@ mod profile;
 pub(crate) mod waits;
 
 pub(crate) use self::policy::Policy;
-pub(crate) use self::profile::{Profile, RegisterWaits};
+pub(crate) use self::profile::{Habit, Profile, RegisterWaits};

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::profile::{Flush, Profile, RegisterWaits};
 use crate::flow::Function;
-use crate::ir::Compiler;
+use crate::ir::{Compiler, Listing};
 use crate::isa::{Generation, Target, embedded};
 use crate::model::hazards::Authority;
 
@@ -29,8 +30,10 @@ struct Records {
 #[serde(deny_unknown_fields)]
 struct Version {
     name: String,
-    /// Code from this compiler is taken to be from this version.
+    /// Code from this compiler is judged by the last of its versions that is no newer than the
+    /// code, or else by the first.
     stands_for: Option<Compiler>,
+    release: Option<u32>,
     /// The last generation that it knows, and what to call that.
     newest_target: Option<(Generation, String)>,
     profile: Profile,
@@ -66,6 +69,14 @@ fn version(is_it: impl Fn(&Version) -> bool) -> &'static Version {
     found.expect("assets/rules/profiles.ron has a profile for every compiler")
 }
 
+/// The version whose habits a function is expected to follow.
+fn maker(listing: &Listing) -> &'static Version {
+    let is_own = |each: &Version| each.stands_for == Some(listing.compiler);
+    let mut newest_first = RECORDS.compilers.iter().rev().filter(|each| is_own(each));
+    let stated = newest_first.find(|each| each.release <= listing.llvm_release);
+    stated.unwrap_or_else(|| version(is_own))
+}
+
 impl Policy {
     pub fn all() -> &'static [Self] {
         &POLICIES
@@ -80,9 +91,15 @@ impl Policy {
         Self::named("safe").expect("assets/rules/profiles.ron has the default")
     }
 
-    /// The compiler that an explanation tells a difference from.
-    pub fn reference() -> Self {
-        Self::named("llvm22").expect("assets/rules/profiles.ron has LLVM 22")
+    /// The LLVM that an explanation tells a difference from, with its name.
+    pub fn reference(listing: &Listing) -> (Self, &'static str) {
+        let exactly = |policy: &Self| match &policy.0.derivation {
+            Derivation::Exactly(name) => Some((*policy, name.as_str())),
+            _ => None,
+        };
+        let is_maker = |(_, name): &(Self, &str)| *name == maker(listing).name;
+        let found = Self::all().iter().filter_map(exactly).find_or_first(is_maker);
+        found.expect("assets/rules/profiles.ron has LLVM 22")
     }
 
     pub fn name(self) -> &'static str {
@@ -95,8 +112,9 @@ impl Policy {
 
     pub fn profile(self, function: &Function) -> Profile {
         let named = |name: &str| version(|each| each.name == name).profile;
-        let maker = version(|each| each.stands_for == Some(function.listing.compiler));
-        let safe = maker.profile.corrected();
+        let (listing, maker) = (&function.listing, maker(&function.listing));
+        let is_outdated = maker.release.is_some() && listing.llvm_release > maker.release;
+        let safe = Profile { is_outdated, ..maker.profile.corrected() };
         match &self.0.derivation {
             Derivation::Exactly(name) => named(name),
             Derivation::Corrected => safe,

@@ -124,8 +124,8 @@ mod tests {
     fn a_wait_may_be_needed_for_an_inserted_cure() {
         let text = "global_load_dword v1, v0, s[0:1]|v_cmpx_eq_u32 v3, v4|s_waitcnt vmcnt(0)|\
                     v_permlane16_b32 v2, v1, s0, s1|s_endpgm";
-        // The second wait, which the last two policies lack, is for the write to EXEC.
-        assert_eq!(tallies("gfx1010", text), [2, 2, 2, 2, 1, 1].map(|waits| (waits, 0)));
+        // The second wait, which `aco-2019` and `tight` lack, is for the write to EXEC.
+        assert_eq!(tallies("gfx1010", text), [2, 2, 2, 2, 1, 1, 2].map(|waits| (waits, 0)));
     }
 
     #[test]

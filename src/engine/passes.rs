@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Pass, Settings, sharing, tight};
 use crate::compilers::hazards::HazardRecord;
 use crate::compilers::waits::{Rules, Task, Visit, WaitRecord};
-use crate::compilers::{Profile, RegisterWaits, hazards, waits};
+use crate::compilers::{Habit, Profile, RegisterWaits, hazards, waits};
 use crate::flow::{Draft, Function, InstrId};
 use crate::model::hardware;
 use crate::values::Runs;
@@ -47,6 +47,7 @@ impl<'f> Passes<'f> {
         has_lds_cures: bool,
         runs: Option<&Runs<'f>>,
     ) -> Insertion<'f> {
+        draft.names_counts |= self.profile().habits.contains(Habit::NamesCounts);
         let mut waits = match self.chosen.contains(Pass::Waits) {
             true => self.place_waits(&mut draft, unguarded),
             false => self.observe_waits(&mut draft),

@@ -87,10 +87,11 @@ pub(super) fn is_settled(finding: &Finding, lds: &Lds) -> bool {
 
 /// The waits that races and early accesses call for, each with the least count that any asks for.
 pub(super) fn cures(lds: &Lds, function: &Function) -> BTreeMap<(InstrId, Tally), u32> {
+    let names = [RACE, &WaitRule::FenceDroppedInLoop.text().name];
     let races = lds
         .races
         .iter()
-        .filter(|it| !function.allows(it.sides[1].at, RACE))
+        .filter(|it| !names.iter().any(|name| function.allows(it.sides[1].at, name)))
         .filter_map(|it| it.cure);
     let early = lds
         .early

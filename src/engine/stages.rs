@@ -27,6 +27,7 @@ use super::{
     weakness,
 };
 use crate::compilers::RegisterWaits;
+use crate::compilers::hazards::HazardRecord;
 use crate::compilers::waits::{Visit, WaitRecord};
 use crate::flow::{Draft, Function, InstrId, Ruling};
 use crate::model::hardware::{Hardware, Review};
@@ -206,7 +207,9 @@ impl<'f> Stages<'f> {
         let Settings { policy, passes, .. } = self.settings;
         let (insertion, InFlight { hardware, draft: written, .. }) =
             (self.insertion(policy), self.in_flight());
-        let has_hazards = insertion.draft.is_edited() || !insertion.hazards.impossible.is_empty();
+        let HazardRecord { impossible, outdated, .. } = &insertion.hazards;
+        let has_hazards =
+            insertion.draft.is_edited() || !(impossible.is_empty() && outdated.is_empty());
         let mut analysis = self.judge(policy, insertion);
         let Analysis { draft, waits, judgements, weaknesses, findings, .. } = &mut analysis;
         findings.extend_from_slice(self.missing_waits());

@@ -71,7 +71,7 @@ fn drop_idle(draft: &mut Draft<'_>) {
     };
     let idle: Vec<_> = (Hardware::solve(draft).retirements(draft).into_iter())
         .filter(|(_, effects)| {
-            effects.iter().all(|effect| effect.is_idle() && effect.counter.is_modelled())
+            effects.iter().all(|effect| effect.is_idle() && effect.counter.counts_accesses())
         })
         .filter_map(|(id, effects)| (is_ours(id) && !effects.is_empty()).then_some(id))
         .collect();

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::compilers::waits::{Need, WaitRecord};
+use crate::compilers::waits::{Need, WaitRecord, entry_guard, expands_waits};
 use crate::flow::{Draft, InstrId, Place};
 use crate::ir::Synthetic;
 use crate::isa::{Counter, Depctr, DepctrField, Generation, Trait, WaitForm};
-use crate::model::hardware::{Hardware, Observer, WaitEffect};
+use crate::model::hardware::{Dependent, Hardware, Observer, WaitEffect};
 use crate::model::hazards::{Authority, Hazard};
 use crate::model::{WaitRule, hazards};
 
@@ -171,6 +171,7 @@ fn judge_counter(
         needs.iter().filter(|need| need.counter == effect.counter).copied().collect();
     needs.sort_by_key(|need| need.count);
     let asked = needs.first().is_some_and(|need| need.count <= effect.count);
+    let is_replay = |each: &Dependent| each.dependency.rule == WaitRule::AddressReplay;
     let is_convention = needs.iter().any(|need| {
         matches!(
             need.rule,
@@ -182,9 +183,12 @@ fn judge_counter(
         .instructions
         .get(id.index())
         .is_some_and(|original| original.is(Trait::Soft));
+    let is_needed = effect.needed().is_some_and(|needed| needed <= effect.count);
     let verdict = match effect.counter {
-        _ if effect.needed().is_some_and(|needed| needed <= effect.count) => Verdict::Required,
-        counter if asked && !counter.is_modelled() => Verdict::Cautious,
+        // No manual says that an access's sources must stay as they are.
+        Counter::X if is_needed && effect.dependents.iter().all(is_replay) => Verdict::Cautious,
+        _ if is_needed => Verdict::Required,
+        counter if asked && !counter.counts_accesses() => Verdict::Cautious,
         // Fences use it too.
         Counter::X => Verdict::Ordering,
         Counter::VaVdst | Counter::VmVsrc => Verdict::Idle,
@@ -202,8 +206,14 @@ fn judge_counter(
     CounterVerdict { verdict, effect, needs }
 }
 
-/// The wait pass's rule for a NOP that a compiler has put in already.
+/// The wait pass's rule for a NOP, or for a step towards a wait, that a compiler has put in already.
 fn customary_rule(draft: &Draft<'_>, id: InstrId) -> Option<WaitRule> {
+    if draft[id].is(Trait::VNop) {
+        return entry_guard(draft)?.contains(&id).then_some(WaitRule::EntryUnguarded);
+    } else if draft[id].wait_form().is_some() {
+        let is_step = draft[draft.next(id)?].wait_form() == draft[id].wait_form();
+        return (is_step && expands_waits(draft.function)).then_some(WaitRule::ExpandForProfiling);
+    }
     let next = &draft[draft.next(id).filter(|_| draft[id].is(Trait::Nop))?];
     let follows_gds =
         || draft.preceding(Place::Before(id)).take(2).any(|each| draft[each].is(Trait::AlwaysGds));

@@ -23,6 +23,12 @@ pub(super) fn sentence(say: &Phrases<'_>, dependency: &Dependency) -> String {
     let Dependency { operation, consumer, register, .. } = *dependency;
     let (user, producer) = (capitalised(&say.located(consumer)), say.operation(operation.producer));
     match (operation.hold, register) {
+        (Hold::Source(_), Some(register)) if operation.counter == Counter::X => {
+            format!("{user} overwrites {register}, which {producer} needs if it is run again.")
+        }
+        (Hold::Translation, None) => {
+            format!("{user} prefetches, and the address of {producer} is not translated yet.")
+        }
         (Hold::Source(_), Some(register)) => {
             format!("{user} overwrites {register}, which {producer} has yet to read.")
         }
@@ -53,7 +59,7 @@ pub(super) fn count_sentence(say: &Phrases<'_>, dependency: &Dependency, count: 
     let counter = say.counter(operation.counter);
     let younger = u32::from(operation.younger);
     match operation.queue {
-        Queue::Scalar => format!(
+        Queue::Scalar | Queue::ScalarAddress => format!(
             "Scalar loads finish in any order, so only {wait}, with nothing left, proves \
              that this one has."
         ),
@@ -123,6 +129,11 @@ pub(super) fn erratum(dependency: &Dependency) -> Option<WaitRule> {
     Some(dependency.named_rule()).filter(|rule| *rule != dependency.rule)
 }
 
+pub(super) fn known_bug(erratum: WaitRule) -> String {
+    let fixes = erratum.text().evidence.0.iter().map(|source| &source.cite);
+    format!("{} See {}.", erratum.text().why, fixes.format(" and "))
+}
+
 /// What a finding says beyond its message. `unmet` has the most pressing first.
 pub(super) fn details(
     say: &Phrases<'_>,
@@ -131,10 +142,7 @@ pub(super) fn details(
 ) -> Vec<String> {
     let mut details = Vec::new();
     let (first, operation) = (&unmet[0], unmet[0].operation);
-    if let Some(erratum) = erratum(first).map(WaitRule::text) {
-        let fixes = erratum.evidence.0.iter().map(|source| &source.cite);
-        details.push(format!("{} See {}.", erratum.why, fixes.format(" and ")));
-    }
+    details.extend(erratum(first).map(known_bug));
     details.extend(first.register.map(|_| count_sentence(say, first, operation.younger.into())));
     details.extend(remarks(say, first));
     details.extend(doubt(operation.certainty).map(String::from));

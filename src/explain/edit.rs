@@ -65,16 +65,16 @@ pub(super) fn removal(instruction: &Instruction, is_relaxed: bool) -> &'static s
     }
 }
 
-/// What LLVM 22 has in place of an edit that another policy made, if that differs.
-pub(super) fn difference(llvm22: &Draft<'_>, draft: &Draft<'_>, id: InstrId) -> Option<String> {
+/// What LLVM has in place of an edit that another policy made, if that differs.
+pub(super) fn difference(by_llvm: &Draft<'_>, draft: &Draft<'_>, id: InstrId) -> Option<String> {
     let is_wait_or_new =
         |draft: &Draft<'_>, id: InstrId| draft.is_inserted(id) || draft[id].wait_form().is_some();
     let consumer = draft.following(Place::Before(id)).find(|each| !is_wait_or_new(draft, *each))?;
-    let [theirs, ours] = [llvm22, draft].map(|draft| {
+    let [theirs, ours] = [by_llvm, draft].map(|draft| {
         let run = draft.preceding(Place::Before(consumer));
         let run = run.take_while(|each| is_wait_or_new(draft, *each)).collect_vec();
         run.into_iter().rev().map(|each| draft.text(each)).collect_vec()
     });
     let instead = if theirs.is_empty() { "nothing".into() } else { quoted(&theirs) };
-    (theirs != ours).then(|| format!("LLVM 22 has {instead} here."))
+    (theirs != ours).then_some(instead)
 }

@@ -28,16 +28,16 @@ pub(crate) struct BarrierNote {
 pub(crate) struct Explainer<'a, 'f> {
     analysis: &'a Analysis<'f>,
     say: Phrases<'a>,
-    /// What LLVM 22 makes of the same function, once a difference from it has to be told.
-    llvm22: OnceCell<Draft<'f>>,
+    /// What LLVM makes of the same function, once a difference from it has to be told.
+    by_llvm: OnceCell<Draft<'f>>,
     /// The waits and NOPs that `check` reports as more than enough.
     excesses: OnceCell<FxHashSet<InstrId>>,
 }
 
 impl<'a, 'f> Explainer<'a, 'f> {
     pub fn new(analysis: &'a Analysis<'f>) -> Self {
-        let (llvm22, excesses) = Default::default();
-        Self { analysis, say: Phrases::new(&analysis.draft), llvm22, excesses }
+        let (by_llvm, excesses) = Default::default();
+        Self { analysis, say: Phrases::new(&analysis.draft), by_llvm, excesses }
     }
 
     /// The line that stands for an instruction: its own, or that of the next one in the file.
@@ -87,7 +87,7 @@ impl<'a, 'f> Explainer<'a, 'f> {
         }
         explanation.sentences.extend(match is_dropped {
             true => Some(edit::removal(say.as_written(id), analysis.settings.relax).into()),
-            false => self.difference_from_llvm22(id),
+            false => self.difference_from_llvm(id),
         });
         Some(explanation)
     }
@@ -132,11 +132,16 @@ impl<'a, 'f> Explainer<'a, 'f> {
         cost::advice(&self.say, advice.remedy)
     }
 
-    fn difference_from_llvm22(&self, id: InstrId) -> Option<String> {
+    fn difference_from_llvm(&self, id: InstrId) -> Option<String> {
         let Analysis { draft, settings, .. } = self.analysis;
-        draft.change(id).filter(|_| settings.policy != Policy::reference() && !settings.relax)?;
-        let llvm22 = self.llvm22.get_or_init(|| self.analysis.edits_of(Policy::reference()));
-        edit::difference(llvm22, draft, id)
+        let (reference, name) = Policy::reference(&draft.function.listing);
+        draft.change(id).filter(|_| settings.policy != reference && !settings.relax)?;
+        let by_llvm = self.by_llvm.get_or_init(|| {
+            let mut theirs = self.analysis.edits_of(reference);
+            theirs.names_counts = draft.names_counts;
+            theirs
+        });
+        Some(format!("{name} has {} here.", edit::difference(by_llvm, draft, id)?))
     }
 
     fn excesses(&self) -> &FxHashSet<InstrId> {

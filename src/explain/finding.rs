@@ -12,6 +12,7 @@ use crate::compilers::waits::Addition;
 use crate::engine::{Analysis, Cause, Finding, Judgement, Severity, Shared};
 use crate::flow::{BlockId, InstrId, Way};
 use crate::isa::Trait;
+use crate::model::WaitRule;
 use crate::model::evidence::Witness;
 use crate::model::hazards::is_fix;
 
@@ -78,7 +79,7 @@ impl Diagnosis {
         };
         let (mut details, mut path, mut citation) = (Vec::new(), Vec::new(), Citation::default());
         let (mut witness, mut fix_at) = (None, None);
-        let (kind, reason) = match &finding.cause {
+        let (kind, mut reason) = match &finding.cause {
             Cause::InFlight(unmet, route) => {
                 path.extend(route.iter().flat_map(|route| &route.blocks));
                 details = dependency::details(say, unmet, route.as_ref());
@@ -87,7 +88,7 @@ impl Diagnosis {
                 (Kind::MissingWait, dependency::reason(say, &unmet[0]))
             }
             Cause::Need(needs) => {
-                details.extend(need::caveat(needs[0].rule, target));
+                details.extend(need::caveat(needs[0].rule, unedited.function));
                 citation = Citation::of_wait_pass(needs[0].rule, target);
                 (Kind::MissingWait, need::reason(say, &needs[0]))
             }
@@ -145,6 +146,12 @@ impl Diagnosis {
                 (Kind::NotFollowed, remark(NOT_FOLLOWED, message))
             }
         };
+        if finding.may_be_dropped_fence(unedited.function)
+            && !unedited.function.allows(at, reason.rule)
+        {
+            reason.rule = &WaitRule::FenceDroppedInLoop.text().name;
+            details.insert(0, dependency::known_bug(WaitRule::FenceDroppedInLoop));
+        }
         details.extend(say.repeats(&finding.repeats));
         details.extend(say.path(&path));
         details.extend(passage::sentence(&finding.passage));

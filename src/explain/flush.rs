@@ -58,7 +58,7 @@ fn outcome_sentence(say: &Phrases<'_>, what: &str, outcome: Result<LoadedRead, R
              register anyway",
         ),
         Err(Refusal::UnfencedLdsWrite(write)) => {
-            format!("the LDS write on {} has no barrier after it in its block", say.line(write))
+            format!("it writes LDS on {}", say.line(write))
         }
     };
     format!("LLVM does not drain the {what} before this loop: {because}.")

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::phrases::{Phrases, Reason};
 use super::words::{capitalised, listed};
+use crate::compilers::Policy;
 use crate::compilers::waits::{Basis, Need};
-use crate::flow::InstrId;
-use crate::isa::{File, Target};
+use crate::flow::{Function, InstrId};
+use crate::isa::File;
 use crate::model::WaitRule;
 
 pub(super) fn reason(say: &Phrases<'_>, need: &Need) -> Reason {
@@ -56,11 +57,11 @@ pub(super) fn sentence(say: &Phrases<'_>, need: &Need) -> String {
 }
 
 /// Why a finding rests on the pass alone; `None` if a manual states the same rule.
-pub(super) fn caveat(rule: WaitRule, target: &Target) -> Option<String> {
+pub(super) fn caveat(rule: WaitRule, function: &Function) -> Option<String> {
     let llvm = match rule {
-        _ if rule.is_literal(target) => return None,
+        _ if rule.is_literal(&function.target) => return None,
         WaitRule::WritebackUncounted => "LLVM with that corrected",
-        _ => "LLVM 22",
+        _ => Policy::reference(&function.listing).1,
     };
     Some(format!("{llvm} would wait here; the hardware model does not need it, or cannot tell."))
 }

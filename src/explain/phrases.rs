@@ -50,7 +50,10 @@ pub(super) fn noun(instruction: &Instruction) -> &'static str {
     let has_result = instruction.results().next().is_some();
     let is_atomic = instruction.is(Trait::AtomicReturn | Trait::AtomicNoReturn);
     let kinds = [
-        (is(Trait::LdsToMemory), "copy out of LDS"),
+        (
+            is(Trait::LdsToMemory) || instruction.opcode.name.contains("_FROM_LDS"),
+            "copy out of LDS",
+        ),
         (is(Trait::LdsDma), "copy into LDS"),
         (is(Trait::Export), "export"),
         (is(Trait::LdsDirect), "parameter load"),

@@ -68,7 +68,7 @@ fn idle(say: &Phrases<'_>, effect: &WaitEffect) -> String {
 }
 
 fn registers_alone(say: &Phrases<'_>, effect: &WaitEffect) -> Option<String> {
-    let counter = Some(effect.counter).filter(|counter| counter.is_modelled())?;
+    let counter = Some(effect.counter).filter(|counter| counter.counts_accesses())?;
     Some(match effect.needed() {
         Some(needed) => {
             format!("For the registers alone, {} would do.", say.count(counter, needed))

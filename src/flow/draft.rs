@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{BlockId, Function, InstrId};
-use crate::ir::{Instruction, Patch, Synthetic};
+use crate::ir::{Instruction, Patch, Syntax, Synthetic};
 use crate::isa::{Counter, Role, Target, Trait, Wait};
+use crate::syntax::mir::named_counts;
 use crate::syntax::{patched, spell};
 
 /// A gap between instructions.
@@ -56,6 +57,8 @@ struct Link {
 pub(crate) struct Draft<'f> {
     pub function: &'f Function,
     pub rulings: Arc<FxHashMap<InstrId, Ruling>>,
+    /// Whether MIR's waits are spelt as LLVM 23 has them, which LLVM 22 cannot read.
+    pub names_counts: bool,
     links: Vec<Link>,
     /// The first and last instruction of each block.
     ends: Vec<(Option<InstrId>, Option<InstrId>)>,
@@ -78,7 +81,8 @@ impl<'f> Draft<'f> {
             }));
             ends.push((inside(range.start), inside(range.end.wrapping_sub(1))));
         }
-        Self { function, rulings: Arc::default(), links, ends, changed: Vec::new() }
+        let names_counts = function.listing.llvm_release >= Some(23);
+        Self { function, rulings: Arc::default(), names_counts, links, ends, changed: Vec::new() }
     }
 
     /// Whether values prove that it needs no further wait.
@@ -179,7 +183,11 @@ impl<'f> Draft<'f> {
     pub fn text_of_change(&self, id: InstrId, change: &Change) -> String {
         let (listing, target) = (&self.function.listing, self.target());
         match change {
-            Change::Inserted(new) | Change::Replaced(new) => spell(*new, listing.syntax, target),
+            Change::Inserted(new) | Change::Replaced(new) => {
+                let has_names = self.names_counts && listing.syntax == Syntax::Mir;
+                let named = has_names.then(|| named_counts::spell(*new, target)).flatten();
+                named.unwrap_or_else(|| spell(*new, listing.syntax, target))
+            }
             Change::Patched(patches) => {
                 let original = listing.text_of(self[id].origin).into();
                 patches.iter().fold(original, |text: String, patch| {

@@ -128,6 +128,10 @@ impl Function {
         })
     }
 
+    pub fn block_of(&self, id: InstrId) -> BlockId {
+        BlockId(self.blocks.partition_point(|block| block.instructions.end <= id.0) as u32)
+    }
+
     /// Whether it was read from a text that shows less than MIR does.
     pub fn is_assembly(&self) -> bool {
         self.listing.syntax == Syntax::Assembly

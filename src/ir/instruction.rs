@@ -11,8 +11,8 @@ use super::{
     Access, AddressSpace, MemoryAccesses, Operand, OperandList, Origin, Presence, Span, Value,
 };
 use crate::isa::{
-    Counter, Depctr, Footprint, Opcode, OwnTraits, Register, Role, Signature, SourceModifier,
-    Target, Trait, Traits, Transfer, Wait, WaitForm,
+    Counter, Depctr, Feature, Footprint, Generation, Opcode, OwnTraits, Register, Role, Signature,
+    SourceModifier, Target, Trait, Traits, Transfer, Wait, WaitForm,
 };
 
 #[derive(Clone, Debug)]
@@ -315,6 +315,30 @@ impl Instruction {
     /// How many passes a matrix instruction takes.
     pub fn passes(&self, target: &Target) -> u32 {
         self.opcode.passes(target) << u32::from(self.is(Trait::Fp8Source))
+    }
+
+    /// The counter of gfx125x that it is on, if it is an asynchronous transfer.
+    pub fn transfer(&self) -> Option<Transfer> {
+        match self.is(Trait::TensorTransfer) {
+            true => Some(Transfer::Tensor),
+            false => self.is(Trait::AsyncTransfer).then_some(Transfer::Async),
+        }
+    }
+
+    /// The part of an operand that it reads or writes. From gfx11 on, compilers keep two values in
+    /// one register, and yet assembly names all of it for an access to either.
+    pub fn part_used(&self, operand: &Operand, target: &Target) -> Register {
+        // With ECC, which gfx125x has, a load clears the other half.
+        let is_data = match operand.is_write() {
+            true => !target.has(Feature::Gfx1250Insts),
+            false => operand.role == Role::Data,
+        };
+        let is_half = self.is(Trait::LowHalf | Trait::HighHalf)
+            && is_data
+            && operand.is_explicit()
+            && operand.register.bits() == 32
+            && target.generation() >= Generation::Gfx11;
+        if is_half { operand.register.half(self.is(Trait::HighHalf)) } else { operand.register }
     }
 
     /// Whether this is a DMA transfer from memory into LDS.

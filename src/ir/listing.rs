@@ -42,6 +42,8 @@ pub(crate) struct Listing {
     pub compiler: Compiler,
     /// Whether it is assembly with the comments that LLVM writes.
     pub has_compiler_marks: bool,
+    /// The major version of the LLVM that made it, as far as the text shows that.
+    pub llvm_release: Option<u32>,
     pub is_from_triton: bool,
     /// The source files that [`SourceLine::file`] indexes.
     pub source_files: Vec<String>,
@@ -62,6 +64,7 @@ impl Listing {
             syntax: Syntax::Assembly,
             compiler: Compiler::Llvm,
             has_compiler_marks: false,
+            llvm_release: None,
             is_from_triton: false,
             source_files: Vec::new(),
             encoding: TextEncoding::default(),

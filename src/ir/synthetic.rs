@@ -27,6 +27,8 @@ pub(crate) enum Synthetic {
     /// Turns expert scheduling on or off.
     SetExpertMode(bool),
     DcacheWriteback,
+    /// A write-back to the scope of a compute unit, which has nothing to do.
+    IdleWriteback,
     DeallocMessage,
     /// Gives back a wave's dynamically allocated VGPRs.
     ReleaseVgprs,
@@ -61,6 +63,7 @@ impl Synthetic {
             Self::SetPriority(_) => "S_SETPRIO",
             Self::SetExpertMode(_) => "S_SETREG_IMM32_B32",
             Self::DcacheWriteback => "S_DCACHE_WB",
+            Self::IdleWriteback => "GLOBAL_WB",
             Self::DeallocMessage => "S_SENDMSG",
             Self::ReleaseVgprs => "S_ALLOC_VGPR",
         };
@@ -85,7 +88,7 @@ impl Synthetic {
             | Self::TransferWait(_, constant)
             | Self::SetPriority(constant) => Some(constant),
             Self::Nop(states) => Some(states - 1),
-            Self::ScalarNop | Self::ReleaseVgprs => Some(0),
+            Self::ScalarNop | Self::ReleaseVgprs | Self::IdleWriteback => Some(0),
             Self::SetExpertMode(_) => Some(Self::SCHEDULING_MODE),
             Self::DeallocMessage => Some(Self::DEALLOC_VGPRS),
             _ => None,
@@ -96,7 +99,11 @@ impl Synthetic {
 
     /// Its size in machine code.
     pub fn bytes(self) -> u32 {
-        if matches!(self, Self::DsNop | Self::SetExpertMode(_)) { 8 } else { 4 }
+        match self {
+            Self::IdleWriteback => 12,
+            Self::DsNop | Self::SetExpertMode(_) => 8,
+            _ => 4,
+        }
     }
 
     /// The instruction as the passes see it, borrowing the origin of a neighbour.

@@ -57,8 +57,8 @@ impl Counter {
         }
     }
 
-    /// Whether the hardware model has a view of it. The others are left to LLVM's rules.
-    pub fn is_modelled(self) -> bool {
+    /// Whether it counts accesses until they have finished, and not some earlier stage of work.
+    pub fn counts_accesses(self) -> bool {
         !matches!(self, Self::X | Self::VaVdst | Self::VmVsrc)
     }
 
@@ -82,7 +82,8 @@ impl Counter {
     }
 }
 
-/// gfx125x's counters of transfers between memory and LDS. No compiler keeps track of them.
+/// gfx125x's counters of transfers between memory and LDS. A compiler waits on them only where it
+/// is told to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Transfer {
     Async,

@@ -15,6 +15,7 @@ pub(crate) enum Generation {
     Gfx9,
     Gfx10,
     Gfx11,
+    /// Also gfx13, which has the same counters and waits.
     Gfx12,
 }
 
@@ -29,6 +30,8 @@ pub(crate) enum Feature {
     FlatGlobalInsts,
     Gfx103Insts,
     Gfx1250Insts,
+    Gfx125xLowestRateWmma,
+    Gfx13Insts,
     Gfx90aInsts,
     Gfx940Insts,
     Gfx950Insts,
@@ -39,6 +42,7 @@ pub(crate) enum Feature {
     PointSampleAccel,
     PreciseMemory,
     RequiredExportPriority,
+    RequiresInitialUnclauseVmem,
     ScalarStores,
     SetregVgprMsbFixup,
     SmemToVectorWriteHazard,
@@ -48,6 +52,7 @@ pub(crate) enum Feature {
     VcmpxPermlaneHazard,
     VmemToScalarWriteHazard,
     VmemWriteVgprInOrder,
+    Vop3px2IncrementsVaVdstTwice,
     Vscnt,
     WaitXcnt,
     Xnack,
@@ -103,6 +108,11 @@ pub(crate) struct Processor {
     /// Of a generic target, the member that needs more than LLVM gives it.
     #[serde(default)]
     strictest_member: Option<&'static str>,
+    /// The generic target whose code it runs.
+    #[serde(default)]
+    pub generic: Option<&'static str>,
+    #[serde(default)]
+    pub is_unknown_to_llvm22: bool,
 }
 
 #[derive(Deserialize)]
@@ -118,9 +128,9 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum TargetError {
-    #[error("unknown processor `{0}`; the names are those of `llc-22 -mcpu=help`, such as gfx90a")]
+    #[error("unknown processor `{0}`; the names are LLVM's, such as gfx90a")]
     Processor(String),
-    #[error("unknown feature `{0}`; the names are those of `llc-22 -mattr=help`")]
+    #[error("unknown feature `{0}`; the names are those of `llc -mattr=help`")]
     Feature(String),
     #[error("the feature `{0}` needs a sign: `+{0}` turns it on and `-{0}` off")]
     Unsigned(String),
@@ -277,6 +287,13 @@ mod tests {
     fn code_names_mean_their_processor() {
         assert_eq!(Target::parse("tahiti"), Target::parse("gfx600"));
         assert_eq!(Target::parse("gfx7"), Err(TargetError::Processor("gfx7".into())));
+    }
+
+    #[test]
+    fn a_triple_may_stand_for_its_processor() {
+        for (architecture, name) in [("amdgpu9.0a", "gfx90a"), ("amdgpu10.3", "gfx10-3-generic")] {
+            assert_eq!(Target::parse(architecture).unwrap().processor.name, name);
+        }
     }
 
     #[test]

@@ -166,6 +166,19 @@ pub(crate) enum Trait {
     Trap,
     GetPc,
     SetPc,
+
+    // Asynchronous transfers, and the marks by which MIR waits for them.
+    AsyncTransfer,
+    TensorTransfer,
+    AsyncMark,
+    AsyncMarkWait,
+
+    /// An access of 16 bits or fewer, whose data are in this half of the register that it names.
+    LowHalf,
+    HighHalf,
+    Prefetch,
+    /// A WMMA that is two instructions in one, of which the first loads its scales.
+    Scaled,
 }
 
 pub(crate) type Traits = EnumSet<Trait>;

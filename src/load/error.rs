@@ -112,6 +112,8 @@ pub(crate) enum Error {
     Target(#[from] TargetError),
     #[error("--defsym {0}: {1}; write it as NAME=VALUE")]
     Definition(String, String),
+    #[error("--dump: {0}")]
+    Dump(String),
     #[error(transparent)]
     Syntax(#[from] Problem),
     #[error("{0}")]

@@ -95,5 +95,11 @@ impl Metadata {
 
 /// The `gfx90a:xnack+` of `amdgcn-amd-amdhsa--gfx90a:xnack+`.
 pub(super) fn target_id(with_triple: &str) -> Option<&str> {
-    with_triple.find("gfx").map(|start| &with_triple[start..])
+    with_triple.find("gfx").map(|start| &with_triple[start..]).or_else(|| architecture(with_triple))
+}
+
+/// The first part of a triple such as `amdgpu12.00-amd-amdhsa`, which names a processor by itself.
+pub(super) fn architecture(triple: &str) -> Option<&str> {
+    let first = triple.trim_start_matches(['"', ' ']).split('-').next()?;
+    first.strip_prefix("amdgpu")?.starts_with(|it: char| it.is_ascii_digit()).then_some(first)
 }

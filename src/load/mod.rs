@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod limits;
 mod lines;
 mod loaded;
+mod maker;
 mod metadata;
 mod mir;
 mod options;

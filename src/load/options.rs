@@ -17,6 +17,8 @@ pub(crate) struct Options {
     pub features: Vec<String>,
     /// Load only the functions of this name, mangled or not.
     pub function: Option<String>,
+    /// Of a log, the dumps that belong to this pass.
+    pub dump: Option<String>,
     /// Where `.include` looks after the working folder, and before the including file's.
     pub include_folders: Vec<PathBuf>,
     /// Symbols, each as `NAME=VALUE`.
@@ -74,7 +76,7 @@ impl Options {
     /// The notice for a target that differs from the file's.
     pub(super) fn contradiction(&self, stated_id: Option<&str>) -> Option<String> {
         let (given, stated) = (self.target.as_deref()?, stated_id?);
-        (!agree(given, stated))
+        (!runs(given, stated))
             .then(|| format!("the file is for {stated}, but is read as {given}, as --target says"))
     }
 
@@ -88,7 +90,12 @@ impl Options {
             return Ok(present);
         };
         Target::parse(given)?;
-        match present.iter().copied().filter(|id| agree(given, id)).collect_vec() {
+        let mut fitting = present.iter().copied().filter(|id| runs(given, id)).collect_vec();
+        // As in ROCm's loader, a processor's own code comes before generic code.
+        if fitting.iter().any(|id| !id.contains("generic")) {
+            fitting.retain(|id| !id.contains("generic"));
+        }
+        match fitting {
             none if none.is_empty() => {
                 Err(Error::OtherTargets(given.into(), present.into_iter().map_into().collect()))
             }
@@ -131,11 +138,12 @@ impl Options {
     }
 }
 
-/// Whether two target IDs name one processor, and do not set XNACK differently.
-fn agree(first: &str, second: &str) -> bool {
+/// Whether the first target ID runs code for the second, which it does not if they set XNACK
+/// differently.
+fn runs(first: &str, second: &str) -> bool {
     let both_set_xnack = first.contains("xnack") && second.contains("xnack");
     Target::parse(first).ok().zip(Target::parse(second).ok()).is_some_and(|(a, b)| {
-        a.processor == b.processor
+        (a.processor == b.processor || a.processor.generic == Some(b.processor.name))
             && (!both_set_xnack || a.has(Feature::Xnack) == b.has(Feature::Xnack))
     })
 }

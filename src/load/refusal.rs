@@ -5,10 +5,10 @@ use super::Error;
 const BITCODE: &str = "this is LLVM bitcode, which has no registers yet; \
     `llc -mcpu=gfx90a FILE -o kernel.s` gives assembly";
 const COMPRESSED: &str = "this file is compressed or a package; unpack it first";
-const OTHER_SYSTEM: &str = "this is a program for Windows or macOS; \
+const OTHER_SYSTEM: &str = "this is a program for macOS; \
     `hipcc --offload-device-only -c` gives a code object that waitscope reads";
 
-const BY_MAGIC: [(&[u8], &str); 11] = [
+const BY_MAGIC: [(&[u8], &str); 9] = [
     (b"BC\xc0\xde", BITCODE),
     (b"\xde\xc0\x17\x0b", BITCODE),
     (
@@ -20,8 +20,6 @@ const BY_MAGIC: [(&[u8], &str); 11] = [
     (b"\x28\xb5\x2f\xfd", COMPRESSED),
     (b"\xfd7zXZ", COMPRESSED),
     (b"PK\x03\x04", COMPRESSED),
-    (b"MZ\x90", OTHER_SYSTEM),
-    (b"MZx\0", OTHER_SYSTEM),
     (b"\xcf\xfa\xed\xfe", OTHER_SYSTEM),
     (b"\x50\xed\x55\xba", NVIDIA),
 ];

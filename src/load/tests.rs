@@ -355,3 +355,33 @@ fn fat_binaries_list_their_kernels_for_each_target() {
         assert!(failure.starts_with("the disassembler no-such-objdump cannot be run"), "{failure}");
     }
 }
+
+/// The Windows files are clang's and lld-link's work on `tiny.hip`, and the archives are from the
+/// writer of ROCm's rocm-kpack.
+#[test]
+fn later_containers_list_their_kernels_too() {
+    let targets = |name: &str, target: Option<&str>| {
+        let options = Options { target: target.map(Into::into), ..listing_only() };
+        let input = Input::open(&Path::new("tests/inputs").join(name), &options).unwrap();
+        assert_eq!(input.notices, [""; 0]);
+        input.entries().iter().map(|entry| entry.target.clone()).sorted().join(" ")
+    };
+    for name in ["windows.obj", "windows.dll"] {
+        assert_eq!(targets(name, None), "gfx1030 gfx1100");
+    }
+    for name in ["plain.kpack", "zstd.kpack"] {
+        assert_eq!(targets(name, None), "gfx11-generic gfx942");
+        assert_eq!(targets(name, Some("gfx1151")), "gfx11-generic");
+    }
+}
+
+#[test]
+fn an_unknown_target_leaves_the_others_to_be_read() {
+    const MACHINE: usize = 48;
+    let mut archive = std::fs::read("tests/inputs/plain.kpack").unwrap();
+    let first = memchr::memmem::find(&archive, b"\x7fELF").unwrap();
+    archive[first + MACHINE] = 0xf0;
+    let input = Input::from_bytes("k.kpack", archive, &listing_only()).unwrap();
+    assert_eq!(input.entries().len(), 1);
+    assert!(input.unread()[0].starts_with("its code for machine-0xf0"), "{:?}", input.unread());
+}

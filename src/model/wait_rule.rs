@@ -52,8 +52,13 @@ pub(crate) enum WaitRule {
     PreciseMemory,
     ExpertMode,
     ForceZero,
+    ExpandForProfiling,
+    AsyncMark,
     LdsDmaNotOnLgkmcnt,
     WritebackUncounted,
+    FenceDroppedInLoop,
+    EntryUnguarded,
+    PrefetchBeforeTranslation,
 }
 
 /// A rule as the manual describes it.

@@ -37,6 +37,8 @@ pub(crate) struct Options {
     #[serde(skip_serializing_if = "is_default")]
     pub function: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    pub dump: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub defsym: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub skipped_passes: Vec<String>,

@@ -17,6 +17,7 @@ impl Options {
             wave: input.wave.map(WaveSize::lanes),
             features: input.features.clone(),
             function: input.function.clone(),
+            dump: input.dump.clone(),
             // An expanded text begins with its definitions.
             defsym: if input.expand { Vec::new() } else { input.definitions.clone() },
             skipped_passes: (!settings.passes).iter().map(|pass| pass.name().into()).collect(),
@@ -37,6 +38,7 @@ impl Options {
             wave: given.wave.or(wave),
             features: [&self.features[..], &given.features].concat(),
             function: given.function.clone().or_else(|| self.function.clone()),
+            dump: given.dump.clone().or_else(|| self.dump.clone()),
             definitions: [&self.defsym[..], &given.definitions].concat(),
             workgroup: given
                 .workgroup

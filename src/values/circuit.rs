@@ -16,7 +16,7 @@ const CONFLICT_STEPS: u64 = 50;
 const VARIABLES_PER_STEP: u64 = 16;
 
 /// No one question may use up what the others need.
-const MOST_CONFLICTS: u64 = 4000;
+const MOST_CONFLICTS: u64 = 12_000;
 
 /// An example is first sought among inputs of so few bits, since people can read those.
 const SMALL_BITS: usize = 3;

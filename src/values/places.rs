@@ -12,8 +12,8 @@ use super::machine::Machine;
 use super::slice::carry_back;
 use super::state::{Slot, Slots, State, slot};
 use super::term::{Node, Op, Term, Terms};
-use crate::ir::{Instruction, Span};
-use crate::isa::{Register, Target, Trait};
+use crate::ir::{Instruction, Span, Value};
+use crate::isa::{Register, Role, Target, Trait};
 
 /// Beyond these a register may hold anything. A counter soon does.
 const MOST_ADDRESSES: usize = 1024;
@@ -143,6 +143,16 @@ impl Tracker {
 
     pub fn step(&mut self, instruction: &Instruction, around: &dyn Surroundings) {
         if !instruction.is(Trait::Salu | Trait::Smem) {
+            return self.machine.skip(&mut self.state, instruction);
+        }
+        // An object that is not linked yet adds 0 where the distance to a function will be.
+        let is_unlinked = instruction.opcode.name.starts_with("S_ADD_U")
+            && instruction.value(Role::Src1) == Some(Value::Constant(0))
+            && matches!(
+                instruction.register(Role::Src0).and_then(|it| self.held(it)).as_deref(),
+                Some([Place::Address(_)])
+            );
+        if is_unlinked {
             return self.machine.skip(&mut self.state, instruction);
         }
         let result = match instruction.is(Trait::GetPc | Trait::Call | Trait::Branch) {

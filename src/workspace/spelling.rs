@@ -1,8 +1,11 @@
 //! The words of an instruction as a user reads and types them, in assembly and MIR alike.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
-use crate::isa::Register;
+use crate::ir::{Instruction, Presence};
+use crate::isa::{File, Register};
 
 /// A register as assembly spells it, such as `v4`, `s[0:3]` or `vcc`.
 pub(crate) fn register(name: &str) -> Option<Register> {
@@ -34,6 +37,27 @@ pub(crate) fn readable(text: &str) -> String {
         return kept;
     }
     words(&kept).map(|word| shortened(word).unwrap_or_else(|| word.into())).collect()
+}
+
+/// Assembly names a VGPR by its place in a bank. This adds the register that it is, as LLVM does.
+pub(crate) fn with_banks<'t>(text: &'t str, instruction: &Instruction) -> Cow<'t, str> {
+    const BANK: u16 = 256;
+    let named = instruction.operands.iter().filter(|each| each.presence == Presence::Explicit);
+    let mut vgprs =
+        named.map(|each| each.register).filter(|it| it.file() == File::Vgpr).collect_vec();
+    if vgprs.iter().all(|each| each.number() < BANK) || text.contains("/*") {
+        return text.into();
+    }
+    let mut annotated = |word: &str| {
+        let written = register(word).filter(|it| it.file() == File::Vgpr)?;
+        let meant =
+            vgprs.remove(vgprs.iter().position(|it| it.number() % BANK == written.number())?);
+        (meant.number() >= BANK).then(|| format!("{word} /*{}*/", meant.widened()))
+    };
+    words(text)
+        .map(|word| annotated(word).unwrap_or_else(|| word.into()))
+        .collect::<String>()
+        .into()
 }
 
 /// MIR puts the results and some flags before it.
@@ -79,6 +103,17 @@ mod tests {
                 "renamable $vgpr4_vgpr5 = OP killed $sgpr0,\t$vgpr1_lo16, $vgpr1_vgpr3, implicit $exec"
             ),
             "v[4:5] = OP s0, $vgpr1_lo16, $vgpr1_vgpr3, implicit $exec"
+        );
+    }
+
+    #[test]
+    fn each_vgpr_shows_its_own_bank() {
+        let text = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1250\"\ns_set_vgpr_msb 0x48\nv_add_f32 v8, v8, v8";
+        let loaded = crate::load::from_bytes("k.s", text.as_bytes(), &<_>::default()).unwrap();
+        let add = &loaded.program.functions[0].instructions[1];
+        assert_eq!(
+            with_banks("v_add_f32 v8, v8, v8", add),
+            "v_add_f32 v8 /*v264*/, v8, v8 /*v520*/"
         );
     }
 

@@ -5,6 +5,7 @@ mod bad_input;
 mod evidence;
 #[cfg(unix)]
 mod manual;
+mod newer;
 mod report;
 
 use std::io::Write;

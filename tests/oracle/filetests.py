@@ -1,15 +1,18 @@
 #!/usr/bin/env python3
 """Confirms with llc-22 what the file tests expect under `--policy llvm22`.
 
-tests/filetests/README.md describes the files. Runs under another policy are left alone.
+tests/filetests/README.md describes the files. Where clang-23 is installed, the runs under `llvm23`
+are held against its passes. Those under another policy are left alone.
 """
 
 import argparse
 import difflib
 import json
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +28,9 @@ SWITCHES = {
     "--force-zero": "-amdgpu-waitcnt-forcezero",
     "--expert-scheduling": "-amdgpu-expert-scheduling-mode",
 }
-RUN = re.compile(r"^# run (\S+): (.*--policy llvm22.*)$", re.MULTILINE)
+LLC23 = FOLDER.parents[1] / "tools" / "isa" / "llc23.py"
+RELEASES = "2[23]" if shutil.which("clang-23") else "22"
+RUN = re.compile(rf"^# run (\S+): (.*--policy llvm{RELEASES}.*)$", re.MULTILINE)
 EDIT = re.compile(r"(\s*);([-+]) ([^:]+)(?:: (.*?)(?: ; (.*))?)?$")
 LIVENESS = re.compile(r"\b(undef|killed|dead|internal|renamable) ")
 
@@ -57,12 +62,25 @@ def llc(passes: str, options: list[str], text: str) -> list[str]:
     processor = values["--target"]
     # This one has no generation of its own, and takes it from the triple.
     triple = "amdgcn-amd-amdhsa" if processor == "generic-hsa" else "amdgcn"
-    command = ["llc-22", f"-mtriple={triple}", f"-mcpu={processor}", f"-run-pass={passes}"]
-    command += [f"-mattr={feature}" for feature in features if feature]
-    command += [SWITCHES[option] for option in options if option in SWITCHES]
+    flags = [f"-mcpu={processor}", *(f"-mattr={feature}" for feature in features if feature)]
+    flags += [SWITCHES[option] for option in options if option in SWITCHES]
     code = "".join(line for line in text.splitlines(keepends=True) if not EDIT.match(line))
-    lines = output(*command, "-x", "mir", "-o", "-", text=code).splitlines()
+    if "llvm23" in options:
+        lines = llc23(passes, flags, code).splitlines()
+    else:
+        flags += [f"-mtriple={triple}", f"-run-pass={passes}", "-x", "mir", "-o", "-"]
+        lines = output("llc-22", *flags, text=code).splitlines()
     return [plain(lines[index]) for index in statements(lines)]
+
+
+def llc23(passes: str, flags: list[str], code: str) -> str:
+    """It runs only stretches of the pipeline. `machine-sanmd` is one that changes nothing."""
+    stretches = ["si-insert-waitcnts", "post-RA-hazard-rec,amdgpu-wait-sgpr-hazards"]
+    for stretch in ["machine-sanmd"] if passes == "none" else stretches:
+        with tempfile.NamedTemporaryFile(suffix=".mir") as file:
+            Path(file.name).write_text(code)
+            code = output(str(LLC23), *flags, f"-run-pass={stretch}", file.name)
+    return code
 
 
 def plain(line: str) -> str:
@@ -237,7 +255,7 @@ def main() -> int:
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(attempt, subjects))
     confirmed = sum(count or 0 for count in results)
-    print(f"llc-22 confirms {confirmed} runs; {results.count(None)} of {len(results)} failed")
+    print(f"LLVM confirms {confirmed} runs; {results.count(None)} of {len(results)} failed")
     return int(None in results or not confirmed)
 
 

@@ -40,6 +40,7 @@ class Form:
     opcode: str
     generations: tuple[int, ...]
     packed: bool
+    machine: str
 
 
 def split_operands(text: str) -> list[str]:
@@ -151,5 +152,12 @@ def forms(opcodes: dict[str, Opcode], meanings: Meanings) -> Iterator[Form]:
             packed = "op_sel_hi" in operands
             for name in (mnemonic, *ALIASES.get(mnemonic, ())):
                 yield Form(
-                    name, encoding, positions, real.size, described.opcode, generations, packed
+                    mnemonic=name,
+                    encoding=encoding,
+                    positions=positions,
+                    size=real.size,
+                    opcode=described.opcode,
+                    generations=generations,
+                    packed=packed,
+                    machine=real.opcode,
                 )

@@ -44,10 +44,14 @@ pub(crate) fn cure_possible<'f>(
 impl Editor<'_, '_> {
     /// The worst breach among the authorities; the hardware's, where it is as bad as any.
     fn check(&mut self, rule: &'static Rule, id: InstrId) -> Option<Hazard> {
-        let mut impossible = None;
+        let (mut impossible, mut outdated) = (None, None);
         let breach = |authority| {
             let search = self.search(authority);
             let hazard = search.check(rule, id).filter(|hazard| !self.is_allowed(hazard))?;
+            if self.is_outdated(&hazard) {
+                outdated.get_or_insert(hazard);
+                return None;
+            }
             let Some(runs) = self.runs else { return Some(hazard) };
             let possible = search.possible(&hazard, runs);
             impossible.get_or_insert(Hazard { passage: Passage::Impossible, ..hazard });
@@ -56,6 +60,7 @@ impl Editor<'_, '_> {
         let worst =
             (rule.asked_by & self.profile.hazards).iter().filter_map(breach).reduce(Hazard::worse);
         self.record.impossible.extend(impossible.filter(|_| worst.is_none()));
+        self.record.outdated.extend(outdated.filter(|_| worst.is_none()));
         worst
     }
 
@@ -139,7 +144,7 @@ impl Editor<'_, '_> {
             (Cure::Rewrite, Some(Special::MaskWrite)) => return self.wait_after_mask_write(hazard),
             (Cure::Rewrite, _) => return self.adjust_priority(hazard),
         };
-        let place = self.place_before(consumer);
+        let place = self.place_before_loops(hazard).unwrap_or_else(|| self.place_before(consumer));
         for _ in 0..copies {
             self.add(place, synthetic, hazard);
         }

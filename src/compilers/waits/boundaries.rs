@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::event::Event;
+use super::guard::{ENTRY_GUARD, lacks_entry_guard};
 use super::need::Needs;
 use super::pass::WaitPass;
 use super::scoreboard::Scoreboard;
@@ -68,6 +69,12 @@ impl WaitPass<'_, '_> {
         }
         if !self.rules.unoptimised {
             self.release_vgprs();
+        }
+        if !self.rules.has(Bug::EntryUnguarded) && lacks_entry_guard(self.draft) {
+            let place = self.draft.start(BlockId::ENTRY);
+            for synthetic in ENTRY_GUARD {
+                self.add_other(place, synthetic, WaitRule::EntryUnguarded, None);
+            }
         }
     }
 
@@ -137,7 +144,9 @@ impl WaitPass<'_, '_> {
             || occupancy::waves_by_vgprs(used, target) < target.processor.max_waves
         {
             for (end, store) in std::mem::take(&mut self.ends_with_stores) {
-                let nop = (!target.has(Feature::Gfx1250Insts)).then_some(Synthetic::Nop(1));
+                let is_recent =
+                    target.has(Feature::Gfx1250Insts) || target.has(Feature::Gfx13Insts);
+                let nop = (!is_recent).then_some(Synthetic::Nop(1));
                 for synthetic in nop.into_iter().chain([Synthetic::DeallocMessage]) {
                     self.add_other(Place::Before(end), synthetic, WaitRule::DeallocVgprs, store);
                 }

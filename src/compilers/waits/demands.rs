@@ -41,6 +41,7 @@ impl Rules<'_> {
             && instruction.memory.is_empty()
             && !instruction.may_touch(board.footprint())
             && !instruction.writes(Register::EXEC)
+            && !self.stops_translation(instruction)
     }
 
     /// What `id` needs and does not have yet.
@@ -110,7 +111,10 @@ impl Rules<'_> {
             // The hardware waits by itself.
         } else if instruction.is(Trait::Return) {
             // An invalidation has no result that the caller could read too early.
-            let has_loads = !self.target.has_split_counters() || board.has(Event::VectorMemory);
+            let has_loads = match self.target.has_split_counters() {
+                true => board.has(Event::VectorMemory),
+                false => board.brackets[Counter::Load].events != Event::Invalidate,
+            };
             let counters = self.drain().iter().map(|(counter, _)| counter);
             needs.drain(
                 board,
@@ -228,7 +232,7 @@ impl Rules<'_> {
         needs: &mut Needs<'_>,
     ) {
         let instruction = &draft[needs.consumer];
-        let (register, writes) = (self.tracked(operand.register), operand.is_write());
+        let (register, writes) = (self.tracked(instruction, operand), operand.is_write());
         let unread = operand.presence == Presence::Tied && instruction.is(Trait::TiedSourceUnread);
         // On a memory instruction such an operand only keeps a wider register alive.
         let nominal = !operand.is_explicit()

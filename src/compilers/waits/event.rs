@@ -4,10 +4,10 @@ use enumset::EnumSetType;
 use smallvec::SmallVec;
 
 use super::Rules;
-use crate::compilers::profile::Bug;
+use crate::compilers::profile::{Bug, Habit};
 use crate::ir::{AddressSpace, Instruction};
 use crate::isa::{Counter, Feature, Generation, Target, Trait};
-use crate::model::hardware::LoadClass;
+use crate::model::hardware::{LoadClass, is_counted_invalidation, is_counted_twice};
 
 /// Events of one kind finish in order. Two kinds on one counter may overtake each other.
 #[derive(Debug, EnumSetType)]
@@ -113,7 +113,10 @@ impl Rules<'_> {
     pub(super) fn events_of(&self, instruction: &Instruction) -> SmallVec<[Event; 4]> {
         let mut events = SmallVec::new();
         if self.expert {
-            events.extend(expert_event(instruction, self.target));
+            let is_twice = self.follows(Habit::CountsScaledTwice)
+                && is_counted_twice(instruction, self.target);
+            let event = expert_event(instruction, self.target);
+            events.extend(event.into_iter().chain(event.filter(|_| is_twice)));
         }
         if instruction.is(Trait::Ds) && instruction.is(Trait::CountsLgkm) {
             let gds = [Event::Gds, Event::GdsSources];
@@ -148,6 +151,11 @@ impl Rules<'_> {
     ) {
         if instruction.is(Trait::L2Writeback) && !self.has(Bug::WritebackUncounted) {
             return events.push(Event::Writeback);
+        }
+        if self.follows(Habit::CountsInvalidation)
+            && is_counted_invalidation(instruction, self.target)
+        {
+            return events.push(Event::Invalidate);
         }
         let counted = self.reaches_memory(instruction) && !instruction.is(Trait::Uncounted);
         if counted {
@@ -189,7 +197,7 @@ impl Rules<'_> {
     }
 
     /// Whether a flat instruction counts as an LDS access too.
-    fn reaches_lds(&self, instruction: &Instruction) -> bool {
+    pub(super) fn reaches_lds(&self, instruction: &Instruction) -> bool {
         let is_transfer = instruction.is(Trait::LdsDma) && !self.has(Bug::LdsDmaCountsAsLds);
         // Before gfx9 every global access is a flat one, and assembly does not say which are.
         let presumed_global = self.lenient && !self.target.has(Feature::FlatGlobalInsts);

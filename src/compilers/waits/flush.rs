@@ -6,13 +6,16 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::Rules;
 use super::demands::LOAD_COUNTERS;
 use super::loop_code::LoopCode;
 use super::need::{Need, Needs};
 use super::scoreboard::Scoreboard;
-use crate::compilers::profile::Flush;
-use crate::flow::{BlockId, Draft, InstrId};
+use crate::compilers::profile::{Flush, Habit};
+use crate::flow::{BlockId, Draft, InstrId, Loop};
+use crate::ir::Instruction;
 use crate::isa::{Counter, Feature, Footprint, Register, Trait};
 use crate::model::WaitRule;
 use crate::model::register_map::RegisterMap;
@@ -36,7 +39,7 @@ pub(crate) enum Refusal {
     NothingToDelay,
     /// From gfx12 on, a load waits for the previous trip's load into the same register anyway.
     LoadsOutOfOrder,
-    /// This LDS write has no barrier after it in its block.
+    /// It has this LDS write. LLVM 22 minds only if no barrier follows that in its block.
     UnfencedLdsWrite(InstrId),
 }
 
@@ -127,7 +130,7 @@ impl Flushes {
             } else {
                 &LoopCode::default()
             };
-            rules.decide_flush(board, draft, the_loop.header, code)
+            rules.decide_flush(board, draft, the_loop, code)
         });
         let flushes: [(_, &[Counter], _); 2] = [
             (decision.loads.ok(), &LOAD_COUNTERS, WaitRule::LoopFlush),
@@ -146,13 +149,25 @@ impl Flushes {
     }
 }
 
+/// Whether a block's last LDS read is still pending at its end, since nothing touches the result.
+fn reads_ahead(draft: &Draft<'_>, code: &LoopCode) -> bool {
+    let code = code.instructions().map(|id| &draft[id]).collect_vec();
+    let is_read =
+        |it: &&Instruction| it.is(Trait::Ds) && it.is(Trait::Load) && !it.is(Trait::Store);
+    code.iter().rposition(is_read).is_some_and(|last| {
+        let is_touched =
+            |result| code[last + 1..].iter().any(|it| it.reads(result) || it.writes(result));
+        !code[last].destinations().any(is_touched)
+    })
+}
+
 impl Rules<'_> {
     /// Decides for a loop, given the scoreboard at the end of its preheader.
     fn decide_flush(
         &self,
         board: &Scoreboard,
         draft: &Draft<'_>,
-        header: BlockId,
+        the_loop: &Loop,
         code: &LoopCode,
     ) -> FlushDecision {
         let mut survey = Survey::default();
@@ -167,6 +182,11 @@ impl Rules<'_> {
             Survey { has_load: true, .. } => Err(Refusal::LoadsOutOfOrder),
             Survey { has_store: true, .. } if !self.target.has(Feature::Vscnt) => Ok(read),
             _ => Err(Refusal::NothingToDelay),
+        });
+        let (header, cfg) = (the_loop.header, &self.function.cfg);
+        let is_one_block = || cfg.loops().blocks(the_loop, cfg).len() == 1;
+        survey.lds.own.take_if(|_| {
+            self.follows(Habit::FlushesLdsReadsAhead) && is_one_block() && reads_ahead(draft, code)
         });
         let lds = survey.lds.first_conditions().and_then(|read| {
             code.unfenced_lds_write()

@@ -1,8 +1,8 @@
 //! What issuing an instruction does to the scoreboard.
 
-use super::Rules;
 use super::event::Event;
 use super::scoreboard::{Score, Scoreboard};
+use super::{Rules, entry_guard, marks};
 use crate::flow::{Draft, InstrId};
 use crate::ir::{AddressSpace, Instruction, Operand};
 use crate::isa::{Counter, Register, Role, Trait};
@@ -11,20 +11,34 @@ use crate::model::hardware::LoadClass;
 impl Rules<'_> {
     pub(super) fn issue(&self, board: &mut Scoreboard, draft: &Draft<'_>, id: InstrId) {
         let instruction = &draft[id];
+        // The compiler adds this access when all else is done, and so never counts it.
+        if instruction.is(Trait::GlobalWriteback | Trait::Prefetch)
+            && entry_guard(draft).is_some_and(|guard| guard.contains(&id))
+        {
+            return;
+        }
         let events = self.events_of(instruction);
         let is_ambiguous_flat = instruction.is(Trait::Flat)
             && !instruction.is(Trait::LdsDma)
             && events.contains(&Event::Lds)
             && self.reaches_memory(instruction);
         let writes_lds = instruction.is(Trait::Store)
-            && (instruction.is(Trait::Ds) || instruction.writes_lds_by_dma());
+            && (instruction.is(Trait::Ds) || instruction.writes_lds_by_dma())
+            && !marks::is_asynchronous_dma(instruction);
+        if self.stops_translation(instruction) {
+            board.retire(Counter::X, 0);
+        }
+        if self.has_marks {
+            let is_load = events.iter().any(|it| it.counter(self.target) == Counter::Load);
+            board.marks.issue(instruction, is_load);
+        }
         for &event in &events {
             let score = board.count(event, id, self.target);
             let bracket = &mut board.brackets[event.counter(self.target)];
             for operand in
                 instruction.operands.iter().filter(|operand| is_held(event, instruction, operand))
             {
-                bracket.scores.insert(self.tracked(operand.register), score);
+                bracket.scores.insert(self.tracked(instruction, operand), score);
             }
             match event {
                 Event::Gds => bracket.gds = Some(score),
@@ -60,8 +74,9 @@ impl Rules<'_> {
 
     fn note_load_class(&self, board: &mut Scoreboard, instruction: &Instruction) {
         let classes = LoadClass::possible(instruction, self.target);
-        for result in instruction.results().filter(|_| !classes.is_empty()) {
-            board.load_classes.merge(self.tracked(result), classes, |a, b| a | b);
+        let results = instruction.operands.iter().filter(|it| it.is_write() && it.is_explicit());
+        for result in results.filter(|_| !classes.is_empty()) {
+            board.load_classes.merge(self.tracked(instruction, result), classes, |a, b| a | b);
         }
     }
 }

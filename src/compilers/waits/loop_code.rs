@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Rules;
+use crate::compilers::Habit;
 use crate::flow::{BlockId, Draft, InstrId};
 use crate::isa::Trait;
 
@@ -35,7 +36,7 @@ impl LoopCode {
         self.unfenced_lds_write = self.unfenced_lds_write.into_iter().chain(write).min();
     }
 
-    fn add_block(&mut self, draft: &Draft<'_>, block: BlockId) {
+    fn add_block(&mut self, draft: &Draft<'_>, block: BlockId, trusts_barriers: bool) {
         let (rank, mut lds_write) = (draft.function.cfg.rank(block), None);
         // LLVM sees only the header of a bundle here, which is no memory instruction.
         for (place, id) in (0..).zip(draft.block(block).filter(|id| !draft[*id].is(Trait::Bundled)))
@@ -43,7 +44,7 @@ impl LoopCode {
             self.instructions.push((rank, place, id));
             if draft[id].is(Trait::Ds) && draft[id].is(Trait::Store) {
                 lds_write = Some((rank, place, id));
-            } else if draft[id].is(Trait::Barrier) {
+            } else if draft[id].is(Trait::Barrier) && trusts_barriers {
                 lds_write = None;
             }
         }
@@ -56,9 +57,10 @@ impl Rules<'_> {
     pub(super) fn loop_code(&self, draft: &Draft<'_>) -> Vec<LoopCode> {
         let loops = self.function.cfg.loops();
         let mut all = vec![LoopCode::default(); loops.iter().len()];
+        let trusts_barriers = !self.follows(Habit::FlushesLdsReadsAhead);
         for each in loops.iter() {
             let mut code = std::mem::take(&mut all[each.index]);
-            each.own_blocks.iter().for_each(|block| code.add_block(draft, *block));
+            each.own_blocks.iter().for_each(|block| code.add_block(draft, *block, trusts_barriers));
             code.instructions.sort_unstable();
             if let Some(parent) = each.parent {
                 let firsts = self.firsts_among(draft, code.instructions.iter());

@@ -1,9 +1,10 @@
 //! Meets a set of needs with the waits that already stand at the place, and with new ones.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::need::{Need, Needs, wait_for};
 use super::pass::{Task, WaitPass};
+use super::rules::expands_waits;
 use super::scoreboard::Scoreboard;
 use crate::compilers::profile::Bug;
 use crate::flow::{InstrId, Place};
@@ -89,13 +90,38 @@ impl WaitPass<'_, '_> {
             Task::Compile => self.combine(board, run, &mut needs),
             _ => self.tighten(board, run, &needs),
         };
-        standing.extend(self.draft.add_wait(place, unmet));
+        for step in self.steps_to(board, unmet) {
+            standing.extend(self.draft.add_wait(place, step));
+        }
         board.apply(unmet);
         if self.rules.lenient {
             board.release_sources_of_finished_stores();
         }
         let reasons = inherited.into_iter().chain(needs);
         reasons.for_each(|need| self.note_reason(&standing, need));
+    }
+
+    /// Just the wait itself, unless the function is to be profiled. Then each counter that is in
+    /// order goes down one by one.
+    fn steps_to(&self, board: &Scoreboard, wait: Wait) -> SmallVec<[Wait; 1]> {
+        if wait.is_empty() || !self.compiles() || !expands_waits(self.rules.function) {
+            return smallvec![wait];
+        }
+        let target = self.rules.target;
+        let is_ordered = |counter: Counter| !board.brackets[counter].is_out_of_order();
+        let is_packed =
+            |counter: Counter| !target.has_split_counters() && counter != Counter::Store;
+        let packed: Wait = wait.iter().filter(|(counter, _)| is_packed(*counter)).collect();
+        let whole = packed.iter().any(|(counter, _)| !is_ordered(counter)).then_some(packed);
+        let singles = wait.iter().filter(|(counter, _)| whole.is_none() || !is_packed(*counter));
+        let steps = singles.flat_map(|(counter, last)| {
+            let pending = board.brackets[counter].pending().min(counter.limit(target) - 1);
+            let is_stepped =
+                is_ordered(counter) && !matches!(counter, Counter::VaVdst | Counter::VmVsrc);
+            let first = if is_stepped { pending.saturating_sub(1).max(last) } else { last };
+            (last..=first).rev().map(move |count| Wait::from_iter([(counter, count)]))
+        });
+        whole.into_iter().chain(steps).collect()
     }
 
     /// Files a need under the wait that meets it.
@@ -140,6 +166,20 @@ impl WaitPass<'_, '_> {
         let Some((form, wait)) = form.zip(instruction.wait(target)) else { return };
         let is_soft = instruction.is(Trait::Soft) && !self.rules.unoptimised;
         let is_packed = !target.has_split_counters();
+        if let Some(asked) =
+            self.fence_at(id).filter(|_| !is_soft || self.idle_fences.contains(&id))
+        {
+            // An earlier round has dropped some of it, and more may be pending by now.
+            let is_dropped =
+                |(counter, count): &(Counter, u32)| is_soft || !wait.satisfies(*counter, *count);
+            let revived: Wait = board.simplify(asked).iter().filter(is_dropped).collect();
+            let mut fence = Needs::new(target, self.draft.next(id).unwrap_or(id));
+            let drained =
+                revived.iter().filter(|(_, count)| *count == 0).map(|(counter, _)| counter);
+            fence.drain(board, drained, WaitRule::FenceDroppedInLoop);
+            pool.soft = pool.soft.and(revived);
+            needs.extend(fence.list);
+        }
         if form == WaitForm::LdsDma && is_packed {
             let mut fence = Needs::new(target, self.draft.next(id).unwrap_or(id));
             fence.register(board, Counter::Load, Register::LDS, |_| WaitRule::LdsDmaFence);
@@ -160,6 +200,13 @@ impl WaitPass<'_, '_> {
         }
     }
 
+    /// What a soft wait of the file asks for, if later rounds are to look at that again.
+    fn fence_at(&self, id: InstrId) -> Option<Wait> {
+        let written = self.rules.function.instructions.get(id.index())?;
+        let is_kept = !self.rules.has(Bug::FenceDroppedInLoop) && !self.rules.unoptimised;
+        written.wait(self.rules.target).filter(|_| is_kept && written.is(Trait::Soft))
+    }
+
     /// Makes the wait at `id` hold these counts, or removes it if it then has nothing to do.
     fn rewrite(&mut self, id: InstrId, form: WaitForm, counts: Wait) -> Option<InstrId> {
         let target = self.rules.target;
@@ -172,6 +219,9 @@ impl WaitPass<'_, '_> {
         };
         if is_needed {
             self.draft.replace(id, Synthetic::Wait(form, constant));
+            self.idle_fences.remove(&id);
+        } else if self.fence_at(id).is_some() {
+            self.idle_fences.insert(id);
         } else {
             self.draft.remove(id);
         }

@@ -1,4 +1,4 @@
-//! The wait insertion pass, deciding as LLVM 22's `si-insert-waitcnts` does.
+//! The wait insertion pass, deciding as LLVM's `si-insert-waitcnts` does.
 //!
 //! For each instruction, `demands` asks the [`Scoreboard`] what must have finished, `merge` meets
 //! those needs with waits, and `issue` scores the instruction's own events. Waits placed in one
@@ -8,8 +8,10 @@ mod boundaries;
 mod demands;
 mod event;
 mod flush;
+mod guard;
 mod issue;
 mod loop_code;
+mod marks;
 mod merge;
 mod need;
 mod pass;
@@ -20,8 +22,9 @@ mod visit;
 
 pub(crate) use self::event::Event;
 pub(crate) use self::flush::{FlushDecision, LoadedRead, Refusal};
+pub(crate) use self::guard::{ENTRY_GUARD, entry_guard, lacks_entry_guard};
 pub(crate) use self::need::{Basis, Need, wait_for};
 pub(crate) use self::pass::{Addition, Task, WaitRecord};
-pub(crate) use self::rules::{Rules, Switches};
+pub(crate) use self::rules::{Rules, Switches, expands_waits};
 pub(crate) use self::scoreboard::{Score, Scoreboard};
 pub(crate) use self::visit::{Visit, run, visits};

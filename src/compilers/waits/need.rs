@@ -77,6 +77,21 @@ impl<'a> Needs<'a> {
         self.push(rule, counter, count, basis, Some(score.producer), None);
     }
 
+    /// Needs the load that so many others have followed.
+    pub fn older_load(&mut self, board: &Scoreboard, younger: u32, rule: WaitRule) {
+        let loads = &board.brackets[Counter::Load];
+        let (count, basis) = match loads.flat {
+            Some(flat) if self.target.generation() < Generation::Gfx10 => {
+                (0, Basis::FlatPending(flat.producer))
+            }
+            _ => (
+                younger,
+                Basis::InOrder { upper: loads.upper, score: loads.upper.saturating_sub(younger) },
+            ),
+        };
+        self.push(rule, Counter::Load, count, basis, None, None);
+    }
+
     /// Needs these counters at zero.
     pub fn drain(
         &mut self,

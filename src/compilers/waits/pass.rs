@@ -10,6 +10,7 @@ use super::{FlushDecision, Need, Rules, Scoreboard};
 use crate::flow::solver::Solution;
 use crate::flow::{BlockId, Draft, InstrId, Place};
 use crate::ir::Synthetic;
+use crate::isa::Transfer;
 use crate::model::WaitRule;
 
 /// Only `Compile` weakens or drops a wait. The others also work on assembly, which lacks address
@@ -54,6 +55,10 @@ pub(super) struct WaitPass<'a, 'f> {
     pub record: WaitRecord<'f>,
     pub scalar_loads: ScalarLoads,
     pub flushes: Flushes,
+    /// The soft waits that have had nothing to do so far. They go once no round can change that.
+    pub idle_fences: FxHashSet<InstrId>,
+    /// The waits that each `WAIT_ASYNCMARK` has been given on gfx125x's own counters.
+    pub transfer_waits: BTreeMap<(InstrId, Transfer), InstrId>,
     /// The ends of the program that stores may outlive, and the newest such store.
     pub ends_with_stores: BTreeMap<InstrId, Option<InstrId>>,
 }
@@ -65,7 +70,18 @@ impl<'a, 'f> WaitPass<'a, 'f> {
         let (scoreboards, needs, additions, flushes, missing) = Default::default();
         let record = WaitRecord { rules, scoreboards, needs, additions, flushes, missing };
         let (scalar_loads, flushes, ends_with_stores) = Default::default();
-        Self { rules, task, draft, record, scalar_loads, flushes, ends_with_stores }
+        let (idle_fences, transfer_waits) = Default::default();
+        Self {
+            rules,
+            task,
+            draft,
+            record,
+            scalar_loads,
+            flushes,
+            idle_fences,
+            transfer_waits,
+            ends_with_stores,
+        }
     }
 
     pub fn compiles(&self) -> bool {

@@ -15,6 +15,7 @@ use enum_map::EnumMap;
 use enumset::EnumSet;
 
 use super::event::Event;
+use super::marks::Marks;
 use crate::flow::InstrId;
 use crate::flow::solver::State;
 use crate::isa::{Counter, Footprint, Register, Target, Wait};
@@ -120,6 +121,7 @@ pub(crate) struct Scoreboard {
     pub lds_regions: Vec<InstrId>,
     /// The barrier instruction whose SCC is pending, if it is the same on every path.
     pub(super) scc_writer: Option<InstrId>,
+    pub(super) marks: Marks,
 }
 
 impl Scoreboard {
@@ -169,6 +171,9 @@ impl Scoreboard {
             return;
         }
         bracket.raise_lower_bound(bracket.upper - count);
+        if counter == Counter::Load {
+            self.marks.retire(None, count);
+        }
         if count == 0 {
             bracket.events.clear();
             bracket.newest = None;
@@ -238,7 +243,7 @@ impl State for Scoreboard {
             let agree = !self.has(Event::BarrierScc) || self.scc_writer == other.scc_writer;
             self.scc_writer = other.scc_writer.filter(|_| agree);
         }
-        let mut changed = false;
+        let mut changed = self.marks.join(&other.marks);
         for (counter, bracket) in &mut self.brackets {
             changed |= bracket.join(&other.brackets[counter]);
         }
@@ -250,6 +255,7 @@ impl State for Scoreboard {
 
     fn is_empty(&self) -> bool {
         self.brackets.values().all(|bracket| bracket.events.is_empty())
+            && self.marks == Marks::default()
     }
 }
 

@@ -34,6 +34,15 @@ pub(crate) fn missing_fixes<'f>(function: &'f Function, runs: Option<&Runs<'f>>)
                 Finding::new(hazard.consumer, Severity::Note, Cause::Hazard(hazard), Vec::new());
             found.entry(note.at).or_insert(Finding { passage: Passage::Impossible, ..note });
         }
+        for hazard in record.outdated.into_iter().filter(is_in_file) {
+            let at = hazard.consumer;
+            found.entry(at).or_insert(Finding::new(
+                at,
+                Severity::Note,
+                Cause::Hazard(hazard),
+                vec![],
+            ));
+        }
         let hazards = record.found.into_iter().filter(is_in_file);
         for hazard in hazards.unique_by(|hazard| hazard.consumer) {
             let severity = match hazard.authority {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cause, Finding, Severity};
-use crate::compilers::waits::{Basis, Need, Rules, Switches, Task};
+use crate::compilers::waits::{Addition, Basis, Need, Rules, Switches, Task};
 use crate::compilers::{Policy, waits};
 use crate::flow::{Change, Draft, Function, InstrId};
 use crate::ir::{Access, Synthetic};
@@ -104,7 +104,7 @@ fn passage_of(needs: &[Need], draft: &Draft<'_>, runs: &Runs<'_>) -> Passage {
         let may_hold = move |id: &InstrId| {
             let is_counted = draft[*id].may_be_counted()
                 || Some(*id) == need.producer
-                || !need.counter.is_modelled();
+                || !need.counter.counts_accesses();
             is_counted && (draft[*id].writes(register) || draft[*id].reads(register))
         };
         let lasts = move |(): &mut (), id| {
@@ -134,6 +134,12 @@ pub(crate) fn missing_waits(
     let mut found = hardware_findings(draft, hardware, &all, review);
     let mut additions = Vec::new();
     let profile = Policy::safe().profile(function);
+    let wish = if profile.is_outdated { Severity::Note } else { Severity::Warning };
+    if waits::lacks_entry_guard(draft) {
+        let cause = Cause::Addition(Addition { rule: WaitRule::EntryUnguarded, cause: None });
+        let fix = waits::ENTRY_GUARD.map(Change::Inserted).into();
+        additions.push(Finding::new(InstrId(0), wish, cause, fix));
+    }
     if profile.has_wait_pass {
         // LLVM's wishes are judged with the faults already cured, or one cause would show twice.
         let (mut scratch, mut faults) = (draft.clone(), FxHashMap::default());
@@ -161,7 +167,7 @@ pub(crate) fn missing_waits(
                 let severity = match passage {
                     Passage::Impossible => Severity::Note,
                     _ if is_proven(&needs[0]) => Severity::Error,
-                    _ => Severity::Warning,
+                    _ => wish,
                 };
                 let (cause, fix) = (Cause::Need(needs), inserting(wanted, function));
                 found.insert(at, Finding { passage, ..Finding::new(at, severity, cause, fix) });
@@ -169,7 +175,7 @@ pub(crate) fn missing_waits(
         }
         additions.extend(record.additions.into_iter().filter_map(|(id, addition)| {
             let fix = scratch.change(id).cloned().into_iter().collect();
-            Some(Finding::new(scratch.next(id)?, Severity::Warning, Cause::Addition(addition), fix))
+            Some(Finding::new(scratch.next(id)?, wish, Cause::Addition(addition), fix))
         }));
     }
     found.into_values().chain(additions).collect()

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::compilers::Policy;
 use crate::compilers::waits::{Addition, Need};
-use crate::flow::{Change, InstrId, Way};
+use crate::flow::{Change, Function, InstrId, Way};
+use crate::model::WaitRule;
 use crate::model::hardware::{Dependency, Route};
 use crate::model::hazards::Hazard;
 use crate::model::lds::{Cure, Doubt, Early, Race, Uneven};
@@ -85,6 +87,27 @@ pub(crate) struct Finding {
 impl Finding {
     pub fn new(at: InstrId, severity: Severity, cause: Cause, fix: Vec<Change>) -> Self {
         Self { at, severity, cause, fix, repeats: Vec::new(), passage: Passage::Open }
+    }
+
+    /// Whether it looks like the fence that LLVM drops: in code that LLVM made, an access to LDS
+    /// is still in flight when it comes round a loop to a barrier.
+    pub fn may_be_dropped_fence(&self, function: &Function) -> bool {
+        let (access, barrier) = match &self.cause {
+            Cause::InFlight(unmet, _) if unmet[0].rule == WaitRule::BarrierOrder => {
+                (unmet[0].operation.producer, self.at)
+            }
+            Cause::Lds(Shared::Race(race)) => match race.cure {
+                Some(cure) if !race.sides[0].is_transfer => (race.sides[0].at, cure.before),
+                _ => return false,
+            },
+            _ => return false,
+        };
+        let (listing, cfg) = (&function.listing, &function.cfg);
+        let [from, to] = [access, barrier].map(|id| function.block_of(id));
+        (listing.has_compiler_marks || listing.llvm_release.is_some())
+            && !Policy::safe().profile(function).is_outdated
+            && (cfg.rank(from), access) > (cfg.rank(to), barrier)
+            && cfg.loops().around(to).any(|each| cfg.loops().contains(each, from))
     }
 
     /// How far the producer is from the consumer. The nearer, the likelier that it goes wrong.

@@ -21,7 +21,8 @@ type Breaches = BTreeSet<(&'static str, InstrId)>;
 
 /// The functions of each file test, once for each target that it is run for.
 fn examples() -> Vec<Function> {
-    let folders = ["hazards", "manuals", "hardware"].map(|it| format!("tests/filetests/{it}"));
+    let folders =
+        ["hazards", "manuals", "hardware", "llvm23"].map(|it| format!("tests/filetests/{it}"));
     let files = folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
     let mut all = Vec::new();
     for path in files.map(|file| file.unwrap().path()).sorted() {

@@ -44,6 +44,8 @@ fn candidates(outline: &Outline, printed: Option<Encoded>) -> Vec<Target> {
             printed.map(|encodings| encodings.allows(generation)),
             accepted,
             printed.map(|_| canonical),
+            // Few texts are for these, so one is a candidate only if it fits better than all others.
+            !target.processor.is_unknown_to_llvm22,
         )
     };
     let mut best =

@@ -11,7 +11,7 @@ use super::{gdb, inference, preprocessor, radv, rga, words};
 use crate::ir::{Compiler, Listing, Reading};
 use crate::isa::Target;
 use crate::load::metadata::target_id;
-use crate::load::{Candidate, Error, Options, Problem, pasted, refusal};
+use crate::load::{Candidate, Error, Options, Problem, maker, pasted, refusal};
 use crate::syntax::assembly::cursor::Cursor;
 use crate::syntax::assembly::lines::Lines;
 use crate::syntax::assembly::vocabulary;
@@ -30,6 +30,7 @@ pub(super) fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, E
         include_folders: options.include_folders.clone(),
         disassembler: options.disassembler.clone(),
     };
+    listing.llvm_release = maker::release(&listing.text);
     let mut dialect = if radv::recognises(&listing.text) {
         listing.compiler = Compiler::Aco;
         radv::scan(&listing)

@@ -15,9 +15,9 @@ use super::blob::{Blob, number};
 use super::line_table::LineTable;
 use crate::flow::Convention;
 use crate::isa::{Feature, Generation, Target, processor_of_machine};
-use crate::load::Error;
 use crate::load::assembly::Declaration;
 use crate::load::metadata::Metadata;
+use crate::load::{Error, maker};
 
 /// A function, and where its code is.
 pub(super) struct Symbol {
@@ -120,12 +120,14 @@ fn is_old_kernel<'data, R: ReadRef<'data>>(symbol: &Elf64Symbol<'data, '_, R>) -
 pub(super) struct Details {
     pub kernels: FxHashMap<String, Declaration>,
     pub lines: LineTable,
+    pub llvm_release: Option<u32>,
 }
 
 pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
     const METADATA_NOTE: u32 = 32;
     let file = ElfFile64::<Endianness, _>::parse(bytes)?;
     let mut kernels = FxHashMap::<String, Declaration>::default();
+    let mut by_notes = None;
     for section in file.sections() {
         let Some(mut notes) = section.elf_section_header().notes(file.endian(), bytes)? else {
             continue;
@@ -133,9 +135,9 @@ pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
         while let Ok(Some(note)) = notes.next() {
             if note.name() == b"AMDGPU" && note.n_type(file.endian()).0 == METADATA_NOTE {
                 // The metadata only adds figures, so the code is worth reading without it.
-                rmp_serde::from_slice::<Metadata>(note.desc())
-                    .unwrap_or_default()
-                    .declare_in(&mut kernels);
+                let metadata = rmp_serde::from_slice::<Metadata>(note.desc()).unwrap_or_default();
+                by_notes = by_notes.or(metadata.target.as_deref().and_then(maker::release));
+                metadata.declare_in(&mut kernels);
             }
         }
     }
@@ -154,7 +156,9 @@ pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
             declaration.stated.extend(directives(descriptor, target)?);
         }
     }
-    Ok(Details { kernels, lines: LineTable::of(&file) })
+    let comment = file.section_by_name(".comment").and_then(|it| it.data().ok());
+    let llvm_release = comment.and_then(maker::stated_release).max(by_notes);
+    Ok(Details { kernels, lines: LineTable::of(&file), llvm_release })
 }
 
 /// The directives that would give this descriptor. Register counts are rounded up in it, and the

@@ -4,10 +4,10 @@
 use std::io::{BufReader, Read};
 
 use object::read::archive::ArchiveFile;
-use object::read::elf::ElfFile64;
-use object::{Endianness, Object, ObjectSection, ReadCache};
+use object::{Object, ObjectSection, ReadCache};
 
 use super::blob::{Blob, number};
+use super::kpack;
 use crate::load::{Error, limits};
 use crate::parallel;
 
@@ -18,15 +18,32 @@ const PACKED_BUNDLE: &[u8] = b"CCOB";
 /// What clang's new offload driver wraps each image in.
 const OFFLOAD_IMAGE: &[u8] = b"\x10\xff\x10\xad";
 
+/// The methods of compression, as a bundle numbers them.
+const ZLIB: u64 = 0;
+const ZSTD: u64 = 1;
+
 pub(crate) fn recognises(head: &[u8]) -> bool {
-    [ELF, ARCHIVE, BUNDLE, PACKED_BUNDLE, OFFLOAD_IMAGE].iter().any(|magic| head.starts_with(magic))
+    let all = [ELF, ARCHIVE, BUNDLE, PACKED_BUNDLE, OFFLOAD_IMAGE, kpack::MAGIC];
+    all.iter().any(|magic| head.starts_with(magic)) || is_for_windows(head)
+}
+
+/// A program, a DLL or a COFF object. Their marks are short, but no text has them beside zeros.
+fn is_for_windows(head: &[u8]) -> bool {
+    const MARKS: [&[u8]; 4] = [b"MZ", b"\x64\x86", b"\x64\xaa", b"\0\0\xff\xff\x02\0"];
+    MARKS.iter().any(|mark| head.starts_with(mark)) && head.windows(2).any(|pair| pair == [0, 0])
 }
 
 /// Where a code object is. One in a compressed bundle is unpacked anew when it is needed.
 #[derive(Clone)]
 pub(super) enum Location {
     Plain(Blob),
-    Packed { bundle: Blob, offset: u64, len: u64 },
+    Packed {
+        bundle: Blob,
+        offset: u64,
+        len: u64,
+    },
+    /// Compressed by itself, with zstd.
+    Frame(Blob),
 }
 
 impl Location {
@@ -34,6 +51,7 @@ impl Location {
         match self {
             Self::Plain(blob) => Ok(blob.clone()),
             Self::Packed { bundle, offset, len } => unpack(bundle)?.slice(*offset, *len),
+            Self::Frame(frame) => inflate(frame.clone(), ZSTD, limits::BINARY_SIZE),
         }
     }
 }
@@ -62,7 +80,18 @@ pub(super) fn code_objects<T: Send>(
             }
         }
         return Ok(found);
-    } else if head.starts_with(ELF) {
+    } else if head.starts_with(kpack::MAGIC) {
+        let (places, is_packed) = kpack::kernels(blob)?;
+        let inspect_frame = |(offset, len)| {
+            let location = Location::Frame(blob.slice(offset, len)?);
+            let object = location.open()?;
+            is_code_object(&object.peek(0, 64)?).then(|| inspect(&object, location)).transpose()
+        };
+        if is_packed {
+            return Ok(parallel::try_map(places, inspect_frame)?.into_iter().flatten().collect());
+        }
+        places
+    } else if head.starts_with(ELF) || is_for_windows(&head) {
         device_sections(blob)?
     } else if head.starts_with(ARCHIVE) {
         let cache = ReadCache::new(blob.clone());
@@ -83,9 +112,11 @@ fn is_code_object(head: &[u8]) -> bool {
 fn device_sections(host: &Blob) -> Result<Vec<(u64, u64)>, Error> {
     let cache = ReadCache::new(host.clone());
     let is_device = |name: &str| {
-        matches!(name, ".hip_fatbin" | ".llvm.offloading") || name.as_bytes().starts_with(BUNDLE)
+        // Linking for Windows cuts a name to eight bytes.
+        matches!(name, ".hip_fatbin" | ".hip_fat" | ".llvm.offloading" | ".llvm.of")
+            || name.as_bytes().starts_with(BUNDLE)
     };
-    let file = ElfFile64::<Endianness, _>::parse(&cache)?;
+    let file = object::File::parse(&cache)?;
     let sections = file.sections().filter(|section| section.name().is_ok_and(is_device));
     Ok(sections.filter_map(|section| section.file_range()).collect())
 }
@@ -106,8 +137,8 @@ fn row_of_bundles(blob: &Blob) -> Result<Vec<(u64, u64)>, Error> {
             parts.push((start, len));
             len
         } else if head.starts_with(OFFLOAD_IMAGE) {
-            let entry = rest.peek(number(&head, 16, 8)?, 40)?;
-            parts.push((start.saturating_add(number(&entry, 24, 8)?), number(&entry, 32, 8)?));
+            let images = offload_images(&rest, &head)?.into_iter();
+            parts.extend(images.map(|(offset, len)| (start.saturating_add(offset), len)));
             number(&head, 8, 8)?
         } else {
             match head.iter().position(|byte| *byte != 0) {
@@ -118,6 +149,15 @@ fn row_of_bundles(blob: &Blob) -> Result<Vec<(u64, u64)>, Error> {
         start = start.saturating_add(len.max(1));
     }
     Ok(parts)
+}
+
+/// Where the first version has one entry and its size, the second has the number of entries.
+fn offload_images(binary: &Blob, head: &[u8]) -> Result<Vec<(u64, u64)>, Error> {
+    const ENTRY: u64 = 40;
+    let count = if number(head, 4, 4)? == 1 { 1 } else { number(head, 24, 8)? };
+    let table = binary.slice(number(head, 16, 8)?, count.saturating_mul(ENTRY))?.to_vec()?;
+    let image = |entry: &[u8]| Ok((number(entry, 24, 8)?, number(entry, 32, 8)?));
+    table.chunks(ENTRY as usize).map(image).collect()
 }
 
 /// The offset and length of each entry of a plain bundle.
@@ -154,19 +194,22 @@ fn unpack(bundle: &Blob) -> Result<Blob, Error> {
     if len > limits::BINARY_SIZE {
         return Err(Error::TooLarge("an unpacked bundle", limits::BINARY_SIZE));
     }
-    let packed = BufReader::with_capacity(
-        1 << 16,
-        bundle.slice(header, bundle.len().saturating_sub(header))?,
-    );
+    inflate(bundle.slice(header, bundle.len().saturating_sub(header))?, number(&head, 6, 2)?, len)
+}
+
+fn inflate(packed: Blob, method: u64, most: u64) -> Result<Blob, Error> {
+    let packed = BufReader::with_capacity(1 << 16, packed);
     let damaged = |cause: &dyn std::fmt::Display| {
         Error::Damaged(format!("its bundle does not unpack: {cause}"))
     };
-    let unpacker: Box<dyn Read> = match number(&head, 6, 2)? {
-        0 => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
-        1 => Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(|it| damaged(&it))?),
+    let unpacker: Box<dyn Read> = match method {
+        ZLIB => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
+        ZSTD => {
+            Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(|it| damaged(&it))?)
+        }
         _ => return Err(damaged(&"the method is neither zlib nor zstd")),
     };
     let mut bytes = Vec::new();
-    unpacker.take(len).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+    unpacker.take(most).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
     Ok(Blob::in_memory(bytes))
 }

@@ -20,6 +20,14 @@ use crate::load::{Error, Options, limits};
 const PROGRAM: &str = "llvm-objdump";
 const VARIABLE: &str = "WAITSCOPE_OBJDUMP";
 
+/// Processors that LLVM 22 does not know, and those that it does with the same machine code.
+const ENCODED_LIKE: [(&str, &str); 4] = [
+    ("gfx940", "gfx942"),
+    ("gfx941", "gfx942"),
+    ("gfx1154", "gfx1153"),
+    ("gfx12-5-generic", "gfx1250"),
+];
+
 pub(crate) struct Disassembler {
     /// Never empty. One that is too old for a processor gives way to the next.
     programs: Vec<PathBuf>,
@@ -55,8 +63,9 @@ impl Disassembler {
                 target.processor.name
             )));
         }
-        let mut arguments =
-            vec!["--disassemble".into(), format!("--mcpu={}", target.processor.name).into()];
+        let name = target.processor.name;
+        let name = ENCODED_LIKE.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
+        let mut arguments = vec!["--disassemble".into(), format!("--mcpu={name}").into()];
         if target.generation() >= Generation::Gfx11 {
             // Without this, LLVM misreads or refuses instructions on the high halves of registers.
             arguments.push("--mattr=+real-true16".into());
@@ -69,6 +78,14 @@ impl Disassembler {
         };
         attempt(&self.programs[0])
             .or_else(|first| self.programs[1..].iter().find_map(|it| attempt(it).ok()).ok_or(first))
+    }
+
+    /// Fails as a listing would, for the targets that not every disassembler knows.
+    pub fn try_out(&self, target: &Target) -> Result<(), Error> {
+        match target.processor.is_unknown_to_llvm22 || target.generation() < Generation::Gfx8 {
+            true => self.decode(&0xbf80_0000_u32.to_le_bytes(), target).map(drop),
+            false => Ok(()),
+        }
     }
 
     pub fn decode(&self, code: &[u8], target: &Target) -> Result<Vec<Decoded>, Error> {

@@ -5,6 +5,7 @@ mod blob;
 mod code_object;
 mod container;
 mod disassembler;
+mod kpack;
 mod line_table;
 
 use std::collections::{BTreeMap, BTreeSet, btree_map};
@@ -46,6 +47,8 @@ pub(crate) struct Binary {
     options: Options,
     objects: Vec<CodeObject>,
     disassembler: Disassembler,
+    /// For each target that cannot be read while others can, why not.
+    pub unread: Vec<String>,
 }
 
 impl Binary {
@@ -62,6 +65,18 @@ impl Binary {
         }
         let targets = objects.iter().map(|object| object.target.clone()).collect_vec();
         let wanted = options.choose_targets(targets.iter().map(String::as_str))?;
+        let disassembler = Disassembler::find(options)?;
+        let try_out = |id: &str| disassembler.try_out(&Target::parse(id)?);
+        let (readable, unread): (Vec<_>, Vec<_>) = (wanted.iter().copied())
+            .map(|id| {
+                try_out(id)
+                    .map(|()| id)
+                    .map_err(|cause| format!("its code for {id} was not read: {cause}"))
+            })
+            .partition_result();
+        // With nothing else to read, the first failure is the file's.
+        let (wanted, unread) =
+            if readable.is_empty() { (wanted, Vec::new()) } else { (readable, unread) };
         objects.retain(|object| wanted.contains(&&*object.target));
         parallel::try_map(&mut objects, |object| {
             // A lone target is read even though it is not the one that was asked for.
@@ -77,16 +92,12 @@ impl Binary {
         }
         // Functions were chosen by their symbols; any label within one belongs to it.
         let options = Options { function: None, ..options.clone() };
-        Ok(Self {
-            name: name.into(),
-            disassembler: Disassembler::find(&options)?,
-            options,
-            objects,
-        })
+        Ok(Self { name: name.into(), disassembler, options, objects, unread })
     }
 
     pub fn notices(&self) -> Vec<String> {
-        Vec::from_iter(self.options.contradiction(Some(&self.objects[0].target)))
+        let contradiction = self.options.contradiction(Some(&self.objects[0].target));
+        contradiction.into_iter().chain(self.unread.iter().cloned()).collect()
     }
 
     pub fn entries(&self) -> Vec<Entry> {
@@ -317,6 +328,9 @@ impl<'a> Opened<'a> {
     fn describe(&self, symbol: &Symbol, listing: &mut String) {
         let name = on_one_line(&symbol.name);
         let _ = writeln!(listing, "\t.amdgcn_target \"amdgcn-amd-amdhsa--{}\"", self.id);
+        if let Some(release) = self.details.llvm_release {
+            let _ = writeln!(listing, "\t.ident \"clang version {release}.x\"");
+        }
         let _ = writeln!(listing, "\t.type \"{name}\",@function");
         if let Some(kernel) = self.details.kernels.get(&symbol.name) {
             let _ = writeln!(listing, "\t.amdhsa_kernel \"{name}\"");

@@ -17,7 +17,9 @@ impl Caveat {
             Self::VirtualRegister => {
                 "virtual registers that carry no value are taken to overlap no other register"
             }
-            Self::EarlierDump => "of several dumps of one name, only the last is read",
+            Self::EarlierDump => {
+                "of several dumps of one name, only the last is read; --dump chooses"
+            }
             Self::UnfinishedDump => "this dump has no `# End machine code`, and may be cut off",
         };
         format!("line {line}: {words}")

@@ -6,6 +6,7 @@ mod caveat;
 mod header;
 mod memory;
 mod module;
+mod passes;
 mod pointers;
 mod run_lines;
 mod stream;
@@ -22,11 +23,12 @@ use self::header::Header;
 use self::memory::MemoryReader;
 use self::module::Module;
 use self::stream::{DUMP_HEADING, Lines};
-use super::{Candidate, Error, Keep, Loaded, Options, Problem};
+use super::{Candidate, Error, Keep, Loaded, Options, Problem, maker};
 use crate::flow::{Attributes, Cfg, Convention, Function};
 use crate::ir::{Instruction, Listing, Operand, Syntax};
-use crate::isa::{Register, Trait, WaveSize};
+use crate::isa::{Register, Role, Target, Trait, WaveSize};
 use crate::parallel;
+use crate::syntax::mir::named_counts;
 
 /// A function, and the caveats that hold for its lines.
 type Outcome = Result<Option<(Function, Vec<(Caveat, u32)>)>, Error>;
@@ -57,8 +59,14 @@ pub(super) fn load<F: Send>(
 ) -> Result<Loaded<F>, Error> {
     let lines = Lines::of(&listing.text);
     let is_dump = header::body_key(lines).is_none() && has_dump(lines);
+    if options.dump.is_some() && !is_dump {
+        return Err(Error::Dump("this file has no dumps of `-print-after` to choose from".into()));
+    }
     let source_files = module_of(&listing.text, is_dump).source_files();
-    let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, ..listing });
+    let first_body = header::body_key(lines).unwrap_or(0);
+    let llvm_release = maker::release(&listing.text[..first_body])
+        .max(maker::names_counts(&listing.text).then_some(23));
+    let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, llvm_release, ..listing });
     let text = listing.text.as_str();
     let (module, candidates) = (module_of(text, is_dump), run_lines::candidates(text));
     let file = File { listing: &listing, module, options, candidates };
@@ -71,6 +79,7 @@ pub(super) fn load<F: Send>(
     let outcomes: Vec<_> = if is_dump {
         // A function is dumped after each pass that was asked for; the last dump is the latest.
         let dumps = Lines::of(text).dumps().filter(|(name, _)| options.wants(name)).collect_vec();
+        let dumps = passes::chosen(text, dumps, options.dump.as_deref())?;
         let repeated = dumps.iter().duplicates_by(|(name, _)| *name).next();
         caveats.extend(repeated.map(|(_, dump)| (Caveat::EarlierDump, dump.first)));
         let latest = dumps.into_iter().rev().unique_by(|(name, _)| *name).collect_vec();
@@ -180,9 +189,11 @@ impl File<'_> {
         }
         let only_run = self.candidates.iter().exactly_one().ok();
         let id = attributes.get("target-cpu").or(only_run.map(|run| run.target.as_str()));
+        let id = id.or(self.module.architecture);
         let run_features = only_run.into_iter().flat_map(|run| &run.features).map(String::as_str);
         let features =
             run_features.chain(attributes.get("target-features").unwrap_or_default().split(','));
+        let features = features.chain(attributes.get("amdgpu-tg-split").map(|_| "+tgsplit"));
         let target = self.options.settle_target(id, features).map_err(|error| match error {
             Error::NoTarget(_) => Error::NoTarget(self.candidates.clone()),
             other => other,
@@ -190,10 +201,25 @@ impl File<'_> {
         if target.wave == WaveSize::Wave32 {
             instructions.iter_mut().for_each(narrow_implicit_vcc);
         }
+        if self.listing.llvm_release >= Some(23) {
+            instructions.iter_mut().try_for_each(|each| self.read_counts(each, &target))?;
+        }
         let (listing, cfg) = (self.listing.clone(), Cfg::new(&successors));
         let attributes = self.options.overruling(attributes);
         let function = Function { name, listing, target, attributes, instructions, blocks, cfg };
         Ok(Some((function, caveats)))
+    }
+
+    /// Turns the names in a wait into its constant.
+    fn read_counts(&self, wait: &mut Instruction, target: &Target) -> Result<(), Problem> {
+        let names = |form| Some((form, wait.value(Role::Immediate)?.symbol()?));
+        if let Some((form, span)) = wait.wait_form().and_then(names) {
+            let text = self.listing.text_at(span);
+            let constant = named_counts::constant(text, form, target)
+                .map_err(|message| Problem::within(self.listing, wait.origin, text, message))?;
+            wait.set_field(Role::Immediate, constant.into());
+        }
+        Ok(())
     }
 }
 

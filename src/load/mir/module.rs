@@ -9,12 +9,15 @@ use rustc_hash::FxHashMap;
 use super::stream::Lines;
 use crate::flow::{Attributes, Convention};
 use crate::ir::{AddressSpace, Scope, SourceLine, Span};
+use crate::load::metadata::architecture;
 use crate::syntax::mir::tokens::{find_outside_brackets, split_list};
 
 #[derive(Default)]
 pub(super) struct Module<'a> {
     /// Where its document begins.
     pub first_line: Option<u32>,
+    /// That of its triple, if it stands for a processor.
+    pub architecture: Option<&'a str>,
     definitions: FxHashMap<&'a str, Definition<'a>>,
     attribute_groups: FxHashMap<u32, &'a str>,
     metadata: FxHashMap<u32, &'a str>,
@@ -66,6 +69,8 @@ impl<'a> Module<'a> {
         for line in text.lines().map(str::trim) {
             if line.starts_with("define ") || line.starts_with("attributes #") {
                 starts.push(Span::locate(line, text).start as usize);
+            } else if let Some(triple) = line.strip_prefix("target triple = ") {
+                module.architecture = architecture(triple);
             } else if let Some((name, value)) = line.split_once(" = ") {
                 module.declare(name, value);
             }

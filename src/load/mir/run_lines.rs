@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::isa::Target;
 use crate::load::Candidate;
+use crate::load::metadata::architecture;
 
 pub(super) fn candidates(text: &str) -> Vec<Candidate> {
     let header = text.lines().take_while(|line| !line.starts_with("body:"));
@@ -23,8 +24,10 @@ fn candidate(command: &str) -> Option<Candidate> {
             .map(|(_, value)| value)
     };
     let is_llc = words.clone().any(|word| word == "llc");
-    let processor = values("mcpu").next().or(is_llc.then_some("generic"))?;
-    let target = Target::parse(processor).ok()?;
+    let by_triple = values("mtriple").chain(values("march")).find_map(architecture);
+    let target = values("mcpu").next().or(by_triple).or(is_llc.then_some("generic"))?;
+    let target = Target::parse(target).ok()?;
+    let processor = values("mcpu").next().unwrap_or(target.processor.name);
     let signed = |entry: &str| {
         if entry.starts_with(['+', '-']) { entry.into() } else { format!("+{entry}") }
     };

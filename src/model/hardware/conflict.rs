@@ -90,6 +90,10 @@ impl Operation {
             Hold::Writeback => {
                 (later.is(Trait::Vmem) && later.is(Trait::Store), WaitRule::WritebackUncounted)
             }
+            Hold::Translation => (
+                later.is(Trait::Prefetch) && later.is(Trait::Smem),
+                WaitRule::PrefetchBeforeTranslation,
+            ),
             Hold::LdsWrite => {
                 (later.is(Trait::Barrier | Trait::BarrierSignal), WaitRule::BarrierOrder)
             }
@@ -109,9 +113,18 @@ impl Operation {
         consumer: InstrId,
     ) -> Option<Dependency> {
         let (producer, later) = (&draft[self.producer], &draft[consumer]);
-        let (access, register) = self.access_by(later, held)?;
+        // A 16-bit load lands as a whole register, and so undoes what the ALU did to the other half.
+        let is_whole = producer.is(Trait::LowHalf | Trait::HighHalf)
+            && later.is(Trait::Valu)
+            && draft.target().has(Feature::D16WriteVgpr32);
+        let held = if is_whole && held.is_vector() { held.widened() } else { held };
+        let (access, register) = self.access_by(later, held, draft.target())?;
         let is_memory = later.is(Trait::Vmem | Trait::Ds | Trait::Export);
         let rule = match (self.queue, self.hold, access) {
+            _ if self.counter == Counter::X => {
+                let waits_by_itself = later.is(Trait::Vmem) || self.is_translated_before(later);
+                (!waits_by_itself).then_some(WaitRule::AddressReplay)?
+            }
             (Queue::Alu, ..) => is_memory.then_some(WaitRule::AluResult)?,
             (Queue::Unread, ..) => (!is_memory).then_some(WaitRule::SourceUnread)?,
             (_, Hold::Source(Register::EXEC), _) => WaitRule::ExecHeld,
@@ -131,13 +144,20 @@ impl Operation {
     }
 
     /// The part of `held` that `later` must not touch, a read counting before a write.
-    fn access_by(&self, later: &Instruction, held: Register) -> Option<(Access, Register)> {
+    fn access_by(
+        &self,
+        later: &Instruction,
+        held: Register,
+        target: &Target,
+    ) -> Option<(Access, Register)> {
         if later.is(Trait::Meta | Trait::Bundle) {
             return None;
         }
         let mut found = None;
         for operand in &later.operands {
-            let Some(shared) = operand.register.intersection(held) else { continue };
+            let Some(shared) = later.part_used(operand, target).intersection(held) else {
+                continue;
+            };
             let is_nominal = match operand.presence {
                 // Only there to keep a register alive, or to hand it to code that waits for it.
                 Presence::Implicit => {

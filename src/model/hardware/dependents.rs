@@ -1,5 +1,6 @@
 //! Works out the effect of every wait.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -79,10 +80,12 @@ fn add_dependents(
     let barriers = Trait::Barrier | Trait::BarrierSignal;
     let has_barrier = draft.function.instructions.iter().any(|each| each.is(barriers));
     let has_dealloc = draft.ids().any(|id| deallocates(&draft[id], draft.target()));
+    let has_prefetch = LazyCell::new(|| draft.ids().any(|id| draft[id].is(Trait::Prefetch)));
     let may_be_used = |operation: &&Operation| match operation.hold {
         Hold::Nothing => false,
         Hold::LdsWrite => has_barrier,
         Hold::Scratch => has_dealloc,
+        Hold::Translation => *has_prefetch,
         _ => true,
     };
     let mut retired = Vec::new();

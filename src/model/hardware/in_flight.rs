@@ -179,8 +179,20 @@ impl InFlight {
             }
         }
         let overwrites = |held| {
-            instruction.may_touch(held) && instruction.results().any(|new| new.contains(held))
+            let mut results =
+                instruction.operands.iter().filter(|it| it.is_write() && it.is_explicit());
+            instruction.may_touch(held)
+                && results.any(|new| instruction.part_used(new, target).contains(held))
         };
+        if target.has(Feature::WaitXcnt) && instruction.is(Trait::Vmem) {
+            // A load's result cannot arrive before the earlier addresses are translated.
+            let is_replaced = |it: &&Operation| {
+                it.counter == Counter::X
+                    && matches!(it.hold, Hold::Source(held) if instruction.writes(held))
+            };
+            let count = self.operations.iter().filter(is_replaced).map(|it| it.younger).min();
+            self.apply(draft, count.map(|count| (Counter::X, count.into())).into_iter().collect());
+        }
         self.operations.retain_mut(|operation| {
             // Whoever needs the register now has to wait for the newer load, and so for this one.
             let is_superseded = matches!(operation.hold, Hold::Result(held) if overwrites(held))
@@ -204,7 +216,10 @@ impl InFlight {
             gauge.depth = slot.counter.limit(target).min(gauge.depth + 1);
             gauge.may_need_order |= !is_plain_load(instruction);
             for operation in Operation::issued(draft, issue, slot) {
-                if matches!(slot.queue, Queue::Scalar | Queue::Flat | Queue::Cache) {
+                if matches!(
+                    slot.queue,
+                    Queue::Scalar | Queue::ScalarAddress | Queue::Flat | Queue::Cache
+                ) {
                     // Nothing but a wait retires these, so only the newest is kept of any alike.
                     self.operations.retain(|older| rivalry(older) != rivalry(&operation));
                 }

@@ -29,7 +29,9 @@ pub(crate) use self::faults::{Unmet, repair};
 pub(crate) use self::in_flight::InFlight;
 pub(crate) use self::load_class::LoadClass;
 pub(crate) use self::operation::{Certainty, Hold, Operation};
-pub(crate) use self::queue::{Queue, slots_of};
+pub(crate) use self::queue::{
+    Queue, awaits_translations, is_counted_invalidation, is_counted_twice, slots_of,
+};
 pub(crate) use self::review::Review;
 pub(crate) use self::route::Route;
 pub(crate) use self::solved::Hardware;

@@ -3,11 +3,11 @@
 use enumset::{EnumSet, EnumSetType};
 use smallvec::SmallVec;
 
-use super::queue::{Slot, expert_slot, slots_of};
+use super::queue::{Slot, awaits_translations, expert_slot, slots_of, translation_slot};
 use crate::flow::solver::{Reach, State};
 use crate::flow::{Draft, Function, InstrId, solver};
 use crate::ir::Instruction;
-use crate::isa::{Generation, Register, Role, Trait};
+use crate::isa::{Feature, Generation, Register, Role, Trait};
 
 #[derive(Debug, EnumSetType)]
 enum Mode {
@@ -113,9 +113,16 @@ impl Modes {
         let matters = !on.is_empty()
             || instruction.may_be_counted()
             || instruction.is(barriers | Trait::Unknown | Trait::Call)
-            || instruction.writes(Register::EXEC);
+            || instruction.writes(Register::EXEC)
+            || (target.has(Feature::WaitXcnt) && awaits_translations(instruction));
         matters.then(|| {
             let mut slots = slots_of(instruction, target);
+            if target.has(Feature::WaitXcnt)
+                && instruction.is(Trait::Load | Trait::Store)
+                && !instruction.is(Trait::Prefetch)
+            {
+                slots.extend(slots.iter().copied().find_map(translation_slot));
+            }
             slots.extend(expert_slot(instruction).filter(|_| on.contains(Mode::Expert)));
             let is_vector = instruction.is(Trait::Vmem | Trait::Ds | Trait::Export);
             Issue {

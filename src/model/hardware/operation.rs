@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::modes::Issue;
-use super::queue::{Queue, Slot};
+use super::queue::{Queue, Slot, awaits_translations, is_counted_twice};
 use crate::flow::{Draft, InstrId};
 use crate::ir::{AddressSpace, Instruction, Operand};
 use crate::isa::{Counter, Generation, Register, Role, Target, Trait, Wait};
@@ -23,6 +23,8 @@ pub(crate) enum Hold {
     Writeback,
     /// It stores to the wave's scratch memory, which a message can give away.
     Scratch,
+    /// Its address is being translated, during which nothing may be prefetched.
+    Translation,
     Nothing,
 }
 
@@ -74,10 +76,16 @@ fn holds(instruction: &Instruction, slot: Slot, target: &Target) -> SmallVec<[Ho
         instruction.operands.iter().filter(|each| each.register.is_vector() && each.is_explicit())
     };
     let source = |operand: &Operand| Hold::Source(operand.register);
-    let results = instruction.results().filter(|result| *result != Register::NULL);
+    let results = instruction.operands.iter().filter(|each| each.is_write() && each.is_explicit());
+    let results = results.map(|each| instruction.part_used(each, target));
+    let results = results.filter(|result| *result != Register::NULL);
     let mut holds: SmallVec<_> = match slot.queue {
         Queue::Alu => return results.filter(|each| each.is_vector()).map(Hold::Result).collect(),
         Queue::Unread => return vectors().filter(|each| !each.is_write()).map(source).collect(),
+        _ if slot.counter == Counter::X => {
+            let sources = instruction.sources().filter(|each| *each != Register::NULL);
+            return sources.map(Hold::Source).chain([Hold::Translation]).collect();
+        }
         Queue::Sources if instruction.is(Trait::Vmem) => {
             vectors().filter(|each| each.role == Role::Data).map(source).collect()
         }
@@ -157,8 +165,15 @@ impl Operation {
 
     /// The count of this wait that concerns it.
     pub(super) fn count_in(&self, wait: Wait) -> Option<u32> {
+        // An access that has finished has had its address translated.
+        let finished = match self.queue {
+            Queue::LoadAddress => wait.get(Counter::Load),
+            Queue::StoreAddress => wait.get(Counter::Store),
+            Queue::ScalarAddress => wait.get(Counter::Km),
+            _ => None,
+        };
         if self.queue != Queue::Unread {
-            return wait.get(self.counter);
+            return wait.get(self.counter).into_iter().chain(finished).min();
         }
         // An access that has come any further has read its registers.
         let further = wait.iter().filter(|(counter, _)| {
@@ -187,12 +202,22 @@ impl Operation {
         short == 0
     }
 
+    /// Of one on xcnt. The hardware finishes translating for one kind of memory before it starts
+    /// on the other.
+    pub(super) fn is_translated_before(&self, later: &Instruction) -> bool {
+        let other = if self.queue == Queue::ScalarAddress { Trait::Vmem } else { Trait::Smem };
+        awaits_translations(later) || later.is(other)
+    }
+
     /// Takes in a later instruction; true if that proves this operation finished. A counter cannot
     /// overflow: with its limit of younger ones out, this one is back.
     #[inline]
     pub(super) fn is_outrun_by(&mut self, draft: &Draft<'_>, later: &Issue<'_>) -> bool {
         let (instruction, target) = (later.instruction, draft.target());
         if later.ends_expert_mode && matches!(self.queue, Queue::Alu | Queue::Unread) {
+            return true;
+        }
+        if self.counter == Counter::X && self.is_translated_before(instruction) {
             return true;
         }
         self.shares_vskip &= !later.sets_vskip;
@@ -219,7 +244,9 @@ impl Operation {
             return false;
         };
         match (self.queue, slot.queue) {
-            (Queue::Scalar, _) => {}
+            (Queue::Scalar | Queue::ScalarAddress, _) => {}
+            (Queue::LoadAddress | Queue::StoreAddress, _) => self.younger += 1,
+            (Queue::Alu, _) if is_counted_twice(instruction, target) => self.younger += 2,
             (Queue::Flat, Queue::Flat | Queue::Vector) | (Queue::Vector, Queue::Flat) => {
                 self.perhaps_younger += u8::from(draft.function.is_assembly());
             }

@@ -22,7 +22,7 @@ pub(crate) enum Queue {
     /// Before gfx10: a flat access, which reports early on the counter that it turns out not to
     /// need. It is in order only if it goes where the others do.
     Flat,
-    /// A cache operation, which LLVM 22 does not count and later versions do.
+    /// A cache operation that may or may not be counted.
     Cache,
     ColourExport,
     DepthExport,
@@ -38,6 +38,11 @@ pub(crate) enum Queue {
     Alu,
     /// Expert scheduling: memory instructions of any kind, until they have read their registers.
     Unread,
+    /// gfx125x: accesses until their addresses are translated. Loads and stores keep their order
+    /// with each other, and scalar accesses keep none.
+    LoadAddress,
+    StoreAddress,
+    ScalarAddress,
 }
 
 /// A place on a counter that an instruction takes.
@@ -61,9 +66,11 @@ pub(crate) fn slots_of(instruction: &Instruction, target: &Target) -> SmallVec<[
             }
         };
         if memory {
+            let is_doubtful =
+                instruction.is(Trait::Uncounted) && !is_counted_invalidation(instruction, target);
             take(
                 vector_counter(instruction, target),
-                if instruction.is(Trait::Uncounted) { Queue::Cache } else { either(Queue::Vector) },
+                if is_doubtful { Queue::Cache } else { either(Queue::Vector) },
             );
         }
         if lds {
@@ -105,6 +112,36 @@ pub(crate) fn slots_of(instruction: &Instruction, target: &Target) -> SmallVec<[
         );
     }
     slots
+}
+
+/// The CDNA3 and CDNA4 manuals count `buffer_inv` on vmcnt.
+pub(crate) fn is_counted_invalidation(instruction: &Instruction, target: &Target) -> bool {
+    instruction.is(Trait::Uncounted)
+        && !instruction.is(Trait::L2Writeback)
+        && target.has(Feature::Gfx940Insts)
+}
+
+/// On `va_vdst`.
+pub(crate) fn is_counted_twice(instruction: &Instruction, target: &Target) -> bool {
+    instruction.is(Trait::Scaled) && target.has(Feature::Vop3px2IncrementsVaVdstTwice)
+}
+
+/// The place on xcnt that goes with one of its other places.
+pub(super) fn translation_slot(access: Slot) -> Option<Slot> {
+    let queue = match (access.queue, access.counter) {
+        (Queue::Scalar, _) => Queue::ScalarAddress,
+        (Queue::Vector, Counter::Store) => Queue::StoreAddress,
+        (Queue::Vector, _) => Queue::LoadAddress,
+        _ => return None,
+    };
+    Some(Slot { counter: Counter::X, queue })
+}
+
+/// Whether the hardware holds it back until all earlier addresses are translated.
+pub(crate) fn awaits_translations(instruction: &Instruction) -> bool {
+    let jumps = Trait::Branch | Trait::Call | Trait::Return | Trait::Trap;
+    let signals = Trait::Message | Trait::MessageReturn | Trait::BarrierSignal | Trait::BarrierWait;
+    instruction.is(jumps | signals | Trait::GetReg | Trait::SetReg)
 }
 
 /// The place that it takes besides, with expert scheduling.

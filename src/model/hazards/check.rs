@@ -47,6 +47,13 @@ impl<'f> Search<'_, 'f> {
             .then(|| Search { runs: Some(runs), ..*self }.check(hazard.rule, hazard.consumer))?
     }
 
+    /// Whether these two would break a plain rule if they came close enough.
+    pub fn could_clash(&self, rule: &Rule, producer: InstrId, consumer: InstrId) -> bool {
+        let producer = &self.draft[producer];
+        rule.producer.as_ref().is_some_and(|it| it.matches(producer, self.target()))
+            && self.link(producer, &self.probes(rule, &self.draft[consumer])).is_some()
+    }
+
     fn plain(&self, rule: &'static Rule, consumer: InstrId) -> Option<Hazard> {
         let probes = &self.probes(rule, &self.draft[consumer]);
         if !rule.links.is_empty() && (probes.is_empty() || self.is_clear(rule, consumer, probes)) {
@@ -81,7 +88,7 @@ impl<'f> Search<'_, 'f> {
         let listing = &self.draft.function.listing;
         let llvm_has_it = rule.llvm.only_on.include(self.draft.target());
         match self.authority {
-            Authority::Llvm => {
+            Authority::Llvm | Authority::Llvm23 => {
                 llvm_has_it
                     && (!rule.llvm.needs_both_unbundled
                         || self.surroundings.has_lds_and_vmem_unbundled)

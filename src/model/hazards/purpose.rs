@@ -42,7 +42,7 @@ pub(crate) fn purposes(full: &Draft<'_>) -> BTreeMap<InstrId, Purpose> {
         audit.bare.remove(id);
     }
     audit.restore_for(Authority::Hardware.into());
-    audit.restore_for(Authority::Unproven | Authority::Llvm | Authority::Aco);
+    audit.restore_for(Authority::LLVM | Authority::Unproven | Authority::Aco);
     for (id, hazard) in Watches::solve(full).iter().flat_map(|watches| watches.purposes(full)) {
         audit.purposes.entry(id).or_default().hazards.push(hazard);
     }

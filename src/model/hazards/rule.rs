@@ -73,12 +73,15 @@ pub(crate) enum Authority {
     /// The hardware model, where it does not.
     Unproven,
     Llvm,
+    /// What LLVM 23 asks for beyond LLVM 22.
+    Llvm23,
     Aco,
     Aco2019,
 }
 
 impl Authority {
     pub const MODEL: EnumSet<Self> = enumset::enum_set!(Self::Hardware | Self::Unproven);
+    pub const LLVM: EnumSet<Self> = enumset::enum_set!(Self::Llvm | Self::Llvm23);
 }
 
 fn hardware_and_llvm() -> EnumSet<Authority> {
@@ -229,6 +232,8 @@ pub(crate) struct LlvmSearch {
     pub case_by_case: bool,
     /// It visits a block again when another path gets there in another state.
     pub all_paths: bool,
+    /// A profile may put the cure before a loop.
+    pub hoists: bool,
     /// It is off unless the function has both LDS and vector memory accesses outside bundles.
     pub needs_both_unbundled: bool,
 }
@@ -282,7 +287,7 @@ impl Rule {
             Some(Distance::Cases(cases)) => {
                 let known = cases
                     .iter()
-                    .filter(|case| authority != Authority::Llvm || !case.unknown_to_llvm);
+                    .filter(|case| !Authority::LLVM.contains(authority) || !case.unknown_to_llvm);
                 known.filter(|case| case.when.matches(producer, target))
             }
         };

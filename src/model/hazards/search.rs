@@ -95,7 +95,7 @@ impl<'a, 'f> Search<'a, 'f> {
     }
 
     pub fn as_llvm(&self) -> bool {
-        self.authority == Authority::Llvm
+        Authority::LLVM.contains(self.authority)
     }
 
     pub fn as_model(&self) -> bool {

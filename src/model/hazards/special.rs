@@ -48,7 +48,9 @@ impl Search<'_, '_> {
             self.draft[shift].register(Role::Src0).filter(|amount| amount.file() == File::Vgpr)?;
         let next = Register::numbered("v", u32::from(amount.number()) + 1, 1)
             .filter(|next| next.number() % GROUP == 0)?;
-        let is_next_used = amount.number() < LAST_VGPR && self.is_used(next);
+        let declared = self.draft.function.attributes.get(".amdhsa_next_free_vgpr");
+        let is_declared = declared.and_then(|it| it.parse().ok()) > Some(next.number());
+        let is_next_used = amount.number() < LAST_VGPR && (is_declared || self.is_used(next));
         (!is_next_used).then(|| Hazard { register: Some(amount), ..Hazard::at(rule, shift) })
     }
 

@@ -106,19 +106,11 @@ pub(super) struct Line {
 impl Line {
     /// The lines that an instruction joins.
     pub fn all_of(instruction: &Instruction, target: &Target) -> SmallVec<[Self; 2]> {
-        let name = instruction.opcode.name;
-        let transfer = if !instruction.is(Trait::LdsDma | Trait::AsyncBarrierArrive) {
-            None
-        } else if name.starts_with("TENSOR_") {
-            Some((Transfer::Tensor, Queue::Vector))
-        } else if name.contains("STORE_ASYNC") {
-            // These report in order among themselves, but not with the loads.
-            Some((Transfer::Async, Queue::Sources))
-        } else {
-            name.contains("ASYNC").then_some((Transfer::Async, Queue::Vector))
-        };
-        match transfer {
-            Some((transfer, queue)) => {
+        match instruction.transfer() {
+            Some(transfer) => {
+                // These report in order among themselves, but not with the loads.
+                let is_store = instruction.opcode.name.contains("STORE_ASYNC");
+                let queue = if is_store { Queue::Sources } else { Queue::Vector };
                 SmallVec::from_elem(Self { tally: Tally::Transfers(transfer), queue }, 1)
             }
             None => (slots_of(instruction, target).into_iter())

@@ -79,6 +79,12 @@ impl Wave {
                 (Queue::Flat, ..) | (_, Queue::Flat | Queue::Cache, _) | (.., true) => {
                     flight.perhaps_younger = flight.perhaps_younger.saturating_add(1);
                 }
+                // Transfers reach memory in order, and a store has read its LDS by then.
+                (Queue::Sources, Queue::Vector, _)
+                    if matches!(later.tally, Tally::Transfers(_)) =>
+                {
+                    flight.younger += 1;
+                }
                 (own, theirs, _) => flight.younger += u8::from(own == theirs),
             }
         }

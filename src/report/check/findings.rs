@@ -71,6 +71,9 @@ pub(crate) struct CheckReport {
     pub failures: Vec<String>,
     /// The files in a folder that are hidden or are not GPU code.
     pub passed_over: Vec<String>,
+    /// The targets of a binary that could not be read while its others were, each as a message.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
 }
 
 impl CheckReport {
@@ -128,7 +131,7 @@ impl CheckReport {
 
     /// Whether some of the code could not be judged.
     pub fn has_blind_spots(&self) -> bool {
-        self.findings.iter().any(|finding| finding.kind.is_blind_spot())
+        self.findings.iter().any(|finding| finding.kind.is_blind_spot()) || !self.unread.is_empty()
     }
 }
 
@@ -140,6 +143,7 @@ impl Report for CheckReport {
         self.functions.extend(other.functions);
         self.failures.extend(other.failures);
         self.passed_over.extend(other.passed_over);
+        self.unread.extend(other.unread);
         self
     }
 }

@@ -146,7 +146,7 @@ fn operand_doubt(form: Form, operands: &Operands<'_>) -> Option<u32> {
     }
     let is_flag = |it: &Argument<'_>| matches!(it.item, Item::Word) && modifiers::is_flag(it.text);
     match &operands.arguments[used..] {
-        [_] if used == 0 && is(Trait::EndProgram.into()) => Some(doubt),
+        [_] if used == 0 && is(Trait::EndProgram | Trait::BarrierWritesScc) => Some(doubt),
         surplus => surplus.iter().all(is_flag).then_some(doubt),
     }
 }

@@ -130,6 +130,8 @@ impl<'a> Operands<'a> {
             Item::Calls
         } else if cursor.eat(b'[') {
             self.list(cursor, scope)?
+        } else if cursor.eat(b'{') {
+            event_flag(cursor, scope)?
         } else {
             match scope.evaluate(cursor)? {
                 Err(name) if name.len() < cursor.since(start).len() => Item::Number(Err(name)),
@@ -211,6 +213,16 @@ impl<'a> Operands<'a> {
 fn number<'a>(value: Value<'a>, text: &str) -> Item<'a> {
     let may_be_real = value.is_ok() && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
     may_be_real.then(|| text.parse().ok()).flatten().map_or(Item::Number(value), Item::Real)
+}
+
+/// The rest of `s_wait_event { export_ready: 1 }`. On gfx12 the flag is bit 1, and on gfx11 its
+/// opposite is bit 0.
+fn event_flag<'a>(cursor: &mut Cursor<'a>, scope: Scope<'_>) -> Result<Item<'a>, Fault<'a>> {
+    let bit = u32::from(cursor.word() == "export_ready");
+    cursor.expect(b':')?;
+    let value = scope.evaluate(cursor)?;
+    cursor.expect(b'}')?;
+    Ok(Item::Number(value.map(|flag| (flag & 1) << bit)))
 }
 
 /// The first name without a value in the text of a symbolic operand.

@@ -25,6 +25,7 @@ pub(crate) fn spell(synthetic: Synthetic, target: &Target) -> String {
             format!("s_setreg_imm32_b32 hwreg(26, 0, 2), {}", 2 * u32::from(on))
         }
         Synthetic::DcacheWriteback => "s_dcache_wb".into(),
+        Synthetic::IdleWriteback => "global_wb".into(),
         Synthetic::DeallocMessage => "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)".into(),
         Synthetic::ReleaseVgprs => "s_alloc_vgpr 0".into(),
     }

@@ -88,7 +88,14 @@ fn opcode(tokens: &Tokens<'_>, previous: Option<&Instruction>) -> &'static Opcod
     let has_vgprs = || tokens.all_operands().any(|operand| operand.contains("$vgpr"));
     // Compilers emit runs of one opcode.
     let repeated = previous.map(|previous| previous.opcode).filter(|opcode| opcode.name == name);
+    // In LLVM 23, some matrix instructions begin with a register where they had modifiers.
+    let is_reordered = |known: &Opcode| {
+        known.facts.traits.contains(Trait::Wmma)
+            && known.facts.operands.role(1) == Role::Src0Modifiers
+            && tokens.all_operands().nth(1).is_some_and(|first| first.contains('$'))
+    };
     let found = match repeated.or_else(|| Opcode::named(name)) {
+        Some(old) if is_reordered(old) => Opcode::named(&format!("{name}_llvm23")),
         Some(twin) if twin.is_true16 && has_vgprs() && !has_halves() => {
             on_whole_registers(name).or(Some(twin))
         }

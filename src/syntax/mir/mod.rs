@@ -1,6 +1,7 @@
 //! The instructions of LLVM's machine IR, after register allocation.
 
 mod instruction;
+pub(crate) mod named_counts;
 mod operand;
 mod register;
 mod spelling;

@@ -212,9 +212,14 @@ impl<'a> Reader<'a> {
         } else if flags.implicit || flags.access == Access::Write {
             return Err((operand, "expected a register, such as `$vgpr0`".into()));
         } else if role == Some(&Role::Immediate) && is_counted(instruction) {
-            return Err((operand, NO_COUNT.into()));
+            // Names stay a symbol until the target is known, which decides their bits.
+            if !operand.starts_with('.') || instruction.is(Trait::Nop) {
+                return Err((operand, NO_COUNT.into()));
+            }
         } else if instruction.is(Trait::InlineAsm) && index == 0 {
             read_inline_assembly(instruction, operand);
+        } else if instruction.is(Trait::InlineAsm) && index == 1 {
+            mark_effects(instruction, operand);
         } else if !instruction.is(Trait::Meta) && !is_plausible(operand, role.is_some()) {
             return Err((operand, "expected an operand".into()));
         }
@@ -235,9 +240,13 @@ fn read_inline_assembly(instruction: &mut Instruction, operand: &str) {
     if text.split("\\0A").any(has_code) {
         instruction.mark(Trait::FromInlineAsm);
     }
-    // A dump has words here in place of the next operand's bits.
-    for (word, effect) in [("[mayload]", Trait::Load), ("[maystore]", Trait::Store)] {
-        if operand.contains(word) {
+    mark_effects(instruction, operand.rsplit('"').next().unwrap_or_default());
+}
+
+/// A dump, and MIR from LLVM 23 on, have words in place of the second operand's bits.
+fn mark_effects(instruction: &mut Instruction, words: &str) {
+    for (word, effect) in [("mayload", Trait::Load), ("maystore", Trait::Store)] {
+        if words.contains(word) {
             instruction.mark(effect);
         }
     }

@@ -17,14 +17,17 @@ pub(crate) fn spell(synthetic: Synthetic, target: &Target) -> String {
     let implicit = |prefix, registers: &'static [Register]| {
         registers.iter().map(move |register| format!("{prefix} {}", name_of(*register)))
     };
-    // Our tables leave MODE out, but llc does not read the instruction back without it.
-    let mode = matches!(synthetic, Synthetic::SetExpertMode(_))
-        .then(|| "implicit-def $mode, implicit $mode".into());
+    // Our tables leave these out, but llc does not read the instruction back without them.
+    let state = match synthetic {
+        Synthetic::SetExpertMode(_) => Some("mode"),
+        Synthetic::TransferWait(transfer, _) => Some(transfer.name()),
+        _ => None,
+    };
     let operands = sources
         .chain(synthetic.constants().map(|constant| constant.to_string()))
         .chain(implicit("implicit-def", &facts.writes))
         .chain(implicit("implicit", &facts.reads))
-        .chain(mode);
+        .chain(state.map(|name| format!("implicit-def ${name}, implicit ${name}")));
     // Room for a wait, which most are.
     let mut text = String::with_capacity(32);
     text.extend([&*results.join(", "), if results.is_empty() { "" } else { " = " }, opcode.name]);

@@ -24,7 +24,8 @@ pub(super) fn coloured(snapshot: &Snapshot, row: RowId) -> Entry {
     }
     let written = snapshot.function().instructions.get(id.index()).unwrap_or(&draft[id]);
     let ink = syntax::mnemonic_ink(written, snapshot.target());
-    let mut code: Entry = syntax::code(text, ink, snapshot.target()).into_iter().collect();
+    let banked = spelling::with_banks(text, written);
+    let mut code: Entry = syntax::code(&banked, ink, snapshot.target()).into_iter().collect();
     if let Some(counts) = hidden_counts(snapshot, written, text) {
         code = code.with(format!("  {counts}"), Ink::Faint);
     }

@@ -16,7 +16,7 @@ use super::destination::{Destination, Jumps, is_fork};
 use super::memory::{Memory, Site};
 use crate::flow::{Convention, Way};
 use crate::ir::{Compiler, Listing};
-use crate::isa::{Register, Target, Trait};
+use crate::isa::{Register, Target, Trait, WaitForm};
 use crate::load::assembly::outline::{Kind, Outline};
 use crate::load::assembly::partition::Extent;
 use crate::parallel;
@@ -310,8 +310,17 @@ impl<'a> Survey<'a> {
     fn keeps_convention(&self, function: usize) -> bool {
         let jumps = self.jumps(function);
         let edge = |at| self.edge(function, at, jumps.destination(at)?);
-        *self.keepers[function]
-            .get_or_init(|| waits_on_entry(&jumps) && !leaves_a_load(&jumps, edge))
+        // A compiled function whose waits were all taken out is to get them back as it had them.
+        let is_wait = |at: usize| {
+            self.outline.statements[at].mnemonic().is_some_and(|it| {
+                it.opcode().facts.wait.is_some_and(|form| form != WaitForm::Depctr)
+            })
+        };
+        let is_stripped =
+            || self.listing.has_compiler_marks && !self.code_of(function).any(is_wait);
+        *self.keepers[function].get_or_init(|| {
+            (waits_on_entry(&jumps) && !leaves_a_load(&jumps, edge)) || is_stripped()
+        })
     }
 
     /// Whether a function that keeps the convention begins at this statement.

@@ -99,3 +99,12 @@ fn what_a_function_comes_to_is_a_part_of_it() {
         assert_eq!(survey(text), expected, "{text}");
     }
 }
+
+#[test]
+fn a_call_that_is_not_linked_yet_does_not_lead_back_to_its_own_address() {
+    let text = "k: s_getpc_b64 s[4:5]|s_add_u32 s4, s4, 0|s_addc_u32 s5, s5, 0|\
+                s_swappc_b64 s[30:31], s[4:5]|s_swappc_b64 s[30:31], s[4:5]|s_endpgm";
+    let options = Options { target: Some("gfx900".into()), ..Options::default() };
+    let loaded = from_bytes("k.s", text.replace('|', "\n").as_bytes(), &options).unwrap();
+    assert_eq!(loaded.program.functions[0].cfg.loops().iter().len(), 0);
+}

@@ -247,6 +247,18 @@ fn a_wave_waits_for_its_own_transfers() {
 }
 
 #[test]
+fn a_later_transfer_into_lds_shows_that_a_store_has_read_its_data() {
+    let store = "global_store_async_from_lds_b32 v1, v1, s[0:1]";
+    let load = "global_load_async_to_lds_b32 v1, v1, s[0:1]";
+    let early = |first: &str, second: &str| {
+        let code =
+            format!("{first} | {second} offset:512 | s_wait_asynccnt 1 | ds_store_b32 v1, v0");
+        lds("gfx1250", &code).early.len()
+    };
+    assert_eq!([early(store, load), early(load, store)], [0, 1]);
+}
+
+#[test]
 fn a_tile_leaves_its_padding_alone() {
     // Two rows of 16 bytes, each followed by 8 of padding, which wave 0 alone fetches.
     let descriptor = "s_cmp_eq_u32 s20, 0 | s_cselect_b32 s4, 1, 0 | s_mov_b32 s5, 0 | s_mov_b32 s8, 0x2520000 | \
