@@ -10,7 +10,8 @@ use crate::engine::{CounterVerdict, Verdict};
 use crate::flow::InstrId;
 use crate::isa::{Trait, WaitForm};
 use crate::model::WaitRule::{
-    BarrierDrain, CacheInvalidate, LoopFlush, LoopFlushLds, MemoryOrder, WritebackUncounted,
+    BarrierDrain, CacheInvalidate, FenceDroppedInLoop, LoopFlush, LoopFlushLds, MemoryOrder,
+    WritebackUncounted,
 };
 use crate::model::hardware::{Dependency, Dependent, Hold, Observer, WaitEffect};
 
@@ -53,7 +54,9 @@ fn scoreboard_note(need: &Need, count: u32) -> Option<String> {
         Basis::InOrder { upper, score } if need.count == count => {
             Some(format!("On the scoreboard: upper bound {upper} − score {score} = {count}."))
         }
-        _ if matches!(need.rule, LoopFlush | LoopFlushLds) => Some(need.rule.text().why.clone()),
+        _ if matches!(need.rule, LoopFlush | LoopFlushLds | FenceDroppedInLoop) => {
+            Some(need.rule.text().why.clone())
+        }
         _ => None,
     }
 }

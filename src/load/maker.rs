@@ -24,8 +24,11 @@ pub(super) fn release(text: &str) -> Option<u32> {
     stated_release(text.as_bytes()).max(SINCE_23.into_iter().any(is_sign).then_some(23))
 }
 
-/// Whether MIR has a wait such as `S_WAITCNT .Vmcnt_0`.
-pub(super) fn names_counts(text: &str) -> bool {
+/// Whether MIR has marks, or a wait such as `S_WAITCNT .Vmcnt_0`.
+pub(super) fn has_later_waits(text: &str) -> bool {
+    if memmem::find(text.as_bytes(), b"  ASYNCMARK").is_some() {
+        return true;
+    }
     let mut before = memmem::find_iter(text.as_bytes(), " .").map(|at| &text[..at]);
     before.any(|it| {
         let line = it.rsplit('\n').next().unwrap_or(it);

@@ -242,6 +242,11 @@ impl Terms {
             let known = self.apply(Op::Sub, a_known, b_known);
             return Some(self.apply(Op::Add, rest, known));
         }
+        if let Node::Apply(Op::Sub, whole, taken) = self.node(b)
+            && whole == a
+        {
+            return Some(taken);
+        }
         match self.node(a) {
             _ if a == b => Some(Term::ZERO),
             _ if b == Term::ZERO => Some(a),

@@ -13,10 +13,10 @@ use super::term::{Input, Node, Op, Term, Terms};
 
 /// What one conflict of the solver costs of a budget: so many steps, and one for so many variables.
 const CONFLICT_STEPS: u64 = 50;
-const VARIABLES_PER_STEP: u64 = 16;
+const VARIABLES_PER_STEP: u64 = 48;
 
 /// No one question may use up what the others need.
-const MOST_CONFLICTS: u64 = 12_000;
+const MOST_CONFLICTS: u64 = 4000;
 
 /// An example is first sought among inputs of so few bits, since people can read those.
 const SMALL_BITS: usize = 3;
@@ -252,6 +252,15 @@ impl Circuit {
         let out = self.free();
         let clauses: &[&[Lit]] = match gate {
             Gate::And(a, b) => &[&[!out, a], &[!out, b], &[out, !a, !b]],
+            // The last two follow from the others, and spare the solver most of its work on carries.
+            Gate::Choose(it, a, b) if a != !b => &[
+                &[!it, !a, out],
+                &[!it, a, !out],
+                &[it, !b, out],
+                &[it, b, !out],
+                &[!a, !b, out],
+                &[a, b, !out],
+            ],
             Gate::Choose(it, a, b) => {
                 &[&[!it, !a, out], &[!it, a, !out], &[it, !b, out], &[it, b, !out]]
             }

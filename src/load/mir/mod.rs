@@ -65,7 +65,7 @@ pub(super) fn load<F: Send>(
     let source_files = module_of(&listing.text, is_dump).source_files();
     let first_body = header::body_key(lines).unwrap_or(0);
     let llvm_release = maker::release(&listing.text[..first_body])
-        .max(maker::names_counts(&listing.text).then_some(23));
+        .max(maker::has_later_waits(&listing.text).then_some(23));
     let listing = Arc::new(Listing { syntax: Syntax::Mir, source_files, llvm_release, ..listing });
     let text = listing.text.as_str();
     let (module, candidates) = (module_of(text, is_dump), run_lines::candidates(text));
