@@ -51,8 +51,8 @@ pub struct Code {
 }
 
 impl Code {
-    /// Reads a file. A binary's functions are disassembled, by `llvm-objdump`, only when they are
-    /// analysed. A text with any function that cannot be read is an error.
+    /// Reads a file. A binary's functions are decoded only when they are analysed.
+    /// A text with any function that cannot be read is an error.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let name = path.as_ref().display().to_string();
         Self::read(&name, options, |options| Input::open(path.as_ref(), options))

@@ -23,7 +23,7 @@ fn accepted<T>(outcome: Result<T, impl Display>) -> Option<T> {
 
 /// Assembly, MIR, a listing or a binary. Its length chooses the options.
 pub fn code(bytes: &[u8]) {
-    let options = Options { disassembler: Some("no-such-objdump".into()), ..Options::default() };
+    let options = Options::default();
     let open = |options| Input::from_bytes("tests/inputs/k.s", bytes.into(), options);
     let told =
         Options { target: Some(TARGETS[bytes.len() % TARGETS.len()].into()), ..options.clone() };

@@ -128,9 +128,13 @@ impl<F: Send> Input<F> {
 
     /// Why some of a binary's targets have no entries. These are among the notices too.
     pub fn unread(&self) -> &[String] {
+        self.binary().map_or(&[], |binary| &binary.unread)
+    }
+
+    pub fn binary(&self) -> Option<&Binary> {
         match &self.content {
-            Content::Text(_) => &[],
-            Content::Binary(binary) => &binary.unread,
+            Content::Text(_) => None,
+            Content::Binary(binary) => Some(binary),
         }
     }
 
@@ -145,7 +149,7 @@ impl<F: Send> Input<F> {
 
     /// Whether each function has a listing of its own, whose lines count from its start.
     pub fn is_binary(&self) -> bool {
-        matches!(self.content, Content::Binary(_))
+        self.binary().is_some()
     }
 
     /// Whether its listing was made from it, and so must never be written over it.

@@ -3,6 +3,7 @@
 mod check;
 mod debug;
 mod diff;
+mod disassemble;
 mod insert;
 mod learn;
 mod listings;
@@ -45,6 +46,8 @@ enum Command {
     Compare(reports::CompareArgs),
     /// Say how many waves fit on a SIMD, and what limits them
     Occupancy(reports::OccupancyArgs),
+    /// Print the machine code of a binary as instructions
+    Disassemble(disassemble::Args),
     /// Save the code and every decision about it as a trace
     Record(record::Args),
     /// Play a trace back
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Some(Command::Insert(args)) => insert::run(&args),
         Some(Command::Compare(args)) => reports::compare(&args),
         Some(Command::Occupancy(args)) => reports::occupancy(&args),
+        Some(Command::Disassemble(args)) => disassemble::run(&args),
         Some(Command::Record(args)) => record::run(&args),
         Some(Command::Replay(args)) => replay::run(&args),
         Some(Command::Diff(args)) => diff::run(&args),

@@ -65,9 +65,9 @@ pub(super) struct Shared {
     /// Read the text that macros and includes expand to, in place of the file's own
     #[arg(long, help_heading = "Input")]
     expand: bool,
-    /// The llvm-objdump to read machine code with
-    #[arg(long, value_name = "PROGRAM", help_heading = "Input")]
-    objdump: Option<PathBuf>,
+    // Scripts still pass it, from when machine code was read by that program.
+    #[arg(long = "objdump", hide = true)]
+    _objdump: Option<PathBuf>,
     /// A loop's trips for the estimate, by its label or line, or those of all loops [default: the known ones, or 16]
     #[arg(long, value_name = "[LOOP=]N", value_delimiter = ',', help_heading = "Input")]
     trips: Vec<TripCount>,
@@ -130,7 +130,6 @@ impl Shared {
             include_folders: self.include.clone(),
             definitions: self.defsym.clone(),
             expand: self.expand,
-            disassembler: self.objdump.clone(),
             trips: TripCounts(self.trips.clone()),
             workgroup: self.workgroup,
         }

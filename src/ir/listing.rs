@@ -30,7 +30,6 @@ pub(crate) enum Compiler {
 pub(crate) struct Reading {
     pub definitions: Vec<String>,
     pub include_folders: Vec<PathBuf>,
-    pub disassembler: Option<PathBuf>,
 }
 
 #[derive(Debug)]

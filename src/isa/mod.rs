@@ -4,6 +4,7 @@
 
 mod asset;
 mod counter;
+mod decoder;
 mod depctr;
 mod footprint;
 mod mnemonic;
@@ -18,6 +19,7 @@ mod traits;
 
 pub(crate) use asset::embedded;
 pub(crate) use counter::{Counter, Transfer, Wait, WaitForm};
+pub(crate) use decoder::Decoder;
 pub(crate) use depctr::{Depctr, DepctrField};
 pub(crate) use footprint::Footprint;
 pub(crate) use mnemonic::{Encoding, Form, Mnemonic, Slot};

@@ -122,16 +122,6 @@ pub(crate) enum Error {
     NoCode,
     #[error("no function is called `{0}`")]
     NoSuchFunction(String),
-    #[error(
-        "machine code is read with llvm-objdump, and none was found; install ROCm or LLVM \
-         (`apt install llvm`, `brew install llvm`), or name the program with --objdump"
-    )]
-    NoDisassembler,
-    /// The program, and what went wrong.
-    #[error("the disassembler {0} {1}")]
-    Disassembler(String, String),
-    #[error("cannot write a temporary file for the disassembler: {0}")]
-    Temporary(std::io::Error),
 }
 
 impl Error {

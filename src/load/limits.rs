@@ -1,7 +1,5 @@
 //! Bounds on what an input may ask of us, far above real use. docs/inputs.md lists them.
 
-use std::time::Duration;
-
 const MIB: u64 = 1 << 20;
 
 /// Of a text file, in bytes. A binary on disk is read piece by piece, and may have any size.
@@ -27,9 +25,6 @@ pub(crate) const CODE_AS_DATA: u64 = if cfg!(fuzzing) { 4096 } else { 4 * MIB };
 
 /// Of macros, repeats and includes within each other.
 pub(crate) const EXPANSION_DEPTH: u32 = 100;
-
-/// Of one run of the disassembler, which gets one function or a few small ones.
-pub(crate) const DISASSEMBLY_TIME: Duration = Duration::from_secs(60);
 
 /// A size as the limits are stated.
 pub(crate) fn in_mib(bytes: u64) -> String {

@@ -25,8 +25,6 @@ pub(crate) struct Options {
     pub definitions: Vec<String>,
     /// Take the text that macros, repeats and includes expand to as if it were the file.
     pub expand: bool,
-    /// The llvm-objdump to use.
-    pub disassembler: Option<PathBuf>,
     pub trips: TripCounts,
     /// The size of the workgroup.
     pub workgroup: Option<[u32; 3]>,

@@ -329,11 +329,6 @@ fn a_function_is_found_by_any_of_its_names() {
     assert!(["gem", "float", "ns"].map(wants) == [false; 3]);
 }
 
-/// Listing a binary runs no disassembler, so any name will do for one.
-fn listing_only() -> Options {
-    Options { disassembler: Some("no-such-objdump".into()), ..Options::default() }
-}
-
 #[test]
 fn fat_binaries_list_their_kernels_for_each_target() {
     for name in ["plain.o", "compressed.o", "compressed_v2.o"] {
@@ -341,8 +336,9 @@ fn fat_binaries_list_their_kernels_for_each_target() {
         let targets = |input: Input| {
             input.entries().iter().map(|entry| entry.target.clone()).sorted().join(" ")
         };
-        assert_eq!(targets(open(listing_only()).unwrap()), "gfx1100 gfx90a");
-        let chosen = |target: &str| open(Options { target: Some(target.into()), ..listing_only() });
+        assert_eq!(targets(open(Options::default()).unwrap()), "gfx1100 gfx90a");
+        let chosen =
+            |target: &str| open(Options { target: Some(target.into()), ..Options::default() });
         assert_eq!(targets(chosen("gfx90a:xnack+").unwrap()), "gfx90a");
         assert!(
             chosen("gfx942")
@@ -351,8 +347,7 @@ fn fat_binaries_list_their_kernels_for_each_target() {
                 .to_string()
                 .starts_with("the file has no code for gfx942")
         );
-        let failure = chosen("gfx90a").unwrap().load(0).unwrap_err().to_string();
-        assert!(failure.starts_with("the disassembler no-such-objdump cannot be run"), "{failure}");
+        assert_eq!(chosen("gfx90a").unwrap().load(0).unwrap().program.functions.len(), 1);
     }
 }
 
@@ -361,7 +356,7 @@ fn fat_binaries_list_their_kernels_for_each_target() {
 #[test]
 fn later_containers_list_their_kernels_too() {
     let targets = |name: &str, target: Option<&str>| {
-        let options = Options { target: target.map(Into::into), ..listing_only() };
+        let options = Options { target: target.map(Into::into), ..Options::default() };
         let input = Input::open(&Path::new("tests/inputs").join(name), &options).unwrap();
         assert_eq!(input.notices, [""; 0]);
         input.entries().iter().map(|entry| entry.target.clone()).sorted().join(" ")
@@ -381,7 +376,7 @@ fn an_unknown_target_leaves_the_others_to_be_read() {
     let mut archive = std::fs::read("tests/inputs/plain.kpack").unwrap();
     let first = memchr::memmem::find(&archive, b"\x7fELF").unwrap();
     archive[first + MACHINE] = 0xf0;
-    let input = Input::from_bytes("k.kpack", archive, &listing_only()).unwrap();
+    let input = Input::from_bytes("k.kpack", archive, &Options::default()).unwrap();
     assert_eq!(input.entries().len(), 1);
     assert!(input.unread()[0].starts_with("its code for machine-0xf0"), "{:?}", input.unread());
 }

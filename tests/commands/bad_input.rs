@@ -51,33 +51,6 @@ fn past_a_limit_the_refusal_names_it() {
     is_refused(&folder, "waitscope check huge", "a text may have 1024 MiB at most");
 }
 
-#[test]
-fn a_disassembler_that_does_not_do_its_job_is_reported() {
-    for (script, cause) in [
-        ("echo broken >&2; exit 3", "failed (exit status: 3): broken"),
-        ("kill -9 $$", "failed (signal: 9"),
-        ("echo \"'gfx942' is not a recognized processor\" >&2", "is too old for this processor"),
-        ("echo hello", "printed no AMD GPU code"),
-    ] {
-        let folder = folder_with(&[("script", script.as_bytes())]);
-        // Written by the shell, as a file that this process has open for writing cannot be run.
-        let install = "(echo '#!/bin/sh'; cat script) > objdump; chmod +x objdump";
-        is_refused(
-            &folder,
-            &format!("{install}; waitscope check k.hsaco --objdump ./objdump"),
-            cause,
-        );
-    }
-}
-
-#[test]
-fn no_name_reaches_the_disassembler_as_an_option() {
-    let line = "printf '#!/bin/sh\\necho \"$@\" > arguments\\n' > objdump; chmod +x objdump; \
-                mv k.hsaco ./--evil; waitscope check --objdump ./objdump -- --evil; cat arguments";
-    let arguments = shell(line, folder_with(&[]).path()).out;
-    assert!(arguments.starts_with("--disassemble") && !arguments.contains("evil"), "{arguments}");
-}
-
 /// Enough of a kernel to fill any pipe.
 fn long_kernel() -> TempDir {
     folder_with(&[("k.s", kernel("gfx900", &[RACE; 3000].join(" | ")).as_bytes())])

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod bad_input;
+mod disassemble;
 mod evidence;
 #[cfg(unix)]
 mod manual;

@@ -28,7 +28,6 @@ pub(super) fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, E
     listing.reading = Reading {
         definitions: options.definitions.clone(),
         include_folders: options.include_folders.clone(),
-        disassembler: options.disassembler.clone(),
     };
     listing.llvm_release = maker::release(&listing.text);
     let mut dialect = if radv::recognises(&listing.text) {
@@ -64,9 +63,7 @@ pub(super) fn scan(mut listing: Listing, options: &Options) -> Result<Scanned, E
         outline.target = Some(names[0].into());
     }
     let target = options.settle_target(outline.target.as_deref(), [])?;
-    let decoding = decode_words(&mut dialect, &listing, &target, options);
-    notices
-        .extend(decoding.err().map(|error| format!("code given as data was not decoded: {error}")));
+    decode_words(&mut dialect, &listing, &target);
     disown_foreign(&mut dialect.outline, &target);
 
     let Dialect { outline, expanded, included, source_files, problems, .. } = dialect;
@@ -109,24 +106,18 @@ fn disown_foreign(outline: &mut Outline, target: &Target) {
 }
 
 /// Decodes a source's data, or all of a listing that is garbled.
-fn decode_words(
-    dialect: &mut Dialect,
-    listing: &Listing,
-    target: &Target,
-    options: &Options,
-) -> Result<(), Error> {
+fn decode_words(dialect: &mut Dialect, listing: &Listing, target: &Target) {
     if dialect.printed.is_none() {
-        words::decode(dialect, listing, target, options)?;
+        words::decode(dialect, listing, target);
     } else if dialect.outline.is_disassembly
         && objdump::is_garbled(&listing.text)
         && objdump::recognises(&listing.text)
     {
         let mut anew = objdump::scan(listing, Trust::Encoding);
-        words::decode(&mut anew, listing, target, options)?;
+        words::decode(&mut anew, listing, target);
         anew.outline.target = dialect.outline.target.take();
         *dialect = anew;
     }
-    Ok(())
 }
 
 /// With [`Options::expand`], the listing's text becomes the expanded one.

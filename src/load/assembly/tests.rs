@@ -7,9 +7,7 @@ use crate::load::{Error, Loaded, Options, from_bytes};
 
 fn load(target: &str, text: &str) -> Result<Loaded, Error> {
     let target = Some(target.into()).filter(|_| !target.is_empty());
-    // Without a disassembler, data that would run shows as it is written.
-    let disassembler = Some("no-such-objdump".into());
-    from_bytes("k.s", text.as_bytes(), &Options { target, disassembler, ..Options::default() })
+    from_bytes("k.s", text.as_bytes(), &Options { target, ..Options::default() })
 }
 
 /// Each function with its instructions, or else the first fault.

@@ -8,49 +8,38 @@ use rustc_hash::FxHashSet;
 use super::dialect::Dialect;
 use super::outline::{Kind, Outline, Statement};
 use crate::ir::{Listing, Origin};
-use crate::isa::{Target, Trait};
-use crate::load::binary::Disassembler;
-use crate::load::{Error, Options};
+use crate::isa::{Decoder, Target, Trait};
 
-/// Stands after each run of words, so that an unfinished instruction cannot swallow the next run.
-const NOP: u32 = 0xbf80_0000;
 const END_PROGRAM: [u32; 2] = [0xbf81_0000, 0xbfb0_0000];
-const LONGEST_INSTRUCTION: usize = 5;
 
 /// Turns the words that code can run into into the instructions that they encode.
 pub(super) fn decode(
     Dialect { outline, expanded, .. }: &mut Dialect,
     listing: &Listing,
     target: &Target,
-    options: &Options,
-) -> Result<(), Error> {
-    // Each word, with its statement.
-    let mut words: Vec<(u32, Option<usize>)> = Vec::new();
+) {
+    let mut code = String::new();
     for run in runs_of_code(outline, |origin| expanded.text_at(origin.span, &listing.text)) {
-        words.extend(run.filter_map(|at| Some((word_of(&outline.statements[at])?, Some(at)))));
-        words.extend([(NOP, None); LONGEST_INSTRUCTION]);
+        let statements = &mut outline.statements[run];
+        let bytes = statements.iter().filter_map(word_of).flat_map(u32::to_le_bytes).collect_vec();
+        let (decoder, mut at) = (Decoder::of(target), 0);
+        while at < statements.len() {
+            code.clear();
+            let Some(size) = decoder.decode(&bytes[4 * at..], &mut code) else {
+                at += 1;
+                continue;
+            };
+            let written = statements[at].origin;
+            let origin = match listing.text.get(written.span.range()) == Some(&code) {
+                true => written,
+                false => expanded.restate("machine code", &code, &listing.name, written),
+            };
+            statements[at..at + size / 4].iter_mut().for_each(|word| word.kind = Kind::Fill(0));
+            let (kind, bytes) = (Statement::instruction(&code, origin).kind, Some(size as u8));
+            statements[at] = Statement { kind, origin, bytes, ..statements[at] };
+            at += size / 4;
+        }
     }
-    if words.is_empty() {
-        return Ok(());
-    }
-    let code = words.iter().flat_map(|(word, _)| word.to_le_bytes()).collect_vec();
-    for decoded in Disassembler::find(options)?.decode(&code, target)? {
-        let covered = words.iter().skip(decoded.offset / 4).take(decoded.bytes / 4);
-        let Some(covered) = covered.map(|(_, at)| *at).collect::<Option<Vec<_>>>() else {
-            continue;
-        };
-        let Some((&first, others)) = covered.split_first() else { continue };
-        let written = outline.statements[first].origin;
-        let origin = match listing.text.get(written.span.range()) == Some(&decoded.code) {
-            true => written,
-            false => expanded.restate("machine code", &decoded.code, &listing.name, written),
-        };
-        outline.statements[first].kind = Statement::instruction(&decoded.code, origin).kind;
-        outline.statements[first].origin = origin;
-        outline.statements[first].bytes = Some(decoded.bytes as u8);
-        others.iter().for_each(|at| outline.statements[*at].kind = Kind::Fill(0));
-    }
-    Ok(())
 }
 
 fn word_of(statement: &Statement) -> Option<u32> {

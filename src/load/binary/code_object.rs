@@ -22,9 +22,42 @@ use crate::load::{Error, maker};
 /// A function, and where its code is.
 pub(super) struct Symbol {
     pub name: String,
-    pub section: String,
     pub section_index: SectionIndex,
     pub addresses: Range<u64>,
+    /// Where the next function begins, or the section ends.
+    pub padded_end: u64,
+    /// The bytes before its code, in which code object version 2 describes a kernel.
+    pub header: u64,
+}
+
+/// Any symbol in a section of code.
+pub(super) struct Label {
+    pub address: u64,
+    pub name: String,
+    pub kind: LabelKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LabelKind {
+    /// It has no type, and is what a branch is written with.
+    Plain,
+    Function,
+    Data,
+}
+
+impl Label {
+    pub fn write(&self, text: &mut String) {
+        text.push_str(&heading(self.address, &self.name));
+    }
+}
+
+pub(super) fn heading(address: u64, name: &str) -> String {
+    format!("{address:016x} <{name}>:\n")
+}
+
+/// A symbol's name may hold any byte, and must not be taken for more lines of the listing.
+pub(super) fn on_one_line(name: &str) -> String {
+    name.replace(|character: char| character.is_control() || "\"\\".contains(character), "?")
 }
 
 impl Symbol {
@@ -68,18 +101,19 @@ pub(super) fn functions(object: &Blob) -> Result<Vec<Symbol>, Error> {
         let mut starts = inside
             .iter()
             .filter(is_function)
-            .map(|(name, it)| (*name, it.address(), it.size()))
+            .map(|(name, it)| (*name, it.address(), it.size(), is_old_kernel(it)))
             .collect_vec();
         if starts.is_empty() {
             let first = inside.iter().map(|(name, _)| *name).find(|name| !name.is_empty());
-            starts.push((first.unwrap_or(section_name), section.address(), 0));
+            starts.push((first.unwrap_or(section_name), section.address(), 0, false));
         }
-        starts.dedup_by_key(|(_, address, _)| *address);
+        starts.dedup_by_key(|(_, address, ..)| *address);
         // Code that was assembled by hand seldom states its size.
-        let nexts = starts.iter().skip(1).map(|(_, address, _)| *address).chain([end]);
-        found.extend(starts.iter().zip(nexts).map(|(&(name, start, size), next)| Symbol {
+        let nexts = starts.iter().skip(1).map(|(_, address, ..)| *address).chain([end]);
+        found.extend(starts.iter().zip(nexts).map(|(&(name, start, size, is_old), next)| Symbol {
             name: name.into(),
-            section: section_name.into(),
+            padded_end: next,
+            header: if is_old { 256 } else { 0 },
             section_index: section.index(),
             addresses: start..if size == 0 { next } else { start.saturating_add(size).min(next) },
         }));
@@ -119,8 +153,18 @@ fn is_old_kernel<'data, R: ReadRef<'data>>(symbol: &Elf64Symbol<'data, '_, R>) -
 /// What is read only when some function of the object is loaded.
 pub(super) struct Details {
     pub kernels: FxHashMap<String, Declaration>,
+    pub sections: FxHashMap<SectionIndex, Section>,
     pub lines: LineTable,
     pub llvm_release: Option<u32>,
+}
+
+/// A section of code.
+pub(super) struct Section {
+    pub address: u64,
+    /// Where its bytes are in the object.
+    pub bytes: Range<usize>,
+    /// By address, and then by name.
+    pub labels: Vec<Label>,
 }
 
 pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
@@ -141,7 +185,22 @@ pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
             }
         }
     }
+    let mut sections = FxHashMap::default();
+    for section in file.sections().filter(|it| it.kind() == SectionKind::Text) {
+        let start = section.file_range().map_or(0, |(start, _)| start as usize);
+        let (address, bytes) = (section.address(), start..start + section.data()?.len());
+        sections.insert(section.index(), Section { address, bytes, labels: Vec::new() });
+    }
     for (name, symbol) in named_symbols(&file)? {
+        let section = symbol.section_index().and_then(|index| sections.get_mut(&index));
+        if let Some(section) = section.filter(|_| !name.is_empty()) {
+            let kind = match symbol.elf_symbol().st_info.0 & 15 {
+                0 => LabelKind::Plain,
+                1 => LabelKind::Data,
+                _ => LabelKind::Function,
+            };
+            section.labels.push(Label { address: symbol.address(), name: on_one_line(name), kind });
+        }
         let descriptor = || {
             let section = file.section_by_index(symbol.section_index()?).ok()?;
             section.data_range(symbol.address(), 64).ok()?
@@ -156,9 +215,12 @@ pub(super) fn details(bytes: &[u8], target: &Target) -> Result<Details, Error> {
             declaration.stated.extend(directives(descriptor, target)?);
         }
     }
+    for Section { labels, .. } in sections.values_mut() {
+        labels.sort_by(|one, other| (one.address, &one.name).cmp(&(other.address, &other.name)));
+    }
     let comment = file.section_by_name(".comment").and_then(|it| it.data().ok());
     let llvm_release = comment.and_then(maker::stated_release).max(by_notes);
-    Ok(Details { kernels, lines: LineTable::of(&file), llvm_release })
+    Ok(Details { kernels, sections, lines: LineTable::of(&file), llvm_release })
 }
 
 /// The directives that would give this descriptor. Register counts are rounded up in it, and the

@@ -75,8 +75,8 @@ impl Reference {
 impl Layout {
     /// Reads `text` as `model` was read.
     pub fn of(text: String, model: &Listing, target: Target) -> Result<Self, Error> {
-        let Reading { definitions, include_folders, disassembler } = model.reading.clone();
-        let options = Options { definitions, include_folders, disassembler, ..Options::default() };
+        let Reading { definitions, include_folders } = model.reading.clone();
+        let options = Options { definitions, include_folders, ..Options::default() };
         let Scanned { outline, listing, problems, .. } =
             scan(Listing::new(&model.name, text), &options.pinned_to(&target))?;
         let addresses = Addresses::of(&outline, &listing, target);
