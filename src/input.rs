@@ -3,6 +3,7 @@
 use std::convert::identity;
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use sync_file::RandomAccessFile;
@@ -13,7 +14,7 @@ use crate::load::{
     Entry, Error, Keep, Loaded, Options, Problem, from_text, limits, read_all, refusal,
     thread_trace,
 };
-use crate::trace::{self, Trace};
+use crate::trace::{self, Source, Trace};
 
 enum Content<F> {
     Text(Loaded<F>),
@@ -140,6 +141,11 @@ impl<F: Send> Input<F> {
 
     pub fn trace(&self) -> Option<&Trace> {
         self.trace.as_deref()
+    }
+
+    /// The lines of source that its trace has.
+    pub fn sources(&self) -> Arc<[Source]> {
+        self.trace().map_or(&[][..], |trace| &trace.sources).into()
     }
 
     /// What its text is read with, having been opened with `given`. A trace brings its own.

@@ -1,19 +1,22 @@
 //! `waitscope FILE`: the debugger.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use anyhow::ensure;
 
 use super::options::{Format, Shared, located};
 use super::output::{self, Status};
 use super::reports::{self, ExplainArgs, Request};
 use super::screen::{Screen, show};
-use crate::load;
+use crate::report::printable;
 use crate::ui::Opening;
-use crate::workspace::{Launch, Start};
+use crate::workspace::Start;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The file to open in the debugger; `-` is standard input
-    file: Option<PathBuf>,
+    /// The file to open in the debugger, or several to choose from; `-` is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Start at this line
     #[arg(long, value_name = "N")]
     line: Option<u32>,
@@ -37,8 +40,8 @@ fn source_line(place: &str) -> Result<Start, &'static str> {
 
 /// `definition` is that of the whole command line, for its help.
 pub(super) fn run(args: Args, definition: fn() -> clap::Command) -> anyhow::Result<Status> {
-    let Args { file, line, source, format, screen, shared } = args;
-    let Some(file) = file else {
+    let Args { files, line, source, format, screen, shared } = args;
+    let Some(first) = files.first() else {
         match screen.look() {
             Some(look) => return show(Opening::Start, look),
             None => definition().print_help()?,
@@ -46,23 +49,28 @@ pub(super) fn run(args: Args, definition: fn() -> clap::Command) -> anyhow::Resu
         return Ok(Status::Done);
     };
     let Some(look) = screen.look().filter(|_| format == Format::Text) else {
+        ensure!(files.len() == 1 || format == Format::Text, "a JSON report is of one file, and {} were given", files.len());
         if source.is_some() {
             output::notice("--source places the debugger, and does not narrow this report");
         }
-        let request = Request { file, format };
-        return reports::explain(&ExplainArgs { line, costs: false, request, shared });
+        let explain = |file: &PathBuf| {
+            if files.len() > 1 {
+                output::text(&format_args!("==> {} <==\n", printable(&file.to_string_lossy())))?;
+            }
+            let request = Request { file: file.clone(), format };
+            reports::explain(&ExplainArgs { line, costs: false, request, shared: shared.clone() })
+        };
+        let statuses = files.iter().map(|file| explain(file).unwrap_or_else(|error| output::fail(&error)));
+        return Ok(statuses.fold(Status::Done, Status::max));
     };
     let start = source.or(line.map(Start::Line)).unwrap_or_default();
-    let (options, settings) = (shared.load_options(), shared.settings());
-    let mut launch = Launch { path: file.clone(), content: None, options, settings, start };
-    // Standard input can be read only once, and choosing a target takes a second try.
-    if file == Path::new("-") {
-        let content =
-            load::read_all(std::io::stdin().lock()).map_err(|error| located(&file, error))?;
-        (launch.path, launch.content) = ("<stdin>".into(), Some(content));
-    }
-    show(Opening::File(launch.into()), look).map_err(|error| match error.downcast() {
-        Ok(error) => located(&file, error),
-        Err(error) => error.context(file.display().to_string()),
+    let launches = files.iter().map(|file| shared.launch(file, start.clone()));
+    let opening = match <[_; 1]>::try_from(launches.collect::<anyhow::Result<Vec<_>>>()?) {
+        Ok([only]) => Opening::File(only.into()),
+        Err(several) => Opening::Files(several),
+    };
+    show(opening, look).map_err(|error| match error.downcast() {
+        Ok(error) => located(first, error),
+        Err(error) => error.context(first.display().to_string()),
     })
 }

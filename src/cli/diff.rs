@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// Print a report, as is done when the output is no terminal
     #[arg(long)]
     format: Option<Format>,
+    /// End with status 1 if any wait or NOP differs, or only one side has a function
+    #[arg(long)]
+    exit_code: bool,
     #[command(flatten)]
     screen: Screen,
     #[command(flatten)]
@@ -38,11 +41,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let (a, first) = side(&args.a, args, &mut problems)?;
     let (b, second) = side(&args.b, args, &mut problems)?;
     let diff = Diff::between(a, b);
+    let status = if args.exit_code && diff.differs() { Status::Faulty } else { Status::Done };
     match (args.format, args.screen.look().filter(|_| diff.has_changes())) {
         (None, Some(look)) => _ = show(Opening::Diff(diff, [first, second].into()), look)?,
         (format, _) => format.unwrap_or(Format::Text).print(&diff)?,
     }
-    Ok(output::errors(&problems))
+    Ok(output::errors(&problems).max(status))
 }
 
 /// One side, and how to open it in the debugger. A trace counts as it was recorded.

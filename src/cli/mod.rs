@@ -4,6 +4,7 @@ mod check;
 mod debug;
 mod diff;
 mod disassemble;
+mod improve;
 mod insert;
 mod learn;
 mod listings;
@@ -42,6 +43,8 @@ enum Command {
     Check(check::Args),
     /// Add the missing waits and NOPs
     Insert(insert::Args),
+    /// Take a piece of the advice that `explain --costs` gives
+    Improve(improve::Args),
     /// Put the policies side by side; --policy is the one that the others are held against
     Compare(reports::CompareArgs),
     /// Say how many waves fit on a SIMD, and what limits them
@@ -75,6 +78,7 @@ pub fn main() -> ExitCode {
         Some(Command::Explain(args)) => reports::explain(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Insert(args)) => insert::run(&args),
+        Some(Command::Improve(args)) => improve::run(&args),
         Some(Command::Compare(args)) => reports::compare(&args),
         Some(Command::Occupancy(args)) => reports::occupancy(&args),
         Some(Command::Disassemble(args)) => disassemble::run(&args),

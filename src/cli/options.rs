@@ -15,6 +15,7 @@ use crate::flow::{Attributes, TripCount, TripCounts};
 use crate::input::Input;
 use crate::isa::{Target, WaveSize};
 use crate::load::{self, Keep};
+use crate::workspace::{Launch, Start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -41,7 +42,7 @@ enum Wave {
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Shared {
-    /// The processor, such as gfx90a or gfx90a:xnack+; by default the file's
+    /// The processor or product, such as gfx90a, gfx90a:xnack+ or MI300X; by default the file's
     #[arg(long, value_name = "ID", help_heading = "Input")]
     target: Option<String>,
     /// Lanes per wave; by default the file's
@@ -74,6 +75,9 @@ pub(super) struct Shared {
     /// The size of the workgroup, for races through LDS; by default the file's
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroup, help_heading = "Input")]
     workgroup: Option<[u32; 3]>,
+    /// All the LDS of a workgroup, static and dynamic, for occupancy and the estimate
+    #[arg(long, value_name = "BYTES", help_heading = "Input")]
+    lds: Option<u32>,
 
     /// What to insert
     #[arg(long, default_value = "safe", help_heading = "Passes")]
@@ -132,7 +136,20 @@ impl Shared {
             expand: self.expand,
             trips: TripCounts(self.trips.clone()),
             workgroup: self.workgroup,
+            lds: self.lds,
         }
+    }
+
+    /// How the workspace is to open a file.
+    pub fn launch(&self, file: &Path, start: Start) -> anyhow::Result<Launch> {
+        let (options, settings) = (self.load_options(), self.settings());
+        let mut launch = Launch { path: file.into(), content: None, options, settings, start };
+        // Standard input can be read only once, and choosing a target takes a second try.
+        if file == Path::new("-") {
+            let content = load::read_all(std::io::stdin().lock()).map_err(|error| located(file, error))?;
+            (launch.path, launch.content) = ("<stdin>".into(), Some(content));
+        }
+        Ok(launch)
     }
 
     /// Opens a file, and prints any notices about how it was read.

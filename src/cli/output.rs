@@ -15,10 +15,10 @@ use crate::report::{is_invisible, printable};
 use crate::system::{save, write_pieces};
 
 /// How a command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Done = 0,
-    /// `check` found an error, or code that it could not judge.
+    /// `check` found an error, or code that it could not judge; or `diff --exit-code` a difference.
     Faulty = 1,
     /// The input or the command line could not be used.
     Unusable = 2,

@@ -1,6 +1,7 @@
 //! `waitscope record`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
@@ -11,8 +12,10 @@ use crate::engine::Settings;
 use crate::input::Input;
 use crate::load::{self, Loaded};
 use crate::parallel;
+use crate::system::System;
 use crate::timeline::Timeline;
 use crate::trace::{self, Trace};
+use crate::workspace::{Host, Sources};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,6 +35,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         args.file.display()
     );
     let mut input = args.shared.open(&args.file)?;
+    let (host, recorded): (Arc<dyn Host>, _) = (Arc::new(System::headless()), input.sources());
     let mut options = input.options(&args.shared.load_options());
     let listing =
         input.load(0).map_err(|error| located(&args.file, error))?.program.listing.clone();
@@ -55,7 +59,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
             _ => options.clone(),
         };
         let options = trace::Options::of(&options, settings);
-        Trace::new(&loaded.program.listing, options, functions(loaded, settings))
+        let sources = Sources::of(&host, &loaded.program.listing, recorded.clone());
+        let sources = sources.used_by(&loaded.program.functions);
+        Trace { sources, ..Trace::new(&loaded.program.listing, options, functions(loaded, settings)) }
     })?;
     if !problems.is_empty() {
         return Ok(output::errors(&problems));

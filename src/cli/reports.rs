@@ -59,9 +59,6 @@ pub(super) struct OccupancyArgs {
     /// SGPRs for each wave, with VCC and the other reserved ones
     #[arg(long, value_name = "N", help_heading = OVERRIDES)]
     sgprs: Option<u32>,
-    /// All the LDS of a workgroup, static and dynamic
-    #[arg(long, value_name = "BYTES", help_heading = OVERRIDES)]
-    lds: Option<u32>,
     /// Threads in a workgroup: one size, or the least and the most
     #[arg(long, value_name = "N[,N]", value_parser = one_or_two, help_heading = OVERRIDES)]
     workgroup_size: Option<(u32, Option<u32>)>,
@@ -132,9 +129,9 @@ pub(super) fn compare(CompareArgs { request, shared }: &CompareArgs) -> anyhow::
 }
 
 pub(super) fn occupancy(args: &OccupancyArgs) -> anyhow::Result<Status> {
-    let OccupancyArgs { vgprs, agprs, sgprs, lds, waves_per_eu, .. } = *args;
+    let OccupancyArgs { vgprs, agprs, sgprs, waves_per_eu, .. } = *args;
     let workgroup = args.workgroup_size.map(|(min, max)| Bounds { min, max: max.unwrap_or(min) });
-    let given = Overrides { vgprs, agprs, sgprs, lds, launch_lds: None, workgroup, waves_per_eu };
+    let given = Overrides { vgprs, agprs, sgprs, launch_lds: None, workgroup, waves_per_eu };
     let launch = triton::Launch::beside(&args.request.file);
     let report_on = |function: &Function| {
         let own = launch.as_ref().filter(|launch| launch.name == function.name);

@@ -62,6 +62,11 @@ impl Pair {
         Self { same: count - changes.len(), functions, lines, changes }
     }
 
+    /// The estimate for each; `None` for a trace that has none.
+    pub fn cycles(&self) -> Option<[u64; 2]> {
+        Some([self.functions[0].cycles?, self.functions[1].cycles?])
+    }
+
     pub fn name(&self) -> String {
         self.functions.iter().map(|each| demangled(&each.name)).dedup().join(" / ")
     }

@@ -75,7 +75,11 @@ pub(crate) struct Place {
 impl Place {
     pub(super) fn new(function: &Function, rows: Group) -> Self {
         let decisions = || rows.clone().filter_map(|row| function.decision(row));
-        let result: Pause = decisions().filter_map(|each| each.effect.as_ref()).collect();
+        // Run on its own output, LLVM's pass would end the program with a second message.
+        let is_repeat = |each: &Decision| {
+            function.finished && each.is_inserted() && each.reasons.iter().any(|it| it.rule.starts_with("exit."))
+        };
+        let result: Pause = decisions().filter(|each| !is_repeat(each)).filter_map(|each| each.effect.as_ref()).collect();
         let pause = match function.finished {
             true => decisions().filter_map(Decision::written).collect(),
             false => result.clone(),

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::pair::Pair;
 use super::place::{Kind, NAMES, Place};
 use super::sides::Diff;
+use crate::explain::cost::change;
 use crate::explain::text::{bold, paragraph, printable};
 use crate::flow::demangled;
 use crate::trace::Function;
@@ -13,8 +15,10 @@ use crate::trace::Function;
 impl fmt::Display for Diff {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "A  {}\nB  {}\n", printable(&self.names[0]), printable(&self.names[1]))?;
-        for pair in self.pairs.iter().filter(|pair| !pair.changes.is_empty()) {
-            writeln!(out, "{}\n", bold(&pair.name()))?;
+        let is_alike = |pair: &Pair| pair.changes.is_empty() && pair.cycles().is_none_or(|[a, b]| a == b);
+        for pair in self.pairs.iter().filter(|pair| !is_alike(pair)) {
+            let time = pair.cycles().map(|both| format!(": {}", change(both)));
+            writeln!(out, "{}{}\n", bold(&pair.name()), time.unwrap_or_default())?;
             for change in &pair.changes {
                 writeln!(out, "{:>8} {}", change.kind, bold(&change.summary()))?;
                 if !change.cause.is_empty() {
@@ -49,6 +53,14 @@ struct Report<'d> {
     changes: Vec<ChangeReport<'d>>,
     only_in_a: Vec<String>,
     only_in_b: Vec<String>,
+    times: Vec<TimeReport>,
+}
+
+#[derive(Serialize)]
+struct TimeReport {
+    function: String,
+    a: Option<u64>,
+    b: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -107,7 +119,10 @@ impl Serialize for Diff {
         let readable = |names: &Vec<String>| names.iter().map(|it| demangled(it).into()).collect();
         let [only_in_a, only_in_b] = self.unpaired.each_ref().map(readable);
         let [a, b] = &self.names;
-        Report { a, b, same: self.same(), changes: changes.collect(), only_in_a, only_in_b }
+        let times = self.pairs.iter().map(|pair| {
+            TimeReport { function: pair.name(), a: pair.functions[0].cycles, b: pair.functions[1].cycles }
+        });
+        Report { a, b, same: self.same(), changes: changes.collect(), only_in_a, only_in_b, times: times.collect() }
             .serialize(out)
     }
 }

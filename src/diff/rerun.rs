@@ -60,7 +60,7 @@ fn agrees(recorded: &Function, now: &Function, version: u32) -> bool {
     };
     let substance = |function: &Function| {
         let Function { mut rows, mut decisions, mut findings, .. } = function.clone();
-        rows.iter_mut().for_each(|row| row.written = None);
+        rows.iter_mut().for_each(|row| (row.written, row.opcode) = <_>::default());
         decisions.retain(|decision| !is_newly_weak(decision.row));
         for decision in &mut decisions {
             decision.why.clear();

@@ -55,6 +55,11 @@ impl Diff {
         self.pairs.iter().any(|pair| !pair.changes.is_empty())
     }
 
+    /// Whether any wait does, or only one side has a function.
+    pub fn differs(&self) -> bool {
+        self.has_changes() || self.unpaired.iter().any(|only| !only.is_empty())
+    }
+
     pub fn summary(&self) -> String {
         let kinds = self.pairs.iter().flat_map(|pair| &pair.changes).counts_by(|each| each.kind);
         let same = counted(self.same(), "place");

@@ -12,8 +12,11 @@ const USE_1: &str = "v_mul_f32 v5, v1, v1";
 const OTHER: &str = "v_mov_b32 v6, 0";
 
 fn side(lines: &[&str]) -> Side {
+    side_of(&(lines.join("\n") + "\ns_endpgm\n"))
+}
+
+fn side_of(text: &str) -> Side {
     let options = Options { target: Some("gfx900".into()), ..Options::default() };
-    let text = lines.join("\n") + "\ns_endpgm\n";
     let functions = load::from_bytes("code", text.as_bytes(), &options).unwrap().program.functions;
     let record = |function| Function::of(&Timeline::new(function, Settings::default()));
     let functions = functions.into_iter().map(record).collect();
@@ -48,6 +51,24 @@ fn other_registers_and_other_spellings_are_no_change() {
         ],
         &[],
     );
+}
+
+#[test]
+fn registers_that_take_each_others_names_are_no_change() {
+    let code = |[a, b]: [&str; 2]| {
+        let step = |it| format!("global_load_dword {it}, v0, s[0:1]\ns_waitcnt vmcnt(0)\nv_mul_f32 v5, {it}, {it}");
+        [step(a), OTHER.into(), step(b)].join("\n")
+    };
+    check(&[&code(["v1", "v2"])], &[&code(["v2", "v1"])], &[]);
+}
+
+#[test]
+fn mir_has_no_difference_from_its_own_assembly() {
+    let mir = "name: k\nmachineFunctionInfo:\n  isEntryFunction: true\nbody: |\n  bb.0:\n    \
+               $vgpr1 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 0, 0, implicit $exec\n    \
+               $vgpr5 = V_MUL_F32_e32 $vgpr1, $vgpr1, implicit $mode, implicit $exec\n    S_ENDPGM 0\n";
+    let diff = Diff::between(side_of(mir), side(&[LOAD_1, "s_waitcnt vmcnt(0)", USE_1]));
+    assert_eq!(diff.summary(), "no wait or NOP differs; 1 place the same");
 }
 
 #[test]

@@ -241,6 +241,13 @@ impl<'f> Analysis<'f> {
         self.unguarded.cure(&passes, Draft::new(function), runs.as_ref()).draft
     }
 
+    /// The code as `check` sees it.
+    pub fn as_written(&self) -> Draft<'f> {
+        let mut draft = Draft::new(self.draft.function);
+        draft.rulings = self.unguarded.rulings.clone();
+        draft
+    }
+
     /// What values prove of an instruction of the file.
     pub fn ruling(&self, id: InstrId) -> Option<Ruling> {
         self.unguarded.rulings.get(&id).copied()

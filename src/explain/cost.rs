@@ -19,10 +19,28 @@ pub(crate) fn share(part: f64, total: f64) -> String {
     }
 }
 
-/// `an estimated 5120 cycles, 61% of them in waits and NOPs`.
+/// `an estimated 500 → 450 cycles (-10.0%)`.
+pub(crate) fn change([old, new]: [u64; 2]) -> String {
+    let part = 100.0 * (new as f64 - old as f64) / old.max(1) as f64;
+    match old == new {
+        true => format!("an estimated {} in both", counted(old, "cycle")),
+        false => format!("an estimated {old} → {new} cycles ({part:+.1}%)"),
+    }
+}
+
+/// The first sentence about a whole function.
+pub(crate) fn summary(total: Time, waves: u32) -> String {
+    let company = match waves {
+        ..=1 => "alone on its SIMD".into(),
+        _ => format!("sharing its SIMD with {}", counted(waves - 1, "other")),
+    };
+    format!("One wave, {company}, takes {}.", time(total))
+}
+
+/// `an estimated 5120 cycles, 61% of them stalled`.
 pub(crate) fn time(Time { cycles, waiting }: Time) -> String {
     let all = counted(whole(cycles), "cycle");
-    format!("an estimated {all}, {} of them in waits and NOPs", share(waiting, cycles))
+    format!("an estimated {all}, {} of them stalled", share(waiting, cycles))
 }
 
 /// `16 trips (assumed), each taking …`.
@@ -33,7 +51,11 @@ pub(crate) fn trips(cost: &LoopCost) -> String {
         TripSource::Known => "by the code",
         TripSource::Assumed => "assumed",
     };
-    format!("{} ({source}), each taking {}", counted(cost.trips, "trip"), time(cost.each_trip))
+    let trips = counted(cost.trips, "trip");
+    match cost.each_trip.cycles > 0.0 {
+        true => format!("{trips} ({source}), each taking {}", time(cost.each_trip)),
+        false => format!("{trips} ({source}), but lies on no path that the estimate takes"),
+    }
 }
 
 impl Remedy {
@@ -59,7 +81,7 @@ pub(super) fn sentences(say: &Phrases<'_>, id: InstrId, estimate: &Estimate) -> 
         0 => "Measured: no traced wave came here.".into(),
         hits => {
             let (stall, runs) = (counted(whole(each.each_hit()), "cycle"), counted(hits, "run"));
-            format!("Measured: a mean stall of {stall} in {runs}.")
+            format!("Measured: a wave stalls here for {stall} each time, on average over {runs}.")
         }
     });
     let estimated = (cost.cycles > 0.0).then(|| {
@@ -70,7 +92,7 @@ pub(super) fn sentences(say: &Phrases<'_>, id: InstrId, estimate: &Estimate) -> 
         };
         let cause = cost.cause.map(|id| format!(", waiting for {}", say.operation(id)));
         let (part, cause) = (share(cost.cycles, total), cause.unwrap_or_default());
-        format!("Estimate: {all}{runs}, {part} of the function{cause}.")
+        format!("Estimate: a wave loses {all} here{runs}{cause}. That is {part} of its time.")
     });
     measured.into_iter().chain(estimated).collect()
 }
@@ -95,13 +117,13 @@ pub(super) fn advice(say: &Phrases<'_>, remedy: Remedy) -> String {
             say.operation(load)
         ),
         Remedy::ScalarLoad { read } => format!(
-            "A scalar load is pending, so LLVM waits for zero where a count would do for {}. \
+            "This waits for every LDS read, where only {} is needed. LLVM does that while a scalar load is in flight. \
              In the source, read arguments and constants before the LDS accesses, outside any \
              loop; or use --policy tight.",
             say.operation(read)
         ),
-        Remedy::GlobalAccesses => "A flat access may go to LDS, so it takes two counters and \
-             forces waits for zero. If this function's pointers are global, say so: \
+        Remedy::GlobalAccesses => "A flat access may go to LDS or to global memory, so a wait for it has \
+             to wait for everything. If this function's pointers are global, say so: \
              `__global`, address space 1, or a pointer straight from a kernel argument."
             .into(),
         Remedy::Flush { header, load } => format!(

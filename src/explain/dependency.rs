@@ -24,7 +24,7 @@ pub(super) fn sentence(say: &Phrases<'_>, dependency: &Dependency) -> String {
     let (user, producer) = (capitalised(&say.located(consumer)), say.operation(operation.producer));
     match (operation.hold, register) {
         (Hold::Source(_), Some(register)) if operation.counter == Counter::X => {
-            format!("{user} overwrites {register}, which {producer} needs if it is run again.")
+            format!("{user} overwrites {register}, which {producer} needs if a page fault makes it run again.")
         }
         (Hold::Translation, None) => {
             format!("{user} prefetches, and the address of {producer} is not translated yet.")
@@ -48,7 +48,7 @@ pub(super) fn sentence(say: &Phrases<'_>, dependency: &Dependency) -> String {
         (Hold::Scratch, None) => format!(
             "{user} gives up the wave's scratch memory, which {producer} may still be writing."
         ),
-        (_, None) => format!("{user} is a barrier, and {producer} has yet to land."),
+        (_, None) => format!("{user} is a barrier, and {producer} may not have finished."),
     }
 }
 
@@ -60,27 +60,26 @@ pub(super) fn count_sentence(say: &Phrases<'_>, dependency: &Dependency, count: 
     let younger = u32::from(operation.younger);
     match operation.queue {
         Queue::Scalar | Queue::ScalarAddress => format!(
-            "Scalar loads finish in any order, so only {wait}, with nothing left, proves \
-             that this one has."
+            "Scalar loads finish in any order, so only {wait}, which waits for all of them, proves \
+             that this one has finished."
         ),
         Queue::Flat if count == 0 => format!(
-            "A flat access can report back early on one of its two counters, so only \
-             {wait} is sure."
+            "A flat access may go to memory or to LDS, and then does not finish in order with the \
+             others. Only {wait} proves that it has finished."
         ),
         Queue::Alu | Queue::Unread if younger == 0 => {
-            format!("Nothing on {counter} is sure to be behind it, so it takes {wait}.")
+            format!("On at least one path it is the newest that {counter} counts, so only {wait} proves that it has finished.")
         }
         _ if count > younger => format!(
             "{wait} is enough if the accesses issued after it finish in order, which \
              depends on their addresses."
         ),
         _ if younger == 0 => format!(
-            "{counter} counts what is still in flight, and no later {kind} is sure to be \
-             behind this one, so it takes {wait}."
+            "On at least one path this is the newest {kind}, so only {wait} proves that it has finished."
         ),
         _ => format!(
-            "These finish in order and {} {} issued after it, so {wait}, which lets that \
-             many stay in flight, is enough; {} would not be.",
+            "What {counter} counts here finishes in order, and {} more {} issued after this {kind}. \
+             {wait} lets that many stay in flight, and so proves that this one has finished; {} would not.",
             number(younger),
             if younger == 1 { "was" } else { "were" },
             say.count(operation.counter, younger + 1),
@@ -147,11 +146,11 @@ pub(super) fn details(
     details.extend(remarks(say, first));
     details.extend(doubt(operation.certainty).map(String::from));
     let others = unmet.iter().map(|each| each.operation.producer).unique().count() as u32 - 1;
-    let also = || format!("It also runs into {}.", counted(others, "other operation"));
+    let also = || format!("It also comes too early for {}.", counted(others, "other operation"));
     details.extend((others > 0).then(also));
     details.push(match route {
         Some(route) => format!(
-            "The shortest way from one to the other has {} between them.",
+            "On the shortest path, the two have {} between them.",
             counted(route.distance, "instruction")
         ),
         None => "The way from one to the other is too long to trace.".into(),
@@ -169,8 +168,8 @@ fn doubt(certainty: Certainty) -> Option<&'static str> {
              may not be."
         }
         Certainty::OtherLanes => {
-            "The lane mask changes in between, so the two may concern different lanes."
+            "The lane mask changes in between, so the two may work on different lanes, which would be harmless."
         }
-        Certainty::Unshown => "Whether this goes wrong depends on what the text does not show.",
+        Certainty::Unshown => "Whether this goes wrong depends on something that the code does not show, such as an address.",
     })
 }

@@ -58,10 +58,10 @@ pub(super) fn removal(instruction: &Instruction, is_relaxed: bool) -> &'static s
         "This stands for a fence's wait for LDS DMA. The pass replaces it with a \
          real wait if any is pending."
     } else if instruction.is(Trait::Soft) {
-        "A fence asked for this as a soft wait. It has nothing pending to wait for, \
-         or a wait beside it does its work, so the pass drops it."
+        "LLVM drops this: it has nothing to wait for, or a wait beside it does its work. It comes \
+         from a fence, as a soft wait, and those may go."
     } else {
-        "The pass merges this into a wait beside it."
+        "LLVM merges this into a wait beside it."
     }
 }
 

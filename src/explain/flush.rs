@@ -38,8 +38,8 @@ fn outcome_sentence(say: &Phrases<'_>, what: &str, outcome: Result<LoadedRead, R
     let because = match outcome {
         Ok(outside) => {
             return format!(
-                "LLVM drains the {what} before this loop: {} before it, and only the first \
-                 trip has to wait for that.",
+                "LLVM waits for all {what} before this loop, and not inside it: {} before the loop, so only the first \
+                 trip would have to wait.",
                 read(outside)
             );
         }
@@ -61,5 +61,5 @@ fn outcome_sentence(say: &Phrases<'_>, what: &str, outcome: Result<LoadedRead, R
             format!("it writes LDS on {}", say.line(write))
         }
     };
-    format!("LLVM does not drain the {what} before this loop: {because}.")
+    format!("LLVM does not wait for earlier {what} before this loop: {because}.")
 }

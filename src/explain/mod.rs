@@ -14,6 +14,7 @@ mod explainer;
 mod explanation;
 mod finding;
 mod flush;
+pub(crate) mod glossary;
 mod hazard;
 pub(crate) mod instruction;
 mod need;

@@ -41,11 +41,11 @@ pub(super) fn sentence(say: &Phrases<'_>, need: &Need) -> String {
     let why = &need.rule.text().why;
     let basis = match need.basis {
         Basis::OutOfOrder(events) => format!(
-            "With {} pending, LLVM does not trust the order on this counter, and asks for {wait}.",
+            "With {} in flight together, LLVM assumes that they may finish in any order, and so asks for {wait}.",
             listed(events.iter().map(|event| event.description()).unique())
         ),
         Basis::FlatPending(flat) => format!(
-            "While the flat access on {} is pending, LLVM trusts no count but {wait}.",
+            "While the flat access on {} is in flight, LLVM assumes no order, and so asks for {wait}.",
             say.line(flat)
         ),
         Basis::Saturated => {
@@ -63,7 +63,7 @@ pub(super) fn caveat(rule: WaitRule, function: &Function) -> Option<String> {
         WaitRule::WritebackUncounted => "LLVM with that corrected",
         _ => Policy::reference(&function.listing).1,
     };
-    Some(format!("{llvm} would wait here; the hardware model does not need it, or cannot tell."))
+    Some(format!("{llvm} would wait here. As far as can be told from its manuals, the chip does not need that."))
 }
 
 /// For an instruction that the pass adds and that is no wait.

@@ -52,7 +52,7 @@ pub(super) fn counter_sentences(say: &Phrases<'_>, judged: &CounterVerdict) -> V
 fn scoreboard_note(need: &Need, count: u32) -> Option<String> {
     match need.basis {
         Basis::InOrder { upper, score } if need.count == count => {
-            Some(format!("On the scoreboard: upper bound {upper} − score {score} = {count}."))
+            Some(format!("LLVM numbers them: the newest has score {upper} and this one {score}, and {upper} − {score} = {count}."))
         }
         _ if matches!(need.rule, LoopFlush | LoopFlushLds | FenceDroppedInLoop) => {
             Some(need.rule.text().why.clone())
@@ -74,7 +74,7 @@ fn registers_alone(say: &Phrases<'_>, effect: &WaitEffect) -> Option<String> {
     let counter = Some(effect.counter).filter(|counter| counter.counts_accesses())?;
     Some(match effect.needed() {
         Some(needed) => {
-            format!("For the registers alone, {} would do.", say.count(counter, needed))
+            format!("If only the registers mattered, {} would do.", say.count(counter, needed))
         }
         None => format!("No register needs a wait on {} here.", say.counter(counter)),
     })
@@ -100,17 +100,17 @@ fn observer(say: &Phrases<'_>, effect: &WaitEffect) -> String {
     let wait = say.count(effect.counter, effect.count);
     let (next, reliance) = match effect.observer {
         _ if effect.gauge.has_callers => {
-            return format!("{wait} finishes what the caller may have left in flight.");
+            return format!("{wait} waits for what the caller may have left in flight.");
         }
         None => return format!("{wait} may be part of a fence. {}", MemoryOrder.text().why),
-        Some(Observer::Boundary(next)) => (next, "Other waves may rely on that order"),
+        Some(Observer::Boundary(next)) => (next, "Other waves may rely on seeing them in that order"),
         Some(Observer::Access(next)) => {
-            (next, "That is what a fence looks like, so other waves may rely on it")
+            (next, "That may be a fence, by which other waves see the two in that order")
         }
     };
     let finished = effect.retired.first().map(|operation| say.operation(operation.producer));
     let finished = finished.as_deref().unwrap_or("earlier accesses");
-    format!("{wait} finishes {finished} before {}. {reliance}.", say.operation(next))
+    format!("{wait} makes {finished} finish before {}. {reliance}.", say.operation(next))
 }
 
 fn excess(say: &Phrases<'_>, judged: &CounterVerdict) -> Vec<String> {
@@ -119,7 +119,7 @@ fn excess(say: &Phrases<'_>, judged: &CounterVerdict) -> Vec<String> {
     let mut sentences = Vec::from_iter(binding(effect).map(|it| dependency::sentence(say, it)));
     sentences.push(match judged.sufficient() {
         Some(count) => format!(
-            "{} would do for that; {wait} also waits for what is not needed yet.",
+            "{} would be enough for that. {wait} also waits for newer operations, which are not needed yet.",
             say.count(effect.counter, count)
         ),
         None => format!("Nothing that {wait} waits for is needed yet."),
@@ -161,13 +161,13 @@ pub(super) fn form_sentences(say: &Phrases<'_>, id: InstrId, is_unoptimised: boo
     those_true([
         (
             was_soft && !is_unoptimised,
-            "A fence asked for this as a soft wait, which keeps only the counters that \
-             have something pending.",
+            "It comes from a fence, as a soft wait: LLVM keeps only those of its counts that \
+             have something to wait for.",
         ),
         (
             was_soft && is_unoptimised,
-            "A fence asked for this as a soft wait, and without optimisation those are \
-             kept whole.",
+            "It comes from a fence, as a soft wait, which LLVM keeps whole when it does not \
+             optimise.",
         ),
         (
             matches!(form, Some(WaitForm::WithDs(_))),
@@ -175,7 +175,7 @@ pub(super) fn form_sentences(say: &Phrases<'_>, id: InstrId, is_unoptimised: boo
         ),
         (
             form.is_some_and(|form| form.is_obsolete(draft.target())),
-            "LLVM leaves an old-style `s_waitcnt` on gfx12 untouched, and gives it no credit.",
+            "LLVM leaves an old-style `s_waitcnt` on gfx12 as it is, and does not rely on it.",
         ),
         (
             form == Some(WaitForm::Transfers),
@@ -184,7 +184,7 @@ pub(super) fn form_sentences(say: &Phrases<'_>, id: InstrId, is_unoptimised: boo
         ),
         (
             form.is_some() && instruction.wait(draft.target()).is_none(),
-            "The count comes from a register, so it is given no credit.",
+            "Its count comes from a register whose value is not known, so nothing may rely on it.",
         ),
     ])
 }

@@ -38,7 +38,7 @@ pub(super) fn sentences(
     sentences.extend(say.repeats(weakness.repeat.as_slice()));
     sentences.extend(cured_before(say.draft, id, weakness).map(|consumer| {
         let line = say.line(consumer);
-        format!("Instead of changing it, the passes insert what it lacks before {line}.")
+        format!("`insert` leaves it as it is, and adds what it lacks before {line}.")
     }));
     sentences
 }
@@ -65,8 +65,8 @@ fn lapse_sentences(say: &Phrases<'_>, id: InstrId, lapse: &Lapse) -> Vec<String>
         }
         Lapse::Lds(_) => {}
         Lapse::Need(_) => sentences.push(
-            "LLVM's rule asks for more than the file has; the hardware model does not, or \
-             cannot tell."
+            "LLVM would wait for more than the file does. As far as can be told from its manuals, \
+             the chip does not need that."
                 .into(),
         ),
         Lapse::Hazard(hazard) => {

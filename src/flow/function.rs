@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
-use super::{Block, BlockId, Cfg, InstrId, TripCounts};
+use super::{Block, BlockId, Cfg, InstrId, Routine, TripCounts};
 use crate::ir::{Instruction, Listing, Syntax, allows};
 use crate::isa::Target;
 
@@ -76,12 +74,13 @@ pub(crate) struct Attributes {
     /// Whether other values of the assembler's symbols could give other code.
     pub is_conditional: bool,
     pub trips: TripCounts,
-    /// Those that the code itself settles, by the loops' headers, once someone has asked.
-    pub fixed_trips: OnceLock<FxHashMap<BlockId, u32>>,
+    /// Once someone has asked for an estimate.
+    pub routine: OnceLock<Arc<Routine>>,
 }
 
 impl Attributes {
     pub const WORKGROUP: &str = ".reqd_workgroup_size";
+    pub const GIVEN_LDS: &str = "--lds";
 
     pub fn get(&self, name: &str) -> Option<&str> {
         self.stated.get(name).map(String::as_str)

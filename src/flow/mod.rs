@@ -11,6 +11,7 @@ mod function;
 mod loops;
 mod profile;
 mod program;
+mod routine;
 mod schedule;
 pub(crate) mod solver;
 mod trips;
@@ -22,5 +23,6 @@ pub(crate) use self::function::{Attributes, Convention, Function, Unfollowed, Wa
 pub(crate) use self::loops::Loop;
 pub(crate) use self::profile::Measured;
 pub(crate) use self::program::Program;
+pub(crate) use self::routine::{Passing, Routine, TripSource};
 pub(crate) use self::trips::{TripCount, TripCounts};
 pub(crate) use crate::ir::Patch;

@@ -10,6 +10,7 @@ mod footprint;
 mod mnemonic;
 mod number;
 mod opcode;
+mod products;
 mod register;
 mod repertoire;
 mod role;

@@ -28,6 +28,8 @@ pub(crate) struct Options {
     pub trips: TripCounts,
     /// The size of the workgroup.
     pub workgroup: Option<[u32; 3]>,
+    /// All the bytes of LDS that it has.
+    pub lds: Option<u32>,
 }
 
 impl Options {
@@ -63,6 +65,7 @@ impl Options {
     pub(super) fn overruling(&self, mut attributes: Attributes) -> Attributes {
         let size = self.workgroup.map(|size| (Attributes::WORKGROUP.into(), size.iter().join(",")));
         attributes.stated.extend(size);
+        attributes.stated.extend(self.lds.map(|bytes| (Attributes::GIVEN_LDS.into(), bytes.to_string())));
         Attributes { trips: self.trips.clone(), ..attributes }
     }
 

@@ -12,10 +12,12 @@ use crate::explain::text::{bold, heading, instead, paragraph, printable};
 use crate::explain::words::counted;
 use crate::explain::{Explainer, cost, written_text};
 use crate::flow::{Draft, InstrId, demangled};
+use crate::load::assembly::radv::shader_identity;
 use crate::model::stalls::{self, Estimate, TripSource};
 
-/// The text form stops after this many; the JSON has all.
+/// The text form stops after so many stalls, and source lines; the JSON has all.
 const MOST_SHOWN: usize = 15;
+const MOST_SOURCES: usize = 8;
 
 #[derive(Debug, Serialize)]
 pub(super) struct MeasuredReport {
@@ -53,6 +55,13 @@ struct LoopReport {
 }
 
 #[derive(Debug, Serialize)]
+struct SourceReport {
+    source: String,
+    estimated_cycles: u64,
+    estimated_waiting: u64,
+}
+
+#[derive(Debug, Serialize)]
 struct AdviceReport {
     line: u32,
     kind: &'static str,
@@ -64,8 +73,15 @@ struct AdviceReport {
 struct FunctionReport {
     function: String,
     target: String,
+    line: u32,
+    /// Of a shader in a log.
+    identity: Option<String>,
+    waves_per_simd: u32,
+    /// That a thread trace saw.
+    measured_waves: Option<u64>,
     estimated_cycles: u64,
     estimated_waiting: u64,
+    source_lines: Vec<SourceReport>,
     loops: Vec<LoopReport>,
     stalls: Vec<StallReport>,
     advice: Vec<AdviceReport>,
@@ -103,7 +119,17 @@ impl CostReport {
             estimated_gain: each.gain,
             message: explainer.advice(&each),
         });
+        let source_lines = estimate.source_lines(draft).into_iter().map(|(place, time)| SourceReport {
+            source: function.listing.describe(place),
+            estimated_cycles: cost::whole(time.cycles),
+            estimated_waiting: cost::whole(time.waiting),
+        });
         let report = FunctionReport {
+            line: function.blocks[0].origin.line,
+            identity: shader_identity(function),
+            waves_per_simd: estimate.waves,
+            measured_waves: function.measured(InstrId(0)).map(|first| first.hits),
+            source_lines: source_lines.collect(),
             function: demangled(&function.name).into(),
             target: function.target.to_string(),
             estimated_cycles: cost::whole(estimate.total().cycles),
@@ -124,16 +150,35 @@ impl Report for CostReport {
 }
 
 impl FunctionReport {
+    /// Shaders of one stage have one name.
+    fn title(&self) -> String {
+        match &self.identity {
+            Some(identity) => format!("{} {identity}", self.function),
+            None => self.function.clone(),
+        }
+    }
+
+    fn sources(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "  estimated cycles share stalled  source line")?;
+        for each in self.source_lines.iter().take(MOST_SOURCES) {
+            let (cycles, waiting) = (each.estimated_cycles as f64, each.estimated_waiting as f64);
+            let [share, stalled] = [cost::share(cycles, self.estimated_cycles as f64), cost::share(waiting, cycles)];
+            writeln!(out, "{cycles:>18}{share:>6}{stalled:>8}  {}", printable(&each.source))?;
+        }
+        writeln!(out)
+    }
+
     fn ranking(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let measured = self.stalls.iter().filter_map(|each| each.measured.as_ref());
         let measured = measured.map(|each| each.stall as f64).sum1::<f64>();
-        let columns = measured.map_or("", |_| "  measured stall      hits share");
+        let columns = measured.map_or("", |_| "  measured cycles      runs share");
         writeln!(out, "   line{columns}  estimated cycles      runs share")?;
         for each in self.stalls.iter().take(MOST_SHOWN) {
             write!(out, "{:>7}", each.line)?;
             match (&each.measured, measured) {
                 (Some(MeasuredReport { hits, stall }), Some(total)) => {
-                    write!(out, "{stall:>16}{hits:>10}{:>6}", cost::share(*stall as f64, total))?;
+                    let [cycles, runs] = [stall, hits].map(|all| cost::whole(*all as f64 / self.measured_waves.unwrap_or(1).max(1) as f64));
+                    write!(out, "{cycles:>17}{runs:>10}{:>6}", cost::share(*stall as f64, total))?;
                 }
                 _ => write!(out, "{:1$}", "", columns.len())?,
             }
@@ -156,17 +201,30 @@ impl FunctionReport {
 
 impl fmt::Display for CostReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for function in &self.functions {
+        let worst_first = self.functions.iter().sorted_by_key(|it| std::cmp::Reverse(it.estimated_cycles));
+        if self.functions.len() > 1 {
+            writeln!(out, "   line  estimated cycles stalled  function")?;
+            for each in worst_first.clone() {
+                let (line, cycles) = (each.line, each.estimated_cycles);
+                let stalled = cost::share(each.estimated_waiting as f64, cycles as f64);
+                writeln!(out, "{line:>7}{cycles:>18}{stalled:>8}  {}", printable(&each.title()))?;
+            }
+            writeln!(out)?;
+        }
+        for function in worst_first {
             let (cycles, waiting) =
                 (function.estimated_cycles as f64, function.estimated_waiting as f64);
-            writeln!(out, "{}\n", heading(&function.function, &function.target))?;
-            writeln!(out, "  One wave takes {}.", cost::time(stalls::Time { cycles, waiting }))?;
+            writeln!(out, "{}\n", heading(&function.title(), &function.target))?;
+            writeln!(out, "  {}", cost::summary(stalls::Time { cycles, waiting }, function.waves_per_simd))?;
             for each in &function.loops {
                 writeln!(out, "  {}", printable(&each.message))?;
             }
             writeln!(out)?;
             if !function.stalls.is_empty() {
                 function.ranking(out)?;
+            }
+            if !function.source_lines.is_empty() {
+                function.sources(out)?;
             }
             for each in &function.advice {
                 let gain = counted(each.estimated_gain, "cycle");

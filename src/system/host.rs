@@ -26,6 +26,11 @@ impl System {
     pub fn new(clipboard: fn(&str) -> io::Result<()>) -> Self {
         Self { started: Instant::now(), clipboard }
     }
+
+    /// For a command that shows nothing.
+    pub fn headless() -> Self {
+        Self::new(|_| Err(io::ErrorKind::Unsupported.into()))
+    }
 }
 
 impl Host for System {
@@ -92,7 +97,7 @@ mod tests {
 
     #[test]
     fn dropping_a_job_ends_endless_work_at_its_next_step() {
-        let host: Arc<dyn Host> = Arc::new(System::new(|_| Ok(())));
+        let host: Arc<dyn Host> = Arc::new(System::headless());
         let (sender, receiver) = mpsc::channel();
         let job = Job::<()>::start(&host, "", move |_, token| {
             sender.send(())?;

@@ -7,6 +7,7 @@ use enum_map::EnumMap;
 use super::merged::{CHECKPOINT_SPACING, Timeline};
 use super::{RowId, State};
 use crate::isa::Counter;
+use crate::model::stalls::Tick;
 
 /// One operation on a counter, from its issue to the wait that proves it finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +55,8 @@ pub(crate) struct History {
     traffic: EnumMap<Counter, Traffic>,
     /// In the order of issue.
     pub lives: Vec<Life>,
+    /// The estimate's clock at each step.
+    pub ticks: Vec<Tick>,
 }
 
 impl History {
@@ -64,7 +67,10 @@ impl History {
         rows: impl Iterator<Item = RowId>,
     ) -> Self {
         let (mut history, mut state) = (Self::default(), timeline.merged_before(first));
+        let mut clock = timeline.estimate().clock(timeline.draft());
         for (step, row) in rows.enumerate() {
+            let now = history.ticks.last().map_or(0.0, |last| last.end);
+            history.ticks.push(timeline.runs(row).map_or(Tick { start: now, end: now, ..Tick::default() }, &mut clock));
             if step.is_multiple_of(CHECKPOINT_SPACING) {
                 history.checkpoints.push(state.clone());
             }

@@ -5,6 +5,7 @@
 //! forward does, in a block of any size.
 
 mod duel;
+mod flight;
 mod history;
 mod merged;
 mod rounds;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{RowId, State, Timeline};
 use crate::compilers::waits::Visit;
-use crate::flow::{BlockId, Draft, Place};
+use crate::flow::{BlockId, Draft, InstrId, Place};
 use crate::isa::{Counter, Register, Wait};
 
 pub(crate) struct Rounds {
@@ -52,6 +52,22 @@ impl Rounds {
     /// The latest visit to `block` before visit number `index`.
     pub fn latest(&self, block: BlockId, index: usize) -> Option<&Visit> {
         self.by_block[block.index()].iter().rfind(|at| **at < index).map(|at| &self.visits[*at])
+    }
+
+    /// What the run of waits that this row is in asks for after a visit, unless that is what it comes to
+    /// in the end. `None` too for any other row.
+    pub fn provisional(&self, timeline: &Timeline, index: usize, row: RowId) -> Option<Wait> {
+        let (draft, id) = (timeline.draft(), timeline.runs(row)?);
+        let counts = |id: InstrId| draft[id].wait(draft.target()).map(|it| it.effective(draft.target()));
+        counts(id)?;
+        let earlier = draft.preceding(Place::Before(id)).map_while(counts);
+        let last = earlier.chain(draft.following(Place::Before(id)).map_while(counts)).fold(Wait::default(), Wait::and);
+        let block = draft.block_of(id);
+        let next = draft.following(Place::Before(id)).find(|it| counts(*it).is_none() && !draft.is_inserted(*it));
+        let place = next.map_or(Place::End(block), Place::Before);
+        let waits = self.latest(block, index + 1).map_or(&self.in_file[block.index()], |it| &it.waits);
+        let so_far = waits.iter().find(|(own, _)| *own == place).map_or(Wait::default(), |(_, wait)| *wait);
+        (so_far != last).then_some(so_far)
     }
 
     pub fn arrivals(&self, timeline: &Timeline, index: usize) -> Vec<Arrival> {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::route::{Departure, Stage};
 use super::{History, RowId, State, Timeline};
-use crate::flow::{BlockId, InstrId};
+use crate::flow::BlockId;
 use crate::isa::Trait;
 use crate::values::{Given, Moment, Recording};
 
@@ -110,12 +110,7 @@ impl Walk {
 
     /// Where a step lies among the file's own instructions.
     pub fn moment(&self, timeline: &Timeline, step: usize) -> Moment {
-        let (leg, rows) = (self.leg_at(step), &timeline.rows);
-        let block = self.legs[leg].block;
-        let ahead = (self.row(step).0..rows.span(block).end)
-            .filter_map(|row| rows[RowId(row)].instruction());
-        let mut own = ahead.filter(|id| !timeline.draft().is_inserted(*id));
-        (leg, own.next().unwrap_or(InstrId(timeline.function()[block].instructions.end)))
+        (self.leg_at(step), timeline.next_written(self.row(step)))
     }
 
     /// The legs that no run with this walk's values would come to, and how it does.

@@ -1,4 +1,5 @@
-//! The trace format, which docs/traces.md describes. Version 2 added `written` and `cure`.
+//! The trace format, which docs/traces.md describes. Version 2 added `written`, `cure`, `opcode`,
+//! `cycles` and the sources.
 //!
 //! These types are a promise: every later waitscope reads what they wrote. So they hold no type of
 //! the engine, and name counters, rules and verdicts with strings, which outlive any enum.
@@ -19,8 +20,21 @@ pub(crate) struct Trace {
     pub file: String,
     pub options: Options,
     pub functions: Vec<Function>,
+    /// The lines of the program that the code was compiled from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(serialize_with = "one_per_line")]
+    pub sources: Vec<Source>,
     /// The whole text, split at each line feed.
     pub code: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Source {
+    /// As the code names it.
+    pub file: String,
+    pub line: u32,
+    pub text: String,
 }
 
 /// As on the command line.
@@ -62,6 +76,9 @@ pub(crate) struct Function {
     pub target: String,
     /// Whether the file is meant to have its waits already. MIR from before the pass is not.
     pub finished: bool,
+    /// The estimate for one wave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cycles: Option<u64>,
     pub walk: Walk,
     /// In the order of their rows.
     pub decisions: Vec<Decision>,
@@ -102,6 +119,9 @@ pub(crate) struct Row {
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: Kind,
     pub text: String,
+    /// Its name in MIR, which is the same for any spelling and any registers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opcode: String,
     /// The file's text, if the passes have changed it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub written: Option<String>,

@@ -12,7 +12,7 @@ mod tests;
 mod text;
 
 pub(crate) use self::format::{
-    Bookmark, Counter, Decision, Effect, Function, Kind, Options, Trace, Walk,
+    Bookmark, Counter, Decision, Effect, Function, Kind, Options, Row, Source, Trace, Walk,
 };
 pub(crate) use self::record::includes_files;
 pub(crate) use self::text::recognises;

@@ -6,6 +6,7 @@ use super::format::{
     Counter, Decision, Edit, Effect, Finding, Function, Kind, Options, Pending, Reason, Row, Trace,
     VERSION, Walk,
 };
+use crate::explain::cost::whole;
 use crate::explain::text::tidied;
 use crate::explain::{Explainer, Explanation, Status, shown_text};
 use crate::flow::InstrId;
@@ -30,6 +31,7 @@ impl Trace {
             file: file_name(&listing.name).into(),
             options,
             functions,
+            sources: Vec::new(),
             code: listing.text.split('\n').map_into().collect(),
         }
     }
@@ -59,6 +61,7 @@ impl Function {
         Self {
             name: function.name.clone(),
             target: function.target.to_string(),
+            cycles: Some(whole(timeline.estimate().total().cycles)),
             finished: is_finished(timeline, &decisions),
             walk: Walk::along(&timeline::Walk::new(timeline, Vec::new()), timeline),
             findings: findings.collect(),
@@ -103,7 +106,9 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
             let changed = id.filter(|id| Status::of(draft, *id) == Status::Changed);
             let written = changed.map(|id| tidied(&shown_text(draft, id)));
             let line = timeline.rows[row].origin(draft).line;
-            rows.push(Row { line, kind, text, written, counters });
+            let opcode = id.filter(|id| kind == Kind::Instruction && !draft[*id].is(Trait::Unknown));
+ let opcode = opcode.map_or("", |id| draft[id].opcode.name).into();
+            rows.push(Row { line, kind, text, opcode, written, counters });
         }
     }
     rows

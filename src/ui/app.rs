@@ -10,6 +10,7 @@ use ratatui::layout::Position;
 use super::event::{Code, Event, Key};
 use super::screen::{Context, Request, Screen, Transition};
 use super::screens::diff::DiffScreen;
+use super::screens::files::ChooseFile;
 use super::screens::start::StartScreen;
 use super::screens::{open, recorded};
 use super::theme::Look;
@@ -23,6 +24,8 @@ use crate::workspace::{Host, Launch};
 pub(crate) enum Opening {
     Start,
     File(Box<Launch>),
+    /// To choose from.
+    Files(Vec<Launch>),
     Lesson(Arc<Lesson>),
     /// Given a speed, it plays at once.
     Trace(Box<Trace>, Option<u32>),
@@ -45,6 +48,7 @@ impl App {
         let top: Box<dyn Screen> = match opening {
             Opening::Start => Box::new(StartScreen::new()),
             Opening::File(launch) => open::file(&host, *launch),
+            Opening::Files(launches) => Box::new(ChooseFile::new(launches)),
             Opening::Lesson(lesson) => open::lesson(&host, lesson),
             Opening::Trace(trace, speed) => recorded::replay(&host, trace.into(), speed),
             Opening::Diff(diff, sides) => Box::new(DiffScreen::of_files(diff, *sides)),

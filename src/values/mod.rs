@@ -33,6 +33,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod trip;
+mod typical;
 mod unfold;
 mod unread;
 mod ways;
@@ -51,7 +52,8 @@ pub(crate) use self::relevance::{Use, Uses};
 pub(crate) use self::run::{Given, Run};
 pub(crate) use self::runs::{Answer, Overlap, Runs};
 pub(crate) use self::slice::Slice;
-pub(crate) use self::term::{Input, Term};
+pub(crate) use self::term::{Input, Lanes, Term};
+pub(crate) use self::typical::typical_addresses;
 pub(crate) use self::unread::{Fate, Fates};
 pub(crate) use self::ways::{Order, Ways};
 pub(crate) use self::widen::Freedoms;

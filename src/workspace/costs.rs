@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::host::Host;
 use super::job::Token;
-use crate::engine::advice::advise;
+use crate::engine::advice::{Advice, advise};
 use crate::engine::compare::{Outcome, compare};
 use crate::explain::comparison::Difference;
 use crate::explain::{Explainer, comparison};
 use crate::flow::BlockId;
+use crate::ir::SourceLine;
 use crate::load::triton;
 use crate::model::occupancy::{Occupancy, Overrides};
 use crate::model::stalls;
@@ -22,7 +23,9 @@ use crate::model::stalls::{Estimate, LoopCost, Time};
 use crate::timeline::{RowId, Timeline};
 
 pub(crate) struct Costs {
-    pub estimate: Estimate,
+    pub estimate: Arc<Estimate>,
+    /// The time of each line of the source that has any, the costliest first.
+    pub lines: Vec<(SourceLine, Time)>,
     /// The costliest first.
     pub loops: Vec<LoopCost>,
     /// With the cycles that each loses, the worst first.
@@ -44,6 +47,7 @@ pub(crate) struct Tip {
     pub kind: &'static str,
     pub gain: u64,
     pub message: String,
+    pub(super) advice: Advice,
 }
 
 /// One policy's outcome, against that of the policy in use.
@@ -60,7 +64,7 @@ pub(crate) struct Column {
 impl Costs {
     pub(super) fn new(host: &Arc<dyn Host>, timeline: &Timeline) -> Self {
         let (draft, function) = (timeline.draft(), timeline.function());
-        let estimate = Estimate::of(draft);
+        let estimate = timeline.estimate().clone();
         let ranking = stalls::worst_first(draft, &estimate);
         let worst = ranking.iter().map(|(id, lost)| (timeline.rows.of(*id), *lost)).collect_vec();
         let mut loops = estimate.loops(function);
@@ -79,6 +83,7 @@ impl Costs {
             occupancy: Occupancy::of(function, overrides.unwrap_or_default()),
             tips: OnceLock::new(),
             columns: OnceLock::new(),
+            lines: estimate.source_lines(draft),
             estimate,
             loops,
             worst,
@@ -101,7 +106,7 @@ impl Costs {
     }
 
     /// A job that takes over from a cancelled one waits for its result, and does not start again.
-    pub fn find_tips(&self, timeline: &Timeline) {
+    pub fn find_tips(&self, timeline: &Timeline) -> &[Tip] {
         self.tips.get_or_init(|| {
             let explainer = Explainer::new(timeline.analysis());
             let tips = advise(timeline.analysis(), &self.estimate).into_iter().map(|advice| Tip {
@@ -109,9 +114,10 @@ impl Costs {
                 kind: advice.remedy.name(),
                 gain: advice.gain,
                 message: explainer.advice(&advice),
+                advice,
             });
             tips.collect()
-        });
+        })
     }
 
     pub fn compare(&self, timeline: &Timeline, token: &Token) -> Result<()> {

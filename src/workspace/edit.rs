@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
+use super::advice::{self, Choice};
 use super::snapshot::Snapshot;
 use super::version::Version;
 use crate::engine::Policy;
@@ -27,6 +28,7 @@ pub(crate) enum Edit {
     Strip,
     /// Takes the passes' edits into the text.
     Apply,
+    Advice(Choice),
     Expand,
     Policy(Policy),
     Target(String),
@@ -76,6 +78,7 @@ impl Edit {
                 ensure!(draft.is_edited(), "the passes have nothing to add");
                 (rewritten(snapshot, draft)?, "took the passes' edits into the text".into())
             }
+            Self::Advice(choice) => advice::take(snapshot, &choice)?,
             Self::Expand => {
                 let mut version = from_text();
                 version.options.expand = true;

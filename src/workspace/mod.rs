@@ -4,6 +4,7 @@
 //! version analysed, and never changes. An [`Edit`] leads to the next one. Whatever takes time is a
 //! [`Job`], and the world is reached only through a [`Host`].
 
+mod advice;
 mod costs;
 mod document;
 mod edit;
@@ -21,6 +22,8 @@ pub(crate) mod traces;
 mod version;
 mod wave;
 
+pub(crate) use self::advice::Choice;
+pub(crate) use self::costs::Tip;
 pub(crate) use self::document::{Document, Proposal, Revision};
 pub(crate) use self::edit::Edit;
 pub(crate) use self::host::{FileKind, Host, Metadata, find_lesson};
@@ -29,4 +32,5 @@ pub(crate) use self::launch::{Launch, Opened, Start};
 pub(crate) use self::remarks::Link;
 pub(crate) use self::row_map::RowMap;
 pub(crate) use self::snapshot::Snapshot;
+pub(crate) use self::sources::Sources;
 pub(crate) use self::wave::{Recording, wave_name};

@@ -17,7 +17,7 @@ const README: &str = include_str!("../../samples/README.md");
 
 pub(crate) fn all() -> impl Iterator<Item = Sample> {
     let files = embedded!(
-        "saxpy.s" "loop_flush.s" "gemm.s" "scan_dpp.s" "mfma_gemm.s" "lds_dma_race.s" "pipelined.s"
+        "too_weak.s" "saxpy.s" "loop_flush.s" "gemm.s" "scan_dpp.s" "mfma_gemm.s" "lds_dma_race.s" "pipelined.s"
         "lds_reuse.s" "lds_prefetch.s" "fence_in_loop.s" "saxpy.mir"
     );
     files.into_iter().map(|(name, code)| {

@@ -71,7 +71,7 @@ impl Snapshot {
             name: demangled(&function.name).into_owned(),
             costs,
             windows,
-            sources: Sources::new(host, &timeline),
+            sources: Sources::new(host, &timeline, version.sources.clone()),
             stands: timeline.analysis().lds.races.iter().map(|_| OnceLock::new()).collect(),
             remarks,
             texts,

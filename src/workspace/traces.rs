@@ -30,7 +30,8 @@ pub(crate) fn record(
         if is_other { Arc::new(Snapshot::new(host, version.clone(), token)?) } else { shown };
     let function = trace::Function { walk, ..trace::Function::of(&snapshot.timeline) };
     let options = trace::Options::of(&version.options, version.settings);
-    Ok(Trace::new(&snapshot.function().listing, options, vec![function]))
+    let sources = snapshot.sources.used_by([snapshot.function()]);
+    Ok(Trace { sources, ..Trace::new(&snapshot.function().listing, options, vec![function]) })
 }
 
 /// This program's own analysis of a recorded function.
@@ -45,7 +46,7 @@ pub(crate) fn open(
     let found =
         input.map(|loaded| trace.functions[function].place_in(&loaded.program), |_, _| {})?;
     let entry = found.into_iter().next().context("the trace has no code")??;
-    let version = Version::new(input, entry, options, trace.options.settings()?);
+    let version = Version { sources: trace.sources[..].into(), ..Version::new(input, entry, options, trace.options.settings()?) };
     Ok(Document::new(host, Arc::new(Snapshot::new(host, version, token)?), None))
 }
 

@@ -9,6 +9,7 @@ use crate::engine::Settings;
 use crate::flow::Function;
 use crate::input::Input;
 use crate::load::{self, Options};
+use crate::trace::Source;
 
 /// All that it takes to analyse a function again.
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(crate) struct Version {
     pub text: Option<Text>,
     pub options: Options,
     pub settings: Settings,
+    /// The lines of source that came with it in a trace.
+    pub sources: Arc<[Source]>,
 }
 
 #[derive(Clone)]
@@ -33,7 +36,8 @@ pub(crate) struct Text {
 impl Version {
     /// An entry as the input has it.
     pub fn new(input: Input, entry: usize, options: Options, settings: Settings) -> Self {
-        Self { input: Arc::new(input), entry, text: None, options, settings }
+        let sources = input.sources();
+        Self { input: Arc::new(input), entry, text: None, options, settings, sources }
     }
 
     /// The same, made from the text of `function`, which it gave, or else from `edited`.

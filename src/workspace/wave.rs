@@ -19,7 +19,8 @@ pub(crate) struct Recording {
     route: Vec<BlockId>,
     /// How many of this function's instructions it ran.
     executed: usize,
-    by_step: FxHashMap<usize, Executed>,
+    /// In the order of the walk.
+    by_step: Vec<(usize, Executed)>,
 }
 
 impl Recording {
@@ -48,7 +49,7 @@ impl Recording {
         ensure!(steps <= LONGEST_WALK, "a walk may have {LONGEST_WALK} steps at most");
         let walk = Walk::new(timeline, route.clone());
         let mut due = own.iter().peekable();
-        let by_step: FxHashMap<_, _> = (0..walk.len())
+        let by_step: Vec<_> = (0..walk.len())
             .filter_map(|step| {
                 let id = timeline.rows[walk.row(step)].instruction()?;
                 Some((step, due.next_if(|(next, _)| *next == id)?.1))
@@ -70,7 +71,15 @@ impl Recording {
     pub fn at(&self, walk: &Walk, step: usize) -> Option<Executed> {
         let legs = walk.leg_at(step) + 1;
         let follows = walk.route().take(legs).eq(self.route.iter().copied().take(legs));
-        self.by_step.get(&step).copied().filter(|_| follows)
+        let at = self.by_step.binary_search_by_key(&step, |(step, _)| *step).ok()?;
+        follows.then_some(self.by_step[at].1)
+    }
+
+    /// Whether it stood still at this cycle of its own; `None` if it had ended.
+    pub fn is_stalled(&self, cycle: u64) -> Option<bool> {
+        let next = self.by_step.partition_point(|(_, it)| it.time <= cycle);
+        let (_, last) = self.by_step.get(next.checked_sub(1)?).filter(|_| next < self.by_step.len())?;
+        Some(cycle - last.time.min(cycle) < last.stall)
     }
 }
 

@@ -46,7 +46,8 @@ class Form:
     def dividing_bit(self) -> int:
         """One that changes the size, the mnemonic or the number of operands; 0 if none does."""
         for base, own in zip(self.bases, self.ask(self.bases), strict=True):
-            if not own and (bits := singles((base ^ self.base) & self.free)):
+            is_other = not own or own.size != self.first.size
+            if is_other and (bits := singles((base ^ self.base) & self.free)):
                 return bits[0]
         for base in self.bases[:4]:
             bits = singles(self.free)

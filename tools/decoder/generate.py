@@ -132,6 +132,7 @@ def learn(job: tuple[Path, str, int, str, Path]) -> tuple[Graph, int]:
         started = time.monotonic()
         learner = Learner(oracle_of(program, processor, release, features))
         root, compact = learner.family(generation_of(processor)), Graph()
+        learner.oracle.close()
         root = compact.copy(learner.graph, root)
         saved.write_bytes(pickle.dumps((compact, root)))
         print(f"{saved.stem}: {time.monotonic() - started:.0f} s", file=sys.stderr)

@@ -50,6 +50,10 @@ class Oracle:
         command = [str(program), str(library(release)), processor, features]
         self.child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
+    def close(self) -> None:
+        """LLVM keeps some memory for each word, which comes to gigabytes."""
+        self.child.communicate()
+
     def ask(self, words: Iterable[int]) -> list[str]:
         """For each word its size and text, or nothing if it is no instruction."""
         sane = (NO_INSTRUCTION if is_misread(word) else word for word in words)

@@ -4,16 +4,20 @@
 //! gain is the difference between two estimates. The copy that it is compared with has had them
 //! placed again in the same way, so that only the edit counts.
 
+mod edit;
 mod motion;
+mod remedy;
 
 use itertools::Itertools;
 
+pub(crate) use self::edit::carried_out;
 use self::motion::moved;
+pub(crate) use self::remedy::{Advice, Remedy};
 use super::compare::stripped;
 use super::{Analysis, tight};
 use crate::compilers::hazards;
 use crate::compilers::waits::{Basis, Event, Need};
-use crate::flow::{BlockId, Draft, Function, InstrId, Place};
+use crate::flow::{Draft, Function, InstrId, Place};
 use crate::isa::{Counter, Feature, Register, Trait};
 use crate::model::hardware::Dependency;
 use crate::model::lds::Lds;
@@ -23,49 +27,6 @@ use crate::model::{WaitRule, hardware, stalls};
 /// Every idea takes a run over the whole function, so in a large one fewer places are looked at.
 const MOST_PLACES: usize = 10;
 const BUDGET: usize = 40_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Remedy {
-    EarlierLoad {
-        load: InstrId,
-        before: InstrId,
-    },
-    LaterUse {
-        user: InstrId,
-        after: InstrId,
-    },
-    OtherRegister {
-        load: InstrId,
-        writer: InstrId,
-        register: Register,
-    },
-    /// A pending scalar load makes LLVM wait for zero on behalf of this LDS read.
-    ScalarLoad {
-        read: InstrId,
-    },
-    /// Flat accesses are taken as global ones.
-    GlobalAccesses,
-    Flush {
-        header: BlockId,
-        load: InstrId,
-    },
-    SeparateLds {
-        copy: InstrId,
-        access: InstrId,
-    },
-    FillNop {
-        filler: InstrId,
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Advice {
-    /// The wait or the NOP.
-    pub at: InstrId,
-    pub remedy: Remedy,
-    /// Estimated cycles of the whole function. Gains do not add up.
-    pub gain: u64,
-}
 
 /// The greatest gain first.
 pub(crate) fn advise(analysis: &Analysis<'_>, estimate: &Estimate) -> Vec<Advice> {

@@ -31,10 +31,12 @@ fn passable(
     id: InstrId,
     others: impl Iterator<Item = InstrId>,
 ) -> impl Iterator<Item = InstrId> {
-    let moves = !is_fixed(&draft[id]) && !draft[id].is(Trait::Bundled | Trait::Bundle);
-    others.take_while(move |other| {
-        moves && !is_fixed(&draft[*other]) && !depend(&draft[id], &draft[*other])
-    })
+    let stays = |id: InstrId| {
+        // The additions that follow `s_getpc` count the bytes from there.
+        is_fixed(&draft[id]) || draft.preceding(Place::Before(id)).take(4).any(|it| draft[it].is(Trait::GetPc))
+    };
+    let moves = !stays(id) && !draft[id].is(Trait::Bundled | Trait::Bundle);
+    others.take_while(move |other| moves && !stays(*other) && !depend(&draft[id], &draft[*other]))
 }
 
 fn is_landmark(draft: &Draft<'_>, id: InstrId) -> bool {

@@ -12,7 +12,7 @@ pub(super) mod objdump;
 mod outline;
 mod partition;
 mod preprocessor;
-mod radv;
+pub(crate) mod radv;
 mod rga;
 mod scan;
 mod source;

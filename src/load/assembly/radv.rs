@@ -2,7 +2,7 @@
 
 use super::dialect::Dialect;
 use super::outline::{Encoded, Kind, Outline, Statement};
-use crate::flow::Convention;
+use crate::flow::{Convention, Function};
 use crate::ir::{Expanded, Listing, Origin, Span};
 use crate::load::{Problem, limits};
 use crate::syntax::assembly::aco;
@@ -84,6 +84,19 @@ pub(super) fn scan(listing: &Listing) -> Dialect {
     }
     let Scanner { outline, expanded, encodings, problems, .. } = scanner;
     Dialect { outline, expanded, problems, printed: Some(encodings), ..Dialect::default() }
+}
+
+/// What tells a shader of a log from the others of its stage: the start of its source's hash.
+pub(crate) fn shader_identity(function: &Function) -> Option<String> {
+    const STAGES: [(&str, &str); 8] = [
+        ("Vertex", "VERTEX"), ("Pixel", "FRAGMENT"), ("Compute", "COMPUTE"), ("Geometry", "GEOMETRY"),
+        ("Tessellation Control", "TESS_CTRL"), ("Tessellation Evaluation", "TESS_EVAL"), ("Mesh", "MESH"), ("Task", "TASK"),
+    ];
+    let (_, stage) = STAGES.iter().find(|(title, _)| function.name.starts_with(&format!("{title} Shader")))?;
+    let before = function.listing.text.get(..function.blocks[0].origin.span.start as usize)?;
+    let (_, header) = before.rsplit_once(&format!("shader: MESA_SHADER_{stage}"))?;
+    let (_, hash) = header.lines().nth(1)?.split_once(": {0x")?;
+    Some(hash.get(..8)?).filter(|it| *it != "00000000").map(Into::into)
 }
 
 fn label(line: &str, part: Part) -> Option<&str> {

@@ -3,7 +3,7 @@
 use super::modes::Modes;
 use super::{Dependency, InFlight};
 use crate::flow::solver::{Reach, Solution};
-use crate::flow::{BlockId, Draft, Ruling, solver};
+use crate::flow::{BlockId, Draft, InstrId, Ruling, solver};
 
 /// The hardware's state throughout one draft.
 #[derive(Clone, Debug)]
@@ -42,6 +42,11 @@ impl Hardware {
             }
         });
         Self { states, modes, has_unmet }
+    }
+
+    /// Carries a state over one instruction, and returns what that runs into.
+    pub fn step(&self, draft: &Draft<'_>, state: &mut InFlight, id: InstrId) -> Vec<Dependency> {
+        state.step(draft, &self.modes, id)
     }
 
     pub fn at_entry(&self, block: BlockId) -> InFlight {

@@ -167,7 +167,7 @@ impl Footprints {
 }
 
 /// `None` if it may touch any byte.
-fn parts_of(instruction: &Instruction, shape: Shape) -> Option<Parts> {
+pub(super) fn parts_of(instruction: &Instruction, shape: Shape) -> Option<Parts> {
     let part = |role, unit: u32| {
         let start = instruction.field(role)?.wrapping_mul(unit);
         Some(start..start.wrapping_add(shape.width))

@@ -2,9 +2,12 @@
 
 use itertools::Itertools;
 
+use super::access::parts_of;
 use super::bytes::Footprint;
-use super::shape::Effect;
+use super::shape::{Effect, Shape, names_lds};
+use crate::ir::Instruction;
 use crate::isa::{Feature, Target};
+use crate::values::{Address, Lanes, Term};
 
 /// A bank serves one word in a cycle. Lanes that want the same word share that, unless they are atomic.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,12 +21,21 @@ pub(crate) struct Banks {
 }
 
 impl Banks {
+    pub fn count(target: &Target) -> u32 {
+        if target.has(Feature::Gfx950Insts) || target.has(Feature::Gfx1250Insts) { 64 } else { 32 }
+    }
+
+    /// Of an access by all lanes; `None` unless it simply goes to these addresses.
+    pub fn at(instruction: &Instruction, base: Lanes, target: &Target) -> Option<Self> {
+        let shape = names_lds(instruction).then(|| Shape::of(instruction, target))??;
+        let address = Address { base, strides: <_>::default(), condition: Term::ONE, remainders: None };
+        let lanes = u64::MAX >> (64 - target.wave.lanes());
+        let footprint = Footprint::new(address, parts_of(instruction, shape)?, lanes, 0);
+        Some(Self::of(&footprint, shape.effect, target))
+    }
+
     pub(super) fn of(footprint: &Footprint, effect: Effect, target: &Target) -> Self {
-        let count = if target.has(Feature::Gfx950Insts) || target.has(Feature::Gfx1250Insts) {
-            64
-        } else {
-            32
-        };
+        let count = Self::count(target);
         let parts = (0..footprint.parts.len()).cycle();
         let words = footprint.pieces().zip(parts).flat_map(|((lane, start, width), part)| {
             let turn =

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::flow::{Convention, Function};
+use crate::flow::{Attributes, Convention, Function};
 use crate::isa::{Feature, File, Generation, Register, Target, Trait};
 
 /// Both ends are included.
@@ -21,7 +21,6 @@ pub(crate) struct Overrides {
     pub vgprs: Option<u32>,
     pub agprs: Option<u32>,
     pub sgprs: Option<u32>,
-    pub lds: Option<u32>,
     /// LDS that the launch adds to what the kernel declares.
     pub launch_lds: Option<u32>,
     pub workgroup: Option<Bounds>,
@@ -104,7 +103,8 @@ impl Usage {
             "amdgpu-lds-size",
         ]);
         let lds = declared_lds.unwrap_or(0).saturating_add(overrides.launch_lds.unwrap_or(0));
-        let is_lds_given = overrides.lds.or(overrides.launch_lds).is_some();
+        let given_lds = stated.number(&[Attributes::GIVEN_LDS]);
+        let is_lds_given = given_lds.or(overrides.launch_lds).is_some();
         let workgroup = overrides.workgroup.or_else(|| stated.workgroup());
         let is_valid =
             |sizes: &Bounds| sizes.min > 0 && (sizes.min..=LARGEST_WORKGROUP).contains(&sizes.max);
@@ -114,7 +114,7 @@ impl Usage {
             vgprs: overrides.vgprs.unwrap_or(vgprs),
             agprs: overrides.agprs.unwrap_or(agprs),
             sgprs: overrides.sgprs.unwrap_or_else(|| stated.sgprs()),
-            lds: overrides.lds.unwrap_or(lds),
+            lds: given_lds.unwrap_or(lds),
             workgroup: workgroup.filter(is_valid).unwrap_or_else(|| default_workgroup(function)),
             ignored_workgroup: workgroup.filter(|sizes| !is_valid(sizes)),
             requested_waves: request

@@ -1,73 +1,162 @@
 //! One wave's clock, and when each of its outstanding operations will finish.
 
 use enum_map::EnumMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timing::Timing;
-use crate::flow::{Draft, InstrId};
-use crate::isa::{Counter, Trait};
-use crate::model::hardware::{Queue, slots_of};
+use super::work::{Access, Kind, Unit, Work};
+use crate::flow::InstrId;
+use crate::isa::{Counter, Register, Target};
+use crate::model::hardware::Queue;
+
+/// By how much the other waves stretch the time that each unit takes.
+pub(super) type Crowding = EnumMap<Unit, f64>;
 
 #[derive(Clone, Copy, Debug)]
 struct Pending {
-    finish: u64,
+    issued: f64,
+    finish: f64,
+    spread: f64,
     queue: Queue,
-    producer: InstrId,
+    /// Itself, or an earlier one that it only has to queue behind.
+    cause: InstrId,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Wave {
-    pub now: u64,
+/// One run of an instruction, in cycles from the wave's start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tick {
+    pub start: f64,
+    /// How long it stands still for a count, a barrier or a full queue.
+    pub stall: f64,
+    /// The operation whose end ends that.
+    pub cause: Option<InstrId>,
+    /// When the next one can start.
+    pub end: f64,
+    /// When the operation that it starts is done.
+    pub finish: Option<f64>,
+}
+
+pub(super) struct Wave<'a> {
+    target: &'a Target,
+    timing: &'a Timing,
+    crowding: Crowding,
+    pioneers: f64,
+    now: f64,
     /// In the order in which they finish.
     pending: EnumMap<Counter, Vec<Pending>>,
-    matrix_free: u64,
+    /// The end of the last operation that a wait has seen, which leaves no doubt of the time before.
+    settled: EnumMap<Counter, f64>,
+    free: EnumMap<Unit, f64>,
+    /// How long each unit has served it since someone last took this.
+    pub busy: EnumMap<Unit, f64>,
+    /// The variance of its stalls since the last barrier, by which waves drift apart.
+    drift: f64,
+    has_run: FxHashSet<InstrId>,
+    /// When each line of the scalar cache arrives.
+    scalar_lines: FxHashMap<(Register, u32), f64>,
+    /// What the first scalar load reads from, which is taken for the kernel's arguments.
+    arguments: Option<Register>,
 }
 
-/// The time that a wave stood still, and the operation that it waited for last.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stall {
-    pub cycles: u64,
-    pub cause: Option<InstrId>,
-}
-
-impl Wave {
-    /// Runs one instruction. A full counter or a busy matrix core takes time too, but is no stall
-    /// in this sense, as no wait causes it.
-    pub fn run(&mut self, draft: &Draft<'_>, id: InstrId, timing: &Timing) -> Stall {
-        let (instruction, target, start) = (&draft[id], draft.target(), self.now);
-        let mut stall = Stall::default();
-        if instruction.may_wait() {
-            for (counter, count) in instruction.built_in_wait(target).iter() {
-                stall.cause = self.wait(counter, count).or(stall.cause);
-            }
-            stall.cycles = self.now - start;
-        } else if instruction.is(Trait::Call) {
-            // The callee begins with a wait for all but stores.
-            for counter in Counter::all().filter(|counter| *counter != Counter::Store) {
-                self.wait(counter, 0);
-            }
-        } else if instruction.is(Trait::Mfma | Trait::Wmma | Trait::Swmmac) {
-            self.now = self.now.max(self.matrix_free);
-            self.matrix_free = self.now + timing.matrix(instruction, target);
-        }
-        for slot in slots_of(instruction, target) {
-            self.wait(slot.counter, slot.counter.limit(target).saturating_sub(1));
-            let (queue, pending) = (slot.queue, &mut self.pending[slot.counter]);
-            let previous = pending.iter().rfind(|each| each.queue == queue);
-            let in_turn = previous.map_or(0, |each| each.finish + timing.gap(instruction, queue));
-            let finish = in_turn.max(self.now + timing.latency(instruction, queue));
-            let place = pending.partition_point(|each| each.finish <= finish);
-            pending.insert(place, Pending { finish, queue, producer: id });
-        }
-        self.now += timing.issue(instruction, target);
-        stall
+impl<'a> Wave<'a> {
+    pub fn new(target: &'a Target, crowding: Crowding, pioneers: f64) -> Self {
+        let (pending, settled, free, busy, has_run, scalar_lines, arguments) = Default::default();
+        let (timing, now, drift) = (Timing::of(target), 0.0, 0.0);
+        Self { target, timing, crowding, pioneers, now, pending, settled, free, busy, drift, has_run, scalar_lines, arguments }
     }
 
-    /// Lets time pass until at most `count` are outstanding. If any did, says for whom.
-    fn wait(&mut self, counter: Counter, count: u32) -> Option<InstrId> {
+    /// Takes a branch.
+    pub fn jump(&mut self) -> f64 {
+        self.now += self.timing.jump;
+        self.timing.jump
+    }
+
+    pub fn run(&mut self, id: InstrId, work: &Work) -> Tick {
+        let (mut tick, mut issue) = (Tick { start: self.now, ..Tick::default() }, work.issue);
+        for (counter, count) in work.wait.iter() {
+            self.wait(counter, count, &mut tick);
+        }
+        match &work.kind {
+            Kind::Scalar => {}
+            Kind::Vector => {
+                issue *= self.crowding[Unit::Alu];
+                self.busy[Unit::Alu] += issue;
+            }
+            Kind::Matrix(passes) => {
+                self.now = self.now.max(self.free[Unit::Matrix]);
+                self.serve(Unit::Matrix, *passes);
+            }
+            Kind::Barrier => {
+                let (barrier, drift) = (&self.timing.barrier, std::mem::take(&mut self.drift));
+                tick.stall = barrier.least + barrier.skew * drift.sqrt();
+                self.now += tick.stall;
+            }
+            Kind::Access(access) => self.issue(id, access, &mut tick),
+        }
+        self.now += issue;
+        Tick { end: self.now, ..tick }
+    }
+
+    /// Gives when the unit is done with it.
+    fn serve(&mut self, unit: Unit, alone: f64) -> f64 {
+        let service = alone * self.crowding[unit];
+        self.busy[unit] += service;
+        self.free[unit] = self.free[unit].max(self.now) + service;
+        self.free[unit]
+    }
+
+    fn issue(&mut self, id: InstrId, access: &Access, tick: &mut Tick) {
+        for counter in &access.counters {
+            self.wait(*counter, counter.limit(self.target).saturating_sub(1), tick);
+        }
+        let served = access.service.map_or(self.now, |(unit, service)| {
+            let backlog = self.timing.memory.backlog * self.crowding[unit];
+ let held = (self.free[unit] - backlog - self.now).max(0.0);
+            (self.now, tick.stall) = (self.now + held, tick.stall + held);
+            self.serve(unit, service)
+        });
+        let [first, later] = access.latencies;
+        let is_first = first != later && self.has_run.insert(id);
+        let finish = match access.line {
+            Some(line @ (base, _)) => {
+                let is_shared = *self.arguments.get_or_insert(base) == base;
+                let misses = if is_shared { self.pioneers } else { 1.0 };
+                let arrival = served + later + misses * (first - later);
+                self.scalar_lines.entry(line).or_insert(arrival).max(served + later)
+            }
+            None => served + if is_first { first } else { later },
+        };
+        let (issued, spread, queue) = (self.now, access.spread, access.queue);
+        let own = Pending { issued, finish, spread, queue, cause: id };
+        for counter in &access.counters {
+            let pending = &mut self.pending[*counter];
+            let ahead = pending.iter().rfind(|it| it.queue == queue && queue != Queue::Scalar);
+            let entry = match ahead.filter(|ahead| ahead.finish > finish) {
+                Some(ahead) if access.service.is_none() => *ahead,
+                Some(ahead) => Pending { finish: ahead.finish + (served - issued).min(self.timing.issue), ..own },
+                None => own,
+            };
+            pending.insert(pending.partition_point(|it| it.finish <= entry.finish), entry);
+            tick.finish = Some(entry.finish);
+        }
+    }
+
+    /// Lets time pass until at most `count` are outstanding. A latency varies, so even a wait that
+    /// comes late enough on average stalls now and then.
+    fn wait(&mut self, counter: Counter, count: u32, tick: &mut Tick) {
         let pending = &mut self.pending[counter];
         let excess = pending.len().saturating_sub(count as usize);
-        let last = pending.drain(..excess).next_back().filter(|last| last.finish > self.now)?;
-        self.now = last.finish;
-        Some(last.producer)
+        let Some(last) = pending.drain(..excess).next_back() else { return };
+        let known = std::mem::replace(&mut self.settled[counter], last.finish).max(last.issued);
+        let (doubt, left) = (last.spread * (last.finish - known).max(0.0), last.finish - self.now);
+        let chance = if doubt > 0.0 { doubt * (-left.abs() / doubt).exp().ln_1p() } else { 0.0 };
+        let stall = (left.max(0.0) + chance).round();
+        if stall > 0.0 {
+            // Of several counts in one wait, a later one may add next to nothing.
+            let is_decisive = left > 0.0 || tick.cause.is_none();
+            tick.cause = if is_decisive { Some(last.cause) } else { tick.cause };
+            (self.now, tick.stall) = (self.now + stall, tick.stall + stall);
+            self.drift += doubt.min(stall).powi(2);
+        }
     }
 }

@@ -16,6 +16,8 @@ pub(crate) enum Command {
     Mark(Mark),
     /// At the cursor.
     Edit(Edit),
+    /// That which the Advice pane has selected, or else the best for the cursor's line.
+    TakeAdvice,
     Undo,
     Redo,
     Reload,
@@ -47,6 +49,7 @@ pub(crate) enum Command {
     Prompt(Prompt),
     Search,
     Help,
+    Glossary,
     /// A line of the command line.
     Run(String),
     /// The lesson on the cursor's rule, or else the list of all.

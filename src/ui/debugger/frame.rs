@@ -41,6 +41,7 @@ fn draw_panes(canvas: &mut Canvas<'_>, state: &mut State, moment: Option<Moment>
         let (viewport, is_focused) = (&mut viewports[pane], pane == state.layout.focus);
         let inside = Block::bordered().inner(area);
         let sheet = panes::sheet(pane, &view, inside.as_size());
+        let [ruler, inside] = Layout::vertical([Length(sheet.ruler.as_ref().map_or(0, |it| it.0)), Fill(1)]).areas(inside);
         if has_moved || viewport.area != inside {
             viewport.select(sheet.anchor);
         }
@@ -56,6 +57,9 @@ fn draw_panes(canvas: &mut Canvas<'_>, state: &mut State, moment: Option<Moment>
         }
         canvas.boxed(area, title, is_focused);
         canvas.list(&sheet, viewport, is_focused || pane == Pane::Code);
+        if let Some((_, lines)) = &sheet.ruler {
+            canvas.fill(ruler, lines(viewport.settle(sheet.len)));
+        }
     }
     drop(view);
     state.layout.viewports = viewports;
@@ -106,7 +110,8 @@ fn footer(state: &State, modes: &[Box<dyn Mode>], width: usize) -> Entry {
         return Entry::hints(mode.hints().iter().copied(), width);
     }
     let situation: &[_] = if state.layout.focus != Pane::Code {
-        &[("j/k", "select"), ("z", "zoom"), ("Esc", "back to the code")]
+        let all = &[("E", "take it"), ("j/k", "select"), ("z", "zoom"), ("Esc", "back to the code")];
+        &all[usize::from(state.layout.focus != Pane::Advice)..]
     } else if state.session.cursor != state.session.row() {
         &[("Space", "run to cursor")]
     } else if state.session.is_at_fork() {

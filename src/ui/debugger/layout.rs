@@ -15,6 +15,7 @@ pub(crate) enum Pane {
     Registers,
     Blocks,
     Values,
+    Flight,
     Why,
     Timeline,
     Join,
@@ -39,14 +40,18 @@ enum Home {
 
 impl Pane {
     pub fn title(self) -> String {
-        if self == Self::Lds { "LDS".into() } else { format!("{self:?}") }
+        match self {
+            Self::Lds => "LDS".into(),
+            Self::Flight => "In flight".into(),
+            _ => format!("{self:?}"),
+        }
     }
 
     fn home(self) -> Home {
         match self {
             Self::Code => Home::Centre,
             Self::Blocks => Home::Left,
-            Self::Counters | Self::Registers | Self::Values => Home::Side,
+            Self::Counters | Self::Registers | Self::Values | Self::Flight => Home::Side,
             Self::Why | Self::Timeline | Self::Join | Self::Source => Home::Bottom,
             Self::Costs | Self::Advice | Self::Compare | Self::Occupancy => Home::Bottom,
             Self::Lds | Self::Race => Home::Bottom,

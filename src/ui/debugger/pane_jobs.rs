@@ -15,6 +15,7 @@ pub(crate) struct PaneJobs(Vec<(Task, Job<()>)>);
 enum Task {
     History(Arc<Snapshot>, Arc<Walk>),
     Values(Arc<Snapshot>, Arc<Walk>),
+    Flight(Arc<Snapshot>),
     Advice(Arc<Snapshot>),
     Comparison(Arc<Snapshot>),
 }
@@ -25,6 +26,7 @@ impl Task {
         match self {
             Self::History(..) => None,
             Self::Values(..) => Some(Pane::Values),
+            Self::Flight(_) => Some(Pane::Flight),
             Self::Advice(_) => Some(Pane::Advice),
             Self::Comparison(_) => Some(Pane::Compare),
         }
@@ -34,6 +36,7 @@ impl Task {
         match self {
             Self::History(_, walk) => walk.known_history().is_some(),
             Self::Values(_, walk) => walk.known_values().is_some(),
+            Self::Flight(snapshot) => snapshot.timeline.has_flight(),
             Self::Advice(snapshot) => snapshot.costs.tips().is_some(),
             Self::Comparison(snapshot) => snapshot.costs.columns().is_some(),
         }
@@ -45,6 +48,7 @@ impl Task {
             match self {
                 Self::History(..) => "following the walk",
                 Self::Values(..) => "working out values",
+                Self::Flight(_) => "following the operations",
                 Self::Advice(_) => "trying edits",
                 Self::Comparison(_) => "comparing policies",
             },
@@ -53,7 +57,8 @@ impl Task {
             match task {
                 Self::History(snapshot, walk) => _ = walk.history(&snapshot.timeline),
                 Self::Values(snapshot, walk) => _ = walk.values(&snapshot.timeline),
-                Self::Advice(snapshot) => snapshot.costs.find_tips(&snapshot.timeline),
+                Self::Flight(snapshot) => snapshot.timeline.follow_flight(),
+                Self::Advice(snapshot) => _ = snapshot.costs.find_tips(&snapshot.timeline),
                 Self::Comparison(snapshot) => snapshot.costs.compare(&snapshot.timeline, token)?,
             }
             Ok(())
@@ -66,7 +71,8 @@ impl PartialEq for Task {
         match (self, other) {
             (Self::History(_, own), Self::History(_, theirs))
             | (Self::Values(_, own), Self::Values(_, theirs)) => Arc::ptr_eq(own, theirs),
-            (Self::Advice(own), Self::Advice(theirs))
+            (Self::Flight(own), Self::Flight(theirs))
+            | (Self::Advice(own), Self::Advice(theirs))
             | (Self::Comparison(own), Self::Comparison(theirs)) => Arc::ptr_eq(own, theirs),
             _ => false,
         }
@@ -80,6 +86,7 @@ impl PaneJobs {
         let mut wanted = vec![
             Task::History(snapshot(), session.walk.clone()),
             Task::Values(snapshot(), session.walk.clone()),
+            Task::Flight(snapshot()),
             Task::Advice(snapshot()),
             Task::Comparison(snapshot()),
         ];

@@ -16,7 +16,7 @@ use super::view::View;
 use super::{assume, browse, command_line, marks, moves, panes, work};
 use crate::timeline::Direction;
 use crate::ui::screen::{Context, Request};
-use crate::workspace::{self, Document};
+use crate::workspace::{self, Choice, Document, Edit};
 
 pub(in crate::ui) struct Debugger {
     pub state: State,
@@ -50,6 +50,13 @@ impl Debugger {
             }
             Command::Edit(edit) => {
                 work::revise(state, state.document.edit(edit, state.session.cursor))?
+            }
+            Command::TakeAdvice => {
+                let (layout, view) = (&self.state.layout, self.view());
+                let viewport = layout.viewports[Pane::Advice];
+                let selected = (layout.focus == Pane::Advice).then(|| panes::advice::choice_at(&view, viewport.area.width.into(), viewport.selected));
+                let own = Choice { line: Some(view.snapshot.line(view.session.cursor)), kind: None };
+                self.run(Command::Edit(Edit::Advice(selected.flatten().unwrap_or(own))), context)?;
             }
             Command::Undo => work::revise(state, state.document.undo()?)?,
             Command::Redo => work::revise(state, state.document.redo()?)?,
@@ -86,7 +93,11 @@ impl Debugger {
                 state.search.clear();
                 self.modes.push(Box::new(Search::new(state.session.cursor)));
             }
-            Command::Help => self.open(Help::default()),
+            Command::Help => self.open(Help::of_keys()),
+            Command::Glossary => {
+                let read = [self.modes.last().map(|it| it.prose()).unwrap_or_default(), panes::why::plain_text(&self.view())];
+                self.open(Help::of_words(&read.join(" ")));
+            }
             Command::Run(line) => {
                 state.history.retain(|earlier| *earlier != line);
                 state.history.push(line.clone());
@@ -231,7 +242,7 @@ impl Debugger {
                 self.modes.retain(|mode| mode.outlives_analysis());
             }
             Finished::Rounds(rounds) => {
-                let mode = RoundsMode::new(rounds, &state.session);
+                let mode = RoundsMode::new(rounds.into(), &state.session);
                 let command = mode.show_visit(&state.session);
                 self.open(mode);
                 self.run(command, context)?;

@@ -1,11 +1,13 @@
 //! What the panes may know of the debugger's state.
 
+use std::sync::Arc;
+
 use super::layout::Pane;
 use super::session::{Paths, Session};
 use super::state;
 use crate::flow::InstrId;
-use crate::isa::Target;
-use crate::timeline::{History, Row, RowId, State};
+use crate::isa::{Target, Wait};
+use crate::timeline::{History, Rounds, Row, RowId, State};
 use crate::ui::theme::Ink;
 use crate::ui::widgets::Entry;
 use crate::workspace::Snapshot;
@@ -18,6 +20,8 @@ pub(crate) struct Moment {
     pub previous: Option<State>,
     /// The step that it comes before, if it lies on the walk.
     pub step: Option<usize>,
+    /// The visit of the fixed point that it belongs to, if any.
+    pub visit: Option<(Arc<Rounds>, usize)>,
 }
 
 /// What the panes of one frame share.
@@ -51,6 +55,7 @@ impl<'a> View<'a> {
             state: state_before(session.step),
             previous: session.step.checked_sub(1).map(state_before),
             step: Some(session.step),
+            visit: None,
         };
         let moment = moment.unwrap_or_else(of_step);
         let snapshot = &session.snapshot;
@@ -67,6 +72,12 @@ impl<'a> View<'a> {
         const MARGIN: &str = "       ";
         let lines = self.prose(text, width.saturating_sub(MARGIN.len())).into_iter();
         lines.map(|line| Entry::new(MARGIN, Ink::Plain).then(line))
+    }
+
+    /// Among the rounds, what a wait is so far, if it has yet to become what its row says.
+    pub fn provisional(&self, row: RowId) -> Option<Wait> {
+        let (rounds, index) = self.moment.visit.as_ref()?;
+        rounds.provisional(&self.snapshot.timeline, *index, row)
     }
 
     pub fn row_of(&self, id: InstrId) -> RowId {

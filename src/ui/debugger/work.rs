@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::session::Session;
 use super::state::{Finished, State};
+use crate::compilers::RegisterWaits;
 use crate::timeline::Rounds;
 use crate::ui::theme::Ink;
 use crate::workspace::{Proposal, Recording, Revision, traces};
@@ -76,6 +77,11 @@ pub(super) fn follow_wave(state: &mut State, name: String) -> Result<()> {
 
 pub(super) fn rounds(state: &mut State) -> Result<()> {
     let snapshot = state.session.snapshot.clone();
+    let policy = snapshot.version.settings.policy;
+    ensure!(
+        policy.profile(snapshot.function()).register_waits != RegisterWaits::Model,
+        "{policy} has no rounds: its waits come from what is in flight (I); p switches the policy"
+    );
     state.start("replaying the rounds", move |_, _| {
         Ok(Finished::Rounds(Rounds::new(&snapshot.timeline)))
     })

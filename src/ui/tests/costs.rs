@@ -1,6 +1,6 @@
 //! Heat, trips, recorded waves, and the panes about costs.
 
-use super::{Driver, SMALL, file};
+use super::{Driver, LARGE, SMALL, file, snapshot};
 use crate::load::Options;
 
 fn open(path: &str, target: &str) -> Driver {
@@ -38,6 +38,25 @@ fn advice_and_the_comparison_lead_to_the_code() {
     let mut driver = open("tests/costs/tight-flush.s", "gfx900");
     driver.press("a").shows("first-trip").press("a<Enter>").is_at("13");
     driver.press("PPz").shows("against safe").shows("in place of nothing");
+}
+
+#[test]
+fn a_recorded_wave_stands_beside_the_estimate() {
+    for size in [SMALL, LARGE] {
+        let mut driver = open("tests/costs/trace/code.json", "gfx942");
+        driver.resize(size);
+        snapshot("timeline_recorded", size, &driver.press(":wave<Enter>ww6").shows("measured").screen());
+    }
+}
+
+#[test]
+fn advice_is_taken_as_an_edit_that_can_be_undone() {
+    let mut driver = open("tests/costs/tight-flush.s", "gfx900");
+    let text = |driver: &Driver| driver.state().session.snapshot.function().listing.text.clone();
+    let before = text(&driver);
+    driver.press("E").shows("no such advice for line").press("aaE").shows("took first-trip at line 13");
+    assert_ne!(text(&driver), before);
+    assert_eq!(text(driver.press("u")), before);
 }
 
 #[test]

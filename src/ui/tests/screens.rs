@@ -28,6 +28,9 @@ const VIEWS: &[(&str, &str, &str)] = &[
     ("advice", "dot", "a"),
     ("comparison", "dot", "P"),
     ("occupancy", "dot", "O"),
+    ("in_flight", "dot", "wwdfI"),
+    ("glossary", "dot", "wwV"),
+    ("help_search", "dot", "?/undo"),
 ];
 
 #[test]

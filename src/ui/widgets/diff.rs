@@ -9,6 +9,7 @@ use super::recorded::{areas, numbered};
 use super::sheet::{Entry, Sheet};
 use super::viewport::Viewport;
 use crate::diff::{Change, Diff, NAMES, Pair};
+use crate::explain::cost::change;
 use crate::ir::file_name;
 use crate::trace::Function;
 use crate::ui::event::Mouse;
@@ -132,6 +133,7 @@ impl DiffView {
         let ([top, code, why, bottom], width) = (areas(screen), usize::from(screen.width));
         let summary = Entry::new(format!("  {} ", self.diff.summary()), Ink::Accent);
         let name = Entry::new(format!(" {}", self.pair().name()), Ink::Strong);
+        let time = self.pair().cycles().map_or(String::new(), |both| format!("{} ", change(both)));
         canvas.put(top, &name.against(summary.columns(0..width * 3 / 4), width));
 
         let [a, b] = [0, 1].map(|side| {
@@ -164,7 +166,10 @@ impl DiffView {
         let keys = [("w/W", "difference"), ("j/k", "move"), ("z", "zoom")];
         let footer = match &self.message {
             Some(message) => Entry::new(format!(" {message}"), Ink::Warning),
-            None => Entry::hints(keys.iter().chain(self.exits).copied(), width),
+            None => {
+                let hints = Entry::hints(keys.iter().chain(self.exits).copied(), width.saturating_sub(time.len()));
+                hints.against(Entry::new(time, Ink::Number), width)
+            }
         };
         canvas.put(bottom, &footer);
     }

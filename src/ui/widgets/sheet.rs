@@ -173,13 +173,17 @@ impl<'a> FromIterator<(&'a str, Ink)> for Entry {
     }
 }
 
+type Lines<'a> = Box<dyn Fn(Range<usize>) -> Vec<Entry> + 'a>;
+
 pub(crate) struct Sheet<'a> {
     /// Follows the pane's name.
     pub subtitle: String,
     pub len: usize,
     /// The line to bring into view whenever the user has moved.
     pub anchor: usize,
-    pub entries: Box<dyn Fn(Range<usize>) -> Vec<Entry> + 'a>,
+    pub entries: Lines<'a>,
+    /// So many lines that stay at the top, and that depend on which of the others are in view.
+    pub ruler: Option<(u16, Lines<'a>)>,
 }
 
 impl<'a> Sheet<'a> {
@@ -193,7 +197,7 @@ impl<'a> Sheet<'a> {
         entry: impl Fn(usize) -> Entry + 'a,
     ) -> Self {
         let entries = Box::new(move |range: Range<usize>| range.map(&entry).collect());
-        Self { subtitle: subtitle.into(), len, anchor: 0, entries }
+        Self { subtitle: subtitle.into(), len, anchor: 0, entries, ruler: None }
     }
 
     /// What a pane shows while its job runs.

@@ -54,6 +54,11 @@ pub(crate) trait Mode: Send {
         None
     }
 
+    /// What it gives the user to read, whose words the glossary then begins with.
+    fn prose(&self) -> String {
+        String::new()
+    }
+
     /// Whether pasted text is typed into it.
     fn takes_text(&self) -> bool {
         false

@@ -1,5 +1,7 @@
 //! Stepping through the fixed point: one visit of the solver to one block at a time.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
@@ -18,14 +20,14 @@ use crate::ui::widgets::{Canvas, Entry, Sheet, Viewport};
 const MOST_NAMED: usize = 4;
 
 pub(crate) struct RoundsMode {
-    rounds: Rounds,
+    rounds: Arc<Rounds>,
     index: usize,
     viewport: Viewport,
 }
 
 impl RoundsMode {
     /// At the first visit to the cursor's block.
-    pub fn new(rounds: Rounds, session: &Session) -> Self {
+    pub fn new(rounds: Arc<Rounds>, session: &Session) -> Self {
         let block = session.timeline().rows.block_of(session.cursor);
         let index = rounds.visits.iter().position(|visit| visit.block == block).unwrap_or(0);
         Self { rounds, index, viewport: Viewport::default() }
@@ -66,7 +68,7 @@ impl RoundsMode {
         }
         if sentences.is_empty() {
             sentences.push(match is_repeat {
-                true => "A join added a kind of event here, but no register.".into(),
+                true => "Another kind of operation may now be in flight here, but it holds no register.".into(),
                 false => "No register is pending on entry, as far as is known yet.".into(),
             });
         }
@@ -96,6 +98,10 @@ impl RoundsMode {
             sentences.push(
                 "No state has changed since it was last visited: this is the fixed point.".into(),
             );
+            let is_open = |row: &_| self.rounds.provisional(&snapshot.timeline, self.index, *row).is_some();
+            sentences.extend(snapshot.timeline.rows.ids().find(is_open).map(|row| {
+                format!("The wait at {} is settled only after the rounds, by the hardware model or a last clean-up.", snapshot.line_name(row))
+            }));
         }
         sentences
     }
@@ -183,6 +189,7 @@ impl Mode for RoundsMode {
             state: timeline::State::new(visit.entry.clone()),
             previous: earlier.map(|earlier| timeline::State::new(earlier.entry.clone())),
             step: None,
+            visit: Some((self.rounds.clone(), self.index)),
         })
     }
 

@@ -76,7 +76,11 @@ fn dependency_glyphs(link: Link, row: RowId) -> [&'static str; 2] {
 
 fn body(view: &View<'_>, row: RowId, room: usize) -> Entry {
     let snapshot = view.snapshot;
-    let mut code = coloured(snapshot, row);
+    let so_far = view.provisional(row).map(|wait| match snapshot.spelled(wait) {
+        none if none.is_empty() => Entry::new("(no wait here yet)", Ink::Faint),
+        counts => Entry::new(format!("{} {counts}", snapshot.mnemonic(row)), Ink::Wait).with("  so far", Ink::Faint),
+    });
+    let mut code = so_far.unwrap_or_else(|| coloured(snapshot, row));
     if let Row::Label(block) = snapshot.timeline.rows[row] {
         let loops = snapshot.function().cfg.loops();
         if loops.headed_by(block).is_some() {
@@ -96,7 +100,7 @@ fn body(view: &View<'_>, row: RowId, room: usize) -> Entry {
 fn margin(view: &View<'_>, row: RowId, room: usize, spare: usize) -> Entry {
     let snapshot = view.snapshot;
     let note = view.session.bookmarks.get(&row).filter(|note| !note.is_empty());
-    let remark = match (Badge::of(snapshot, row), note) {
+    let remark = match (Badge::of(snapshot, row).filter(|_| view.moment.visit.is_none()), note) {
         (_, Some(note)) if spare > 8 => {
             Entry::new(format!(" {note} "), Ink::Accent).columns(0..spare)
         }

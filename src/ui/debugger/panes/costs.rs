@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::explain::Explainer;
-use crate::explain::cost::{share, time, trips, whole};
+use crate::explain::cost::{share, summary, trips, whole};
 use crate::explain::words::counted;
 use crate::flow::InstrId;
 use crate::timeline::RowId;
@@ -21,7 +21,7 @@ const HEAT: [(f64, &str, Ink); 4] = [
 pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     const MOST_LOOPS: usize = 3;
     let (snapshot, costs) = (view.snapshot, &view.snapshot.costs);
-    let mut head = view.prose(&format!("One wave takes {}.", time(costs.estimate.total())), width);
+    let mut head = view.prose(&summary(costs.estimate.total(), costs.estimate.waves), width);
     for each in costs.loops.iter().take(MOST_LOOPS) {
         let text = format!("↻ {}: {}", snapshot.function().block_name(each.header), trips(each));
         let line = Entry::new(text, Ink::Faint).fitted(width);
@@ -50,7 +50,7 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
             .fitted(width)
             .linked(row)
     };
-    let subtitle = if costs.is_measured { "measured in all waves" } else { "an estimate" };
+    let subtitle = if costs.is_measured { "cycles of an average wave" } else { "estimated cycles of an average wave" };
     let anchor = costs.rank(cursor).map_or(0, |rank| skipped + rank);
     Sheet::lazy(subtitle, skipped + costs.worst.len(), entry).anchored(anchor)
 }

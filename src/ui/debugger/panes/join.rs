@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::View;
+use crate::compilers::waits::{Scoreboard, Visit};
 use crate::isa::Counter;
 use crate::timeline::State;
 use crate::ui::theme::Ink;
@@ -25,8 +26,14 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     let room = (width / COLUMN).saturating_sub(2).max(1);
     let shown =
         all.iter().copied().sorted_by_key(|each| Some(*each) != came_from).take(room).sorted();
-    let brought = shown.map(|each| (each, timeline.merged_after(each))).collect_vec();
-    let merged = timeline.merged_before(timeline.rows.label(block));
+    // Among the rounds, a block that has not been visited yet brings nothing.
+    let so_far = |block, side: fn(&Visit) -> &Scoreboard, later: usize| {
+        let (rounds, index) = view.moment.visit.as_ref()?;
+        Some(State::new(rounds.latest(block, index + later).map(side).cloned().unwrap_or_default()))
+    };
+    let after = |each| so_far(each, |visit| &visit.exit, 0).unwrap_or_else(|| timeline.merged_after(each));
+    let brought = shown.map(|each| (each, after(each))).collect_vec();
+    let merged = so_far(block, |visit| &visit.entry, 1).unwrap_or_else(|| timeline.merged_before(timeline.rows.label(block)));
 
     let mut heading = Entry::new("from", Ink::Faint).fitted(COLUMN);
     for (each, _) in &brought {

@@ -1,12 +1,13 @@
 //! The panes, one to a file. Each turns the [`View`] into a [`Sheet`]; borders, scrolling, focus
 //! and the mouse are the same for all, and none of their business.
 
-mod advice;
+pub(super) mod advice;
 mod blocks;
 mod code;
 mod compare;
 mod costs;
 mod counters;
+mod flight;
 mod join;
 mod lds;
 mod occupancy;
@@ -32,6 +33,7 @@ pub(super) fn sheet<'a>(pane: Pane, view: &'a View<'a>, size: Size) -> Sheet<'a>
         Pane::Registers => registers::sheet(view, width, height),
         Pane::Blocks => blocks::sheet(view, width),
         Pane::Values => values::sheet(view, width),
+        Pane::Flight => flight::sheet(view, width),
         Pane::Why => why::sheet(view, width),
         Pane::Timeline => timeline::sheet(view, width),
         Pane::Join => join::sheet(view, width),

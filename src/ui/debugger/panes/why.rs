@@ -37,6 +37,9 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     if let Some(place) = snapshot.source_line(row) {
         subtitle += &format!(" · {}", snapshot.function().listing.describe(place));
     }
+    if view.moment.visit.is_some() {
+        subtitle += " · after the last round";
+    }
     entries.splice(..0, inked(departure(view, width), Ink::Warning));
     if let Some(note) = view.session.bookmarks.get(&row).filter(|note| !note.is_empty()) {
         entries.splice(..0, inked(view.prose(&format!("◆ {note}"), width), Ink::Accent));
@@ -206,8 +209,8 @@ fn about_block(view: &View<'_>, block: BlockId, width: usize) -> Vec<Entry> {
         sources => format!(" It is entered from {sources}."),
     };
     if cfg.predecessors(block).nth(1).is_some() {
-        text += " Where paths join, the pass keeps the strictest count for each register; 7 shows \
-                 what each brings.";
+        text += " A wait after this point must be enough for every way in; 7 shows \
+                 what each one brings.";
     }
     let mut entries = view.prose(&text, width);
     if let Some(own) = cfg.loops().headed_by(block) {
@@ -244,7 +247,7 @@ fn overview(view: &View<'_>) -> Vec<String> {
         counted(tally.nops, "NOP"),
     );
     let advice = "Press w to go to the first wait and read why it is there, or s to take one step. \
-                  The keys 2 to 9 and 0 bring up other panes.";
+                  V explains the words, and ? lists the keys.";
     let caveat = (tally.blind_spots > 0).then(|| {
         format!(
             "Not all of it could be judged: at {} a jump is not followed or an instruction unknown.",
