@@ -2,7 +2,11 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     target_family = "wasm",
-    expect(dead_code, unused_imports, reason = "no front end for this target uses the interface")
+    expect(
+        dead_code,
+        unused_imports,
+        reason = "the page has no use for what only the commands need"
+    )
 )]
 
 mod api;
@@ -33,6 +37,8 @@ mod timeline;
 mod trace;
 mod ui;
 mod values;
+#[cfg(any(test, target_family = "wasm"))]
+mod web;
 mod workspace;
 
 pub use api::{Analysis, Code, Error, Explanation, Finding, Options, Pending, Reason, Step};
@@ -40,5 +46,9 @@ pub use api::{Analysis, Code, Error, Explanation, Finding, Options, Pending, Rea
 #[doc(hidden)]
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main;
+
+#[doc(hidden)]
+#[cfg(any(test, target_family = "wasm"))]
+pub use web::Page;
 
 pub use crate::engine::{Severity, Verdict};

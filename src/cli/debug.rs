@@ -49,7 +49,11 @@ pub(super) fn run(args: Args, definition: fn() -> clap::Command) -> anyhow::Resu
         return Ok(Status::Done);
     };
     let Some(look) = screen.look().filter(|_| format == Format::Text) else {
-        ensure!(files.len() == 1 || format == Format::Text, "a JSON report is of one file, and {} were given", files.len());
+        ensure!(
+            files.len() == 1 || format == Format::Text,
+            "a JSON report is of one file, and {} were given",
+            files.len()
+        );
         if source.is_some() {
             output::notice("--source places the debugger, and does not narrow this report");
         }
@@ -60,7 +64,8 @@ pub(super) fn run(args: Args, definition: fn() -> clap::Command) -> anyhow::Resu
             let request = Request { file: file.clone(), format };
             reports::explain(&ExplainArgs { line, costs: false, request, shared: shared.clone() })
         };
-        let statuses = files.iter().map(|file| explain(file).unwrap_or_else(|error| output::fail(&error)));
+        let statuses =
+            files.iter().map(|file| explain(file).unwrap_or_else(|error| output::fail(&error)));
         return Ok(statuses.fold(Status::Done, Status::max));
     };
     let start = source.or(line.map(Start::Line)).unwrap_or_default();

@@ -38,7 +38,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     );
     let improve = || {
         let opened = launch.open(&host, input, &token)?;
-        let is_plain = !opened.is_one_of_several || (args.line.is_some() && !opened.document.snapshot().version.input.is_binary());
+        let is_plain = !opened.is_one_of_several
+            || (args.line.is_some() && !opened.document.snapshot().version.input.is_binary());
         ensure!(is_plain, "it has several functions; choose one with --function");
         let choice = Choice { line: args.line, kind: args.kind.clone() };
         opened.document.edit(Edit::Advice(choice), <_>::default()).analyse(&host, &token)

@@ -1,6 +1,7 @@
 //! `waitscope learn`.
 
 use std::fs::File;
+use std::sync::Arc;
 
 use super::options::Format;
 use super::output::{self, Status};
@@ -8,7 +9,9 @@ use super::screen::{Screen, show};
 use crate::explain::words::counted;
 use crate::lesson::{self, Contents, Handout};
 use crate::load;
+use crate::system::System;
 use crate::ui::Opening;
+use crate::workspace::{Host, progress};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -17,6 +20,9 @@ pub(super) struct Args {
     /// Have the engine work through the lesson and report its faults, without playing it
     #[arg(long, requires = "lesson", conflicts_with = "format")]
     check: bool,
+    /// Print your results under this name, as a file for your teacher
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["lesson", "format"])]
+    hand_in: Option<String>,
     /// Print the list or the lesson, as is done when the output is no terminal
     #[arg(long)]
     format: Option<Format>,
@@ -25,6 +31,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
+    if let Some(student) = &args.hand_in {
+        let host: Arc<dyn Host> = Arc::new(System::headless());
+        return output::bytes(None, [progress::results(&host, student)?]).map(|()| Status::Done);
+    }
     let look = args.screen.look().filter(|_| args.format.is_none());
     let format = args.format.unwrap_or(Format::Text);
     let Some(wanted) = &args.lesson else {
@@ -48,7 +58,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     };
     match look {
         _ if args.check => {
-            let tasks = lesson.pages.iter().filter(|page| page.task.is_some()).count();
+            let tasks = lesson.tasks().count();
             let (pages, tasks) = (counted(exercises.len(), "page"), counted(tasks, "task"));
             output::text(&format_args!("{pages} and {tasks}, with no fault\n"))?;
         }

@@ -4,6 +4,8 @@ mod check;
 mod debug;
 mod diff;
 mod disassemble;
+mod export;
+mod grade;
 mod improve;
 mod insert;
 mod learn;
@@ -59,6 +61,10 @@ enum Command {
     Diff(diff::Args),
     /// Take a lesson on how waits work
     Learn(learn::Args),
+    /// Check the results that students have handed in, and sum them up as CSV
+    Grade(grade::Args),
+    /// Write a picture of the debugger, or a page for browsers with a file inside
+    Export(export::Args),
     /// Print a script that completes commands and options in a shell
     Completions {
         /// The shell that it is for
@@ -86,6 +92,8 @@ pub fn main() -> ExitCode {
         Some(Command::Replay(args)) => replay::run(&args),
         Some(Command::Diff(args)) => diff::run(&args),
         Some(Command::Learn(args)) => learn::run(&args),
+        Some(Command::Grade(args)) => grade::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
         Some(Command::Completions { shell }) => manual::completions(Cli::command(), shell),
         Some(Command::Man) => manual::man(Cli::command()),
     };

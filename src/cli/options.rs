@@ -146,7 +146,8 @@ impl Shared {
         let mut launch = Launch { path: file.into(), content: None, options, settings, start };
         // Standard input can be read only once, and choosing a target takes a second try.
         if file == Path::new("-") {
-            let content = load::read_all(std::io::stdin().lock()).map_err(|error| located(file, error))?;
+            let content =
+                load::read_all(std::io::stdin().lock()).map_err(|error| located(file, error))?;
             (launch.path, launch.content) = ("<stdin>".into(), Some(content));
         }
         Ok(launch)

@@ -61,7 +61,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         let options = trace::Options::of(&options, settings);
         let sources = Sources::of(&host, &loaded.program.listing, recorded.clone());
         let sources = sources.used_by(&loaded.program.functions);
-        Trace { sources, ..Trace::new(&loaded.program.listing, options, functions(loaded, settings)) }
+        Trace {
+            sources,
+            ..Trace::new(&loaded.program.listing, options, functions(loaded, settings))
+        }
     })?;
     if !problems.is_empty() {
         return Ok(output::errors(&problems));

@@ -32,12 +32,18 @@ pub(super) fn align(functions: [&Function; 2]) -> Vec<EitherOrBoth<Group>> {
     pairs
 }
 
-fn match_by(keys: &[Key], functions: [&Function; 2], sides: [&[Group]; 2], pairs: &mut Vec<EitherOrBoth<Group>>) {
+fn match_by(
+    keys: &[Key],
+    functions: [&Function; 2],
+    sides: [&[Group]; 2],
+    pairs: &mut Vec<EitherOrBoth<Group>>,
+) {
     let [a, b] = sides.map(|groups| groups.iter().cloned());
     let Some((key, coarser)) = keys.split_first() else {
         return pairs.extend(a.map(EitherOrBoth::Left).chain(b.map(EitherOrBoth::Right)));
     };
-    let [left, right] = [0, 1].map(|side| sides[side].iter().map(|it| key(functions[side], it.end - 1)).collect_vec());
+    let [left, right] = [0, 1]
+        .map(|side| sides[side].iter().map(|it| key(functions[side], it.end - 1)).collect_vec());
     // Each search gives up after a number of steps that depends on the length alone, so code
     // with little in common is matched roughly, and alike on every machine.
     for run in similar::capture_diff_slices(Algorithm::Myers, &left, &right) {
@@ -71,7 +77,9 @@ fn groups(function: &Function) -> Vec<Group> {
     let ends_group = |row: usize| match function.rows[row].kind {
         Kind::Label => true,
         // A hint belongs to the instruction after it, and comes later than the waits in a compiler.
-        Kind::Instruction if matches!(&*mnemonic(function, row), "s_delay_alu" | "s_clause") => false,
+        Kind::Instruction if matches!(&*mnemonic(function, row), "s_delay_alu" | "s_clause") => {
+            false
+        }
         Kind::Instruction => function.decision(row).is_none_or(|it| !it.is_inserted()),
         Kind::Fix | Kind::Meta => false,
     };
@@ -91,9 +99,15 @@ fn wording(function: &Function, row: usize) -> String {
 fn shape(function: &Function, row: usize) -> String {
     let text = wording(function, row);
     let words = text.split_inclusive([' ', ',']).enumerate().map(|(at, word)| {
-        let is_name = word.trim_start_matches(['-', '|']).starts_with(|it: char| it.is_alphabetic() || "$%.[".contains(it));
+        let is_name = word
+            .trim_start_matches(['-', '|'])
+            .starts_with(|it: char| it.is_alphabetic() || "$%.[".contains(it));
         let is_field = word.contains(':') && !word.contains('[');
-        match is_name && !is_field && (at > 0 || word.starts_with('$')) && !word.starts_with(char::is_uppercase) {
+        match is_name
+            && !is_field
+            && (at > 0 || word.starts_with('$'))
+            && !word.starts_with(char::is_uppercase)
+        {
             true => word.replace(|it: char| it.is_ascii_digit(), ""),
             false => word.into(),
         }
@@ -104,8 +118,13 @@ fn shape(function: &Function, row: usize) -> String {
 /// What has no opcode is a label, or the end of the function.
 fn opcode(function: &Function, row: usize) -> String {
     // The parts in lower case name encodings, and whatever else only the compiler tells apart.
-    let parts = function.rows[row].opcode.split('_').take_while(|part| !part.starts_with(char::is_lowercase));
-    Some(parts.collect_vec().join("_")).filter(|name| !name.is_empty()).unwrap_or_else(|| mnemonic(function, row))
+    let parts = function.rows[row]
+        .opcode
+        .split('_')
+        .take_while(|part| !part.starts_with(char::is_lowercase));
+    Some(parts.collect_vec().join("_"))
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| mnemonic(function, row))
 }
 
 /// For a trace without opcodes. MIR has it in capitals, after the results and flags.

@@ -77,9 +77,14 @@ impl Place {
         let decisions = || rows.clone().filter_map(|row| function.decision(row));
         // Run on its own output, LLVM's pass would end the program with a second message.
         let is_repeat = |each: &Decision| {
-            function.finished && each.is_inserted() && each.reasons.iter().any(|it| it.rule.starts_with("exit."))
+            function.finished
+                && each.is_inserted()
+                && each.reasons.iter().any(|it| it.rule.starts_with("exit."))
         };
-        let result: Pause = decisions().filter(|each| !is_repeat(each)).filter_map(|each| each.effect.as_ref()).collect();
+        let result: Pause = decisions()
+            .filter(|each| !is_repeat(each))
+            .filter_map(|each| each.effect.as_ref())
+            .collect();
         let pause = match function.finished {
             true => decisions().filter_map(Decision::written).collect(),
             false => result.clone(),

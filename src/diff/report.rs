@@ -15,7 +15,8 @@ use crate::trace::Function;
 impl fmt::Display for Diff {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "A  {}\nB  {}\n", printable(&self.names[0]), printable(&self.names[1]))?;
-        let is_alike = |pair: &Pair| pair.changes.is_empty() && pair.cycles().is_none_or(|[a, b]| a == b);
+        let is_alike =
+            |pair: &Pair| pair.changes.is_empty() && pair.cycles().is_none_or(|[a, b]| a == b);
         for pair in self.pairs.iter().filter(|pair| !is_alike(pair)) {
             let time = pair.cycles().map(|both| format!(": {}", change(both)));
             writeln!(out, "{}{}\n", bold(&pair.name()), time.unwrap_or_default())?;
@@ -119,10 +120,20 @@ impl Serialize for Diff {
         let readable = |names: &Vec<String>| names.iter().map(|it| demangled(it).into()).collect();
         let [only_in_a, only_in_b] = self.unpaired.each_ref().map(readable);
         let [a, b] = &self.names;
-        let times = self.pairs.iter().map(|pair| {
-            TimeReport { function: pair.name(), a: pair.functions[0].cycles, b: pair.functions[1].cycles }
+        let times = self.pairs.iter().map(|pair| TimeReport {
+            function: pair.name(),
+            a: pair.functions[0].cycles,
+            b: pair.functions[1].cycles,
         });
-        Report { a, b, same: self.same(), changes: changes.collect(), only_in_a, only_in_b, times: times.collect() }
-            .serialize(out)
+        Report {
+            a,
+            b,
+            same: self.same(),
+            changes: changes.collect(),
+            only_in_a,
+            only_in_b,
+            times: times.collect(),
+        }
+        .serialize(out)
     }
 }

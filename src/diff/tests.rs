@@ -56,7 +56,11 @@ fn other_registers_and_other_spellings_are_no_change() {
 #[test]
 fn registers_that_take_each_others_names_are_no_change() {
     let code = |[a, b]: [&str; 2]| {
-        let step = |it| format!("global_load_dword {it}, v0, s[0:1]\ns_waitcnt vmcnt(0)\nv_mul_f32 v5, {it}, {it}");
+        let step = |it| {
+            format!(
+                "global_load_dword {it}, v0, s[0:1]\ns_waitcnt vmcnt(0)\nv_mul_f32 v5, {it}, {it}"
+            )
+        };
         [step(a), OTHER.into(), step(b)].join("\n")
     };
     check(&[&code(["v1", "v2"])], &[&code(["v2", "v1"])], &[]);

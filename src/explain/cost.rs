@@ -122,10 +122,12 @@ pub(super) fn advice(say: &Phrases<'_>, remedy: Remedy) -> String {
              loop; or use --policy tight.",
             say.operation(read)
         ),
-        Remedy::GlobalAccesses => "A flat access may go to LDS or to global memory, so a wait for it has \
+        Remedy::GlobalAccesses => {
+            "A flat access may go to LDS or to global memory, so a wait for it has \
              to wait for everything. If this function's pointers are global, say so: \
              `__global`, address space 1, or a pointer straight from a kernel argument."
-            .into(),
+                .into()
+        }
         Remedy::Flush { header, load } => format!(
             "Only the first trip needs this wait, for {}; later trips wait for the loop's own \
              accesses instead. Wait before {}. In the source, use the value once before the \

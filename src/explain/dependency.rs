@@ -24,7 +24,9 @@ pub(super) fn sentence(say: &Phrases<'_>, dependency: &Dependency) -> String {
     let (user, producer) = (capitalised(&say.located(consumer)), say.operation(operation.producer));
     match (operation.hold, register) {
         (Hold::Source(_), Some(register)) if operation.counter == Counter::X => {
-            format!("{user} overwrites {register}, which {producer} needs if a page fault makes it run again.")
+            format!(
+                "{user} overwrites {register}, which {producer} needs if a page fault makes it run again."
+            )
         }
         (Hold::Translation, None) => {
             format!("{user} prefetches, and the address of {producer} is not translated yet.")
@@ -68,7 +70,9 @@ pub(super) fn count_sentence(say: &Phrases<'_>, dependency: &Dependency, count: 
              others. Only {wait} proves that it has finished."
         ),
         Queue::Alu | Queue::Unread if younger == 0 => {
-            format!("On at least one path it is the newest that {counter} counts, so only {wait} proves that it has finished.")
+            format!(
+                "On at least one path it is the newest that {counter} counts, so only {wait} proves that it has finished."
+            )
         }
         _ if count > younger => format!(
             "{wait} is enough if the accesses issued after it finish in order, which \
@@ -170,6 +174,8 @@ fn doubt(certainty: Certainty) -> Option<&'static str> {
         Certainty::OtherLanes => {
             "The lane mask changes in between, so the two may work on different lanes, which would be harmless."
         }
-        Certainty::Unshown => "Whether this goes wrong depends on something that the code does not show, such as an address.",
+        Certainty::Unshown => {
+            "Whether this goes wrong depends on something that the code does not show, such as an address."
+        }
     })
 }

@@ -21,7 +21,8 @@ impl Term {
         self.0.to_lowercase().split(", ").any(|name| {
             text.match_indices(name).any(|(at, _)| {
                 let after = &text[at + name.len()..];
-                !text[..at].ends_with(is_letter) && !after.strip_prefix('s').unwrap_or(after).starts_with(is_letter)
+                !text[..at].ends_with(is_letter)
+                    && !after.strip_prefix('s').unwrap_or(after).starts_with(is_letter)
             })
         })
     }
@@ -37,8 +38,13 @@ mod tests {
     #[test]
     fn the_page_is_current() {
         let topics = GLOSSARY.iter().map(|(topic, terms)| {
-            let rows = terms.iter().map(|Term(names, cuda, meaning)| format!("| {names} | {meaning} | {cuda} |\n"));
-            format!("\n## {topic}\n\n| term | meaning | in CUDA |\n|---|---|---|\n{}", rows.format(""))
+            let rows = terms
+                .iter()
+                .map(|Term(names, cuda, meaning)| format!("| {names} | {meaning} | {cuda} |\n"));
+            format!(
+                "\n## {topic}\n\n| term | meaning | in CUDA |\n|---|---|---|\n{}",
+                rows.format("")
+            )
         });
         let page = format!(
             "# Glossary\n\nIn the debugger, `V` shows these, beginning with the words of the line that you are on. CUDA's word\nis for the nearest thing, which is not always the same.\n{}",
@@ -49,7 +55,8 @@ mod tests {
 
     #[test]
     fn every_counter_is_there_and_only_whole_words_count() {
-        let is_known = |text: &str| GLOSSARY.iter().flat_map(|it| &it.1).any(|it| it.occurs_in(text));
+        let is_known =
+            |text: &str| GLOSSARY.iter().flat_map(|it| &it.1).any(|it| it.occurs_in(text));
         for (target, counter) in Target::all().cartesian_product(Counter::all().collect_vec()) {
             assert!(!counter.exists_on(&target) || is_known(counter.name(&target)), "{counter:?}");
         }

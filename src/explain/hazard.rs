@@ -10,7 +10,8 @@ use crate::flow::{Draft, InstrId};
 use crate::isa::Trait;
 use crate::model::hazards::{Authority, Cure, Hazard, Measure, Rule, Special};
 
-pub(super) const NOP_ARITHMETIC: &str = "Each instruction lasts one wait state, and `s_nop N` lasts N + 1.";
+pub(super) const NOP_ARITHMETIC: &str =
+    "Each instruction lasts one wait state, and `s_nop N` lasts N + 1.";
 
 /// The hazard that a fix is most needed for.
 pub(super) fn binding(hazards: &[Hazard]) -> Option<&Hazard> {
@@ -30,7 +31,9 @@ pub(super) fn reason(say: &Phrases<'_>, hazard: &Hazard) -> Reason {
 /// Who follows whom too closely, and over which register.
 fn sentence(say: &Phrases<'_>, hazard: &Hazard) -> String {
     let user = capitalised(&say.named(hazard.consumer));
-    let Some(producer) = hazard.producer else { return format!("{user} meets a fault of this chip.") };
+    let Some(producer) = hazard.producer else {
+        return format!("{user} meets a fault of this chip.");
+    };
     let (earlier, later) = (&say.draft[producer], &say.draft[hazard.consumer]);
     let is_clause = matches!(hazard.rule.special, Some(Special::Clause(_) | Special::AcoClause));
     let producer = say.named(producer);
@@ -40,7 +43,9 @@ fn sentence(say: &Phrases<'_>, hazard: &Hazard) -> String {
             let mut sources = later.operands.iter().filter(|each| is_source(later, each));
             let is_read = sources.any(|each| each.register.overlaps(register));
             let role = if is_read { "which it also reads" } else { "of which it keeps a part" };
-            format!("{user} overwrites {register}, {role}, in one row of memory instructions with {producer}.")
+            format!(
+                "{user} overwrites {register}, {role}, in one row of memory instructions with {producer}."
+            )
         }
         Some(register) if is_clause && !later.reads(register) && !later.writes(register) => {
             format!(
@@ -59,7 +64,9 @@ fn sentence(say: &Phrases<'_>, hazard: &Hazard) -> String {
             let own = if is_read_late { "reads" } else { "writes" };
             format!("{user} {access}, which {producer} {own}.")
         }
-        None if is_clause => format!("{user} writes memory, in one row of memory instructions with {producer}."),
+        None if is_clause => {
+            format!("{user} writes memory, in one row of memory instructions with {producer}.")
+        }
         None => format!("{user} comes soon after {producer}."),
     }
 }

@@ -63,7 +63,9 @@ pub(super) fn caveat(rule: WaitRule, function: &Function) -> Option<String> {
         WaitRule::WritebackUncounted => "LLVM with that corrected",
         _ => Policy::reference(&function.listing).1,
     };
-    Some(format!("{llvm} would wait here. As far as can be told from its manuals, the chip does not need that."))
+    Some(format!(
+        "{llvm} would wait here. As far as can be told from its manuals, the chip does not need that."
+    ))
 }
 
 /// For an instruction that the pass adds and that is no wait.

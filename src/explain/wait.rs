@@ -51,9 +51,9 @@ pub(super) fn counter_sentences(say: &Phrases<'_>, judged: &CounterVerdict) -> V
 
 fn scoreboard_note(need: &Need, count: u32) -> Option<String> {
     match need.basis {
-        Basis::InOrder { upper, score } if need.count == count => {
-            Some(format!("LLVM numbers them: the newest has score {upper} and this one {score}, and {upper} − {score} = {count}."))
-        }
+        Basis::InOrder { upper, score } if need.count == count => Some(format!(
+            "LLVM numbers them: the newest has score {upper} and this one {score}, and {upper} − {score} = {count}."
+        )),
         _ if matches!(need.rule, LoopFlush | LoopFlushLds | FenceDroppedInLoop) => {
             Some(need.rule.text().why.clone())
         }
@@ -103,7 +103,9 @@ fn observer(say: &Phrases<'_>, effect: &WaitEffect) -> String {
             return format!("{wait} waits for what the caller may have left in flight.");
         }
         None => return format!("{wait} may be part of a fence. {}", MemoryOrder.text().why),
-        Some(Observer::Boundary(next)) => (next, "Other waves may rely on seeing them in that order"),
+        Some(Observer::Boundary(next)) => {
+            (next, "Other waves may rely on seeing them in that order")
+        }
         Some(Observer::Access(next)) => {
             (next, "That may be a fence, by which other waves see the two in that order")
         }

@@ -344,7 +344,11 @@ impl<'f> Draft<'f> {
     /// Moves an instruction of the file, as a text can have it: it goes, and a copy is inserted.
     pub fn relocate(&mut self, id: InstrId, place: Place) {
         let (copy, instruction) = (self.insert(place, Synthetic::Nop(1)), self[id].clone());
-        self.record(copy, instruction, self.change(id).cloned().unwrap_or(Change::Patched(Vec::new())));
+        self.record(
+            copy,
+            instruction,
+            self.change(id).cloned().unwrap_or(Change::Patched(Vec::new())),
+        );
         self.remove(id);
     }
 

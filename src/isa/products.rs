@@ -11,7 +11,9 @@ static PRODUCTS: LazyLock<BTreeMap<String, Vec<String>>> =
 pub(super) fn processor_in(product: &str) -> Option<&'static str> {
     let essence = |name: &str| {
         let name = name.to_ascii_lowercase().replace([' ', '-', '_'], "");
-        ["amd", "radeon", "instinct", "ryzen"].iter().fold(name, |name, brand| name.replace(brand, ""))
+        ["amd", "radeon", "instinct", "ryzen"]
+            .iter()
+            .fold(name, |name, brand| name.replace(brand, ""))
     };
     let wanted = essence(product);
     let found = PRODUCTS.iter().find(|(_, names)| names.iter().any(|name| essence(name) == wanted));

@@ -128,7 +128,9 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum TargetError {
-    #[error("unknown processor `{0}`; give LLVM's name, such as gfx90a, or a product's, such as MI300X")]
+    #[error(
+        "unknown processor `{0}`; give LLVM's name, such as gfx90a, or a product's, such as MI300X"
+    )]
     Processor(String),
     #[error("unknown feature `{0}`; the names are those of `llc -mattr=help`")]
     Feature(String),
@@ -164,7 +166,10 @@ impl Target {
     /// Reads a target ID such as `gfx90a`, `tahiti`, `MI250` or `gfx90a:sramecc+:xnack-`.
     pub fn parse(id: &str) -> Result<Self, TargetError> {
         let name = id.split(':').next().unwrap_or_default().to_ascii_lowercase();
-        let named = |name: &str| Self::all().find(|each| each.processor.name == name || each.processor.aliases.contains(&name));
+        let named = |name: &str| {
+            Self::all()
+                .find(|each| each.processor.name == name || each.processor.aliases.contains(&name))
+        };
         let found = named(&name).or_else(|| named(super::products::processor_in(&name)?));
         let mut target = found.ok_or(TargetError::Processor(name))?;
         target.apply_id_settings(id)?;

@@ -3,12 +3,16 @@
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use super::{Exercise, Kernel, Lesson, Page};
+use super::{Exercise, Kernel, Lesson, Page, Task, View};
 use crate::explain::rules;
 
 /// What fits under a kernel on a screen of 80 by 24.
 const WIDTH: usize = 76;
 const MOST_LINES: usize = 10;
+const MOST_LINES_ALONE: usize = 20;
+
+/// For pages of text that come before any code.
+const NO_CODE: &str = "s_endpgm\n";
 
 impl Lesson {
     /// One for each page, or an error that lists every fault.
@@ -35,9 +39,15 @@ impl Lesson {
     }
 
     fn exercise(&self, page: &Page, previous: Option<&Exercise>) -> Result<Exercise> {
+        let is_alone = page.show == Some(View::Text);
+        ensure!(
+            !is_alone || matches!(page.task, None | Some(Task::Choose)),
+            "a page of text alone can only have `task: Choose`"
+        );
         let (code, target) = match (&page.code, previous.map(|exercise| &exercise.solved)) {
-            (Some(own), _) => (dedented(own), &self.target),
+            (Some(own), _) => (own.clone(), &self.target),
             (None, Some(solved)) => (solved.code.clone(), &solved.target),
+            (None, None) if is_alone => (NO_CODE.into(), &self.target),
             (None, None) => bail!("the first page needs code"),
         };
         let kernel = Kernel {
@@ -49,17 +59,17 @@ impl Lesson {
         if let Some(line) = page.at.filter(|line| !(1..=lines).contains(line)) {
             bail!("`at` is {line}, but the code has lines 1 to {lines}");
         }
-        for text in [page.text(), page.after()] {
-            let lines = textwrap::wrap(&text, WIDTH).len();
-            ensure!(
-                lines <= MOST_LINES,
-                "a text takes {lines} lines, and {MOST_LINES} fit; split it"
+        let question =
+            [&page.text].into_iter().chain(page.choices.iter().map(|it| &it.text)).join("\n");
+        for text in [&question, &page.after].into_iter().chain(&page.hints) {
+            let gaps =
+                text.lines().skip(1).filter(|line| is_alone && !line.starts_with("- ")).count();
+            let (lines, most) = (
+                textwrap::wrap(text, WIDTH).len() + gaps,
+                if is_alone { MOST_LINES_ALONE } else { MOST_LINES },
             );
+            ensure!(lines <= most, "a text takes {lines} lines, and {most} fit; split it");
         }
-        Exercise::new(kernel, page.task)
+        Exercise::new(kernel, page)
     }
-}
-
-fn dedented(code: &str) -> String {
-    textwrap::dedent(&code.replace('\r', "")).trim_start_matches('\n').trim_end().to_owned() + "\n"
 }

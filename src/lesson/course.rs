@@ -21,7 +21,7 @@ static BUILT_IN: LazyLock<Vec<Arc<Lesson>>> = LazyLock::new(|| {
     let texts = embedded!(
         "waves" "waiting" "in-order" "scores" "lds" "scalar-loads" "flat" "overwriting" "exports"
         "stores" "gfx12" "joins" "loops" "barriers" "lds-dma" "wait-states" "matrix" "too-much"
-        "races" "double-buffers"
+        "races" "double-buffers" "tuning"
     );
     let parse =
         |(name, text)| Lesson::parse(name, text).expect("a test reads every built-in lesson");

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Exercise, Lesson};
+use super::{Answer, Exercise, Lesson, View};
 use crate::explain::text::printable;
+use crate::explain::words::listed;
 
 const WIDTH: usize = 80;
 
@@ -52,23 +53,35 @@ pub(crate) struct Handout<'l> {
 
 #[derive(Serialize)]
 struct Sheet<'l> {
-    text: String,
+    text: &'l str,
     target: &'l str,
     code: &'l str,
     answer: Option<u32>,
+    answers: Vec<u32>,
+    choices: Vec<&'l str>,
+    hints: &'l [String],
+    goal: Option<u64>,
     solution: Option<&'l str>,
-    after: String,
+    after: &'l str,
 }
 
 impl<'l> Handout<'l> {
     pub fn of(lesson: &'l Lesson, exercises: &'l [Exercise]) -> Self {
         let pages = lesson.pages.iter().zip(exercises).map(|(page, exercise)| Sheet {
-            text: page.text(),
+            text: &page.text,
             target: &exercise.posed.target,
-            code: &exercise.posed.code,
-            answer: exercise.blank.as_ref().map(|blank| blank.answer),
+            code: if page.show == Some(View::Text) { "" } else { &exercise.posed.code },
+            answer: exercise.blanks.first().map(|blank| blank.answer),
+            answers: match exercise.answer() {
+                Some(Answer::Numbers(numbers)) => numbers,
+                Some(Answer::Choice(number)) => vec![number as u32],
+                _ => Vec::new(),
+            },
+            choices: page.choices.iter().map(|it| &*it.text).collect(),
+            hints: &page.hints,
+            goal: exercise.goal,
             solution: page.task.map(|_| exercise.solved.code.as_str()),
-            after: page.after(),
+            after: &page.after,
         });
         Self { heading: Heading::of(lesson), pages: pages.collect() }
     }
@@ -88,16 +101,22 @@ impl fmt::Display for Handout<'_> {
             if shown.replace(page.code) != Some(page.code) {
                 listing(out, page.code)?;
             }
-            writeln!(out, "{}", prose(&page.text))?;
+            writeln!(out, "{}", prose(page.text))?;
+            for (choice, number) in page.choices.iter().zip(1..) {
+                writeln!(out, "{}", prose(&format!("{number}. {choice}")))?;
+            }
+            page.goal.map_or(Ok(()), |goal| {
+                writeln!(out, "The goal is {goal} estimated cycles or fewer.")
+            })?;
         }
         for (page, number) in self.pages.iter().zip(1..) {
             let Some(solution) = page.solution else { continue };
             write!(out, "\nAnswer to page {number}:")?;
-            match page.answer {
-                Some(answer) => writeln!(out, " {answer}")?,
-                None => writeln!(out).and_then(|()| listing(out, solution))?,
+            match page.answers.is_empty() {
+                false => writeln!(out, " {}", listed(&page.answers))?,
+                true => writeln!(out).and_then(|()| listing(out, solution))?,
             }
-            writeln!(out, "{}", prose(&page.after))?;
+            writeln!(out, "{}", prose(page.after))?;
         }
         Ok(())
     }

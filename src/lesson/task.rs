@@ -1,71 +1,48 @@
-//! A page's kernel, and the engine as the judge of an attempt at its task.
+//! A page that is ready to be played, and the engine as the judge of an attempt at its task.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use super::format::Task;
-use crate::engine::{Analysis, Settings, Severity};
+use super::blank::{Blank, blanks, filled};
+use super::format::{Choice, Page, Task};
+use super::kernel::{Kernel, settings};
+use super::meaning::meaning;
+use super::repair::{fixes_in_loops, hoisted, repaired};
+use crate::engine::{self, Analysis, Severity};
+use crate::explain::words::counted;
 use crate::explain::{Explainer, Kind};
-use crate::flow::{Draft, Function, InstrId, Place};
-use crate::isa::{Counter, Target, Trait};
-use crate::load::{self, Options};
-use crate::model::{hardware, hazards};
-use crate::{engine, rewrite};
+use crate::flow::{Function, InstrId};
+use crate::ir::Instruction;
+use crate::isa::Trait;
+use crate::model::{hazards, stalls};
 
-const BLANK: char = '?';
+/// By how much an attempt may be slower than a page's own solution.
+const LEEWAY: f64 = 1.02;
 
-/// Assembly for one target.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Kernel {
-    pub code: String,
-    pub target: String,
-    pub workgroup: Option<u32>,
-}
-
-impl Kernel {
-    pub fn options(&self) -> Options {
-        let workgroup = self.workgroup.map(|size| [size, 1, 1]);
-        Options { target: Some(self.target.clone()), workgroup, ..Options::default() }
-    }
-
-    fn load(&self) -> Result<Function> {
-        let loaded = load::from_bytes("code", self.code.as_bytes(), &self.options())?;
-        if let Some(problem) = loaded.problems.first() {
-            bail!("{problem}");
-        }
-        let function = loaded.program.functions.into_iter().exactly_one();
-        function.map_err(|_| anyhow!("the code must be one function"))
-    }
-}
-
-/// No pass runs, so that the learner sees their own code fail and not the engine's repair of it.
-pub(crate) fn settings() -> Settings {
-    Settings { passes: enumset::EnumSet::empty(), all_paths: true, ..Settings::default() }
-}
-
-/// A page that is ready to be played.
 #[derive(Clone, Debug)]
 pub(crate) struct Exercise {
-    /// As the learner first sees it, with a `?` if a number is asked for.
+    /// As the learner first sees it, with a `?` for each number that is asked for.
     pub posed: Kernel,
-    /// As the engine solves it.
     pub solved: Kernel,
-    pub blank: Option<Blank>,
+    pub blanks: Vec<Blank>,
+    /// The estimated cycles that the code has to come down to, if that is the task.
+    pub goal: Option<u64>,
     task: Option<Task>,
-    target: Target,
-    /// The instructions that a repair has to leave alone.
-    kept: Vec<String>,
+    choices: Vec<Choice>,
+    /// With the answers in its blanks.
+    original: Function,
+    /// How many the solution has.
+    barriers: usize,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Blank {
-    pub line: u32,
-    /// The instruction, with its `?`.
-    pub text: String,
-    /// The number that waits the most, which is what the hidden line holds meanwhile.
-    pub safest: u32,
-    pub answer: u32,
-    most: u32,
+/// What a learner gives for a task. It is stored with their progress.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Answer {
+    Numbers(Vec<u32>),
+    /// From 1.
+    Choice(usize),
+    Code(String),
 }
 
 /// What the engine makes of an attempt.
@@ -76,56 +53,113 @@ pub(crate) enum Outcome {
     Fails(u32, String),
     /// So it does by the compiler's rules, or depending on what assembly does not show.
     MayFail(u32, String),
-    /// The code works, but the wait or NOP on this line costs time.
-    Wastes(u32, String),
-    /// The attempt is beside the task.
+    /// The code works, but costs time, perhaps for the sake of one line.
+    Wastes(Option<u32>, String),
+    /// The attempt is beside the task, or the wrong choice.
     Strays(String),
 }
 
+fn is_barrier(instruction: &Instruction) -> bool {
+    instruction.is(Trait::Barrier | Trait::BarrierSignal | Trait::BarrierWait)
+}
+
 impl Exercise {
-    pub(super) fn new(posed: Kernel, task: Option<Task>) -> Result<Self> {
-        let blank = (task == Some(Task::Predict)).then(|| Blank::of(&posed)).transpose()?;
-        let function = filled(&posed, blank.as_ref().map(|blank| blank.answer)).load()?;
-        if let Some(unknown) = function.instructions.iter().find(|each| each.is(Trait::Unknown)) {
+    pub(super) fn new(posed: Kernel, page: &Page) -> Result<Self> {
+        let (task, choices) = (page.task, page.choices.clone());
+        let blanks =
+            (task == Some(Task::Predict)).then(|| blanks(&posed)).transpose()?.unwrap_or_default();
+        let original = filled(&posed, &blanks.iter().map(|it| it.answer).collect_vec()).load()?;
+        if let Some(unknown) = original.instructions.iter().find(|each| each.is(Trait::Unknown)) {
             bail!("line {} of the code is an unknown instruction", unknown.origin.line);
         }
-        let code = match task {
-            None | Some(Task::Predict) => function.listing.text.clone(),
-            Some(Task::Repair) => repaired(&function)?,
-            Some(Task::Hoist) => hoisted(&Kernel { code: repaired(&function)?, ..posed.clone() })?,
-        };
-        let solved = Kernel { code, ..posed.clone() };
-        let exercise = Self {
-            kept: kept_instructions(&function),
-            target: function.target,
-            posed,
-            solved,
-            blank,
-            task,
-        };
-        if let Some(task) = task {
-            let is_solved = exercise.judge_kernel(&exercise.posed_with(None))? == Outcome::Right;
-            ensure!(task == Task::Predict || !is_solved, "the code has nothing to repair");
-            if let Some(fault) = exercise.judge_kernel(&exercise.solved)?.message() {
-                bail!("the engine's own solution does not pass: {fault}");
+        let solved = posed.with(match task {
+            None | Some(Task::Predict | Task::Choose) => original.listing.text.clone(),
+            Some(Task::Repair) => repaired(&original)?,
+            Some(Task::Hoist) => hoisted(&posed.with(repaired(&original)?))?,
+            Some(Task::Tune | Task::Synchronise) => {
+                page.solution.clone().context("this task needs a `solution`")?
             }
-        }
+        });
+        let model = solved.load()?;
+        let cycles = || stalls::cycles(&engine::analyse(&model, settings()).draft);
+        let goal = (task == Some(Task::Tune)).then(|| (cycles() as f64 * LEEWAY) as u64);
+        let barriers = model.instructions.iter().filter(|it| is_barrier(it)).count();
+        let exercise = Self { posed, solved, blanks, goal, task, choices, original, barriers };
+        exercise.prove()?;
         Ok(exercise)
     }
 
-    /// The posed code with this number in its blank, or else the safest.
-    pub fn posed_with(&self, number: Option<u32>) -> Kernel {
-        filled(&self.posed, self.blank.as_ref().map(|blank| number.unwrap_or(blank.safest)))
+    /// That the task is open, and can be solved.
+    fn prove(&self) -> Result<()> {
+        let is_choice = self.task == Some(Task::Choose);
+        ensure!(is_choice || self.choices.is_empty(), "`choices` belong to `task: Choose`");
+        let is_fair = (2..=9).contains(&self.choices.len())
+            && self.choices.iter().filter(|it| it.right).count() == 1;
+        ensure!(!is_choice || is_fair, "a question needs 2 to 9 choices, of which one is `right`");
+        let Some(answer) = self.answer() else { return Ok(()) };
+        if let Answer::Code(_) = answer {
+            let is_open =
+                self.judge_answer(&Answer::Code(self.posed.code.clone())) != Outcome::Right;
+            ensure!(is_open, "the code has nothing to repair");
+        }
+        self.judge_answer(&answer)
+            .message()
+            .map_or(Ok(()), |fault| bail!("its own solution does not pass: {fault}"))
     }
 
-    fn judge_kernel(&self, kernel: &Kernel) -> Result<Outcome> {
-        Ok(self.judge(&engine::analyse(&kernel.load()?, settings())))
+    /// `None` if there is no task.
+    pub fn answer(&self) -> Option<Answer> {
+        Some(match self.task? {
+            Task::Predict => Answer::Numbers(self.blanks.iter().map(|it| it.answer).collect()),
+            Task::Choose => Answer::Choice(1 + self.choices.iter().position(|it| it.right)?),
+            _ => Answer::Code(self.solved.code.clone()),
+        })
+    }
+
+    /// The code that an answer gives. Without one, the blanks have their safest numbers.
+    pub fn kernel(&self, answer: Option<&Answer>) -> Kernel {
+        match answer {
+            Some(Answer::Numbers(numbers)) => filled(&self.posed, numbers),
+            Some(Answer::Code(code)) => self.posed.with(code.clone()),
+            _ => filled(&self.posed, &self.blanks.iter().map(|it| it.safest).collect_vec()),
+        }
+    }
+
+    /// A number for each blank, with spaces or commas between them.
+    pub fn parse(&self, typed: &str) -> Result<Answer> {
+        let words = typed.split([' ', ',']).filter(|word| !word.is_empty()).collect_vec();
+        ensure!(words.len() == self.blanks.len(), "type {}", counted(self.blanks.len(), "number"));
+        let number = |(word, blank): (&str, &Blank)| {
+            let number = word.parse().ok().filter(|number| *number <= blank.most);
+            number.with_context(|| {
+                format!("line {} takes a number from 0 to {}", blank.line, blank.most)
+            })
+        };
+        Ok(Answer::Numbers(words.into_iter().zip(&self.blanks).map(number).try_collect()?))
+    }
+
+    pub fn judge_answer(&self, answer: &Answer) -> Outcome {
+        match (answer, self.task) {
+            (Answer::Choice(number), Some(Task::Choose)) => match self
+                .choices
+                .get(number.wrapping_sub(1))
+            {
+                Some(choice) if choice.right => Outcome::Right,
+                choice => Outcome::Strays(choice.map(|it| it.reply.clone()).unwrap_or_default()),
+            },
+            (Answer::Choice(_), _) | (_, None | Some(Task::Choose)) => {
+                Outcome::Strays("That is for another task.".into())
+            }
+            _ => match self.kernel(Some(answer)).load() {
+                Ok(function) => self.judge(&engine::analyse(&function, settings())),
+                Err(error) => Outcome::Strays(error.to_string()),
+            },
+        }
     }
 
     pub fn judge(&self, analysis: &Analysis<'_>) -> Outcome {
-        let function = analysis.draft.function;
-        if kept_instructions(function) != self.kept || function.target != self.target {
-            return Outcome::Strays("Only the waits and NOPs may change.".into());
+        if let Some(rule) = self.broken_rule(analysis.draft.function) {
+            return Outcome::Strays(rule.into());
         }
         let line = |id: InstrId| analysis.draft[id].origin.line;
         let findings = Explainer::new(analysis).findings();
@@ -137,20 +171,57 @@ impl Exercise {
                 if fault.severity == Severity::Error { Outcome::Fails } else { Outcome::MayFail };
             return outcome(line(fault.at), fault.reason.message.clone());
         }
-        // Its own finding would give the number away, and need not exist if the wait may order memory.
-        if let Some(blank) = &self.blank {
-            return match function.listing.text == self.solved.code {
-                true => Outcome::Right,
-                false => Outcome::Wastes(blank.line, "It waits longer than it has to.".into()),
-            };
-        }
-        if let Some(excess) = excess.first() {
-            return Outcome::Wastes(line(excess.at), excess.reason.message.clone());
-        }
-        let in_loop = fixes_in_loops(&analysis.draft).into_iter().map(line).next();
-        match in_loop.filter(|_| self.task == Some(Task::Hoist)) {
-            Some(line) => Outcome::Wastes(line, format!("Line {line} waits on every trip.")),
-            None => Outcome::Right,
+        let waste = match self.task {
+            // A finding would give the number away, and need not exist if the wait may order memory.
+            Some(Task::Predict) => {
+                let [ours, theirs] = [&self.original.listing, &analysis.draft.function.listing];
+                let differs = |blank: &&Blank| ours.line(blank.line) != theirs.line(blank.line);
+                self.blanks.iter().find(differs).map(|it| {
+                    (Some(it.line), format!("Line {} waits longer than it has to.", it.line))
+                })
+            }
+            Some(Task::Tune) => {
+                let cycles = stalls::cycles(&analysis.draft);
+                (Some(cycles) > self.goal)
+                    .then(|| (None, format!("It takes an estimated {cycles} cycles.")))
+            }
+            _ => {
+                let in_loop = fixes_in_loops(&analysis.draft).into_iter().map(line).next();
+                let in_loop = in_loop.filter(|_| self.task == Some(Task::Hoist));
+                let barriers =
+                    analysis.draft.function.instructions.iter().filter(|it| is_barrier(it)).count();
+                (excess.first().map(|it| (Some(line(it.at)), it.reason.message.clone())))
+                    .or(in_loop
+                        .map(|line| (Some(line), format!("Line {line} waits on every trip."))))
+                    .or((barriers > self.barriers)
+                        .then(|| (None, "It has more barriers than it needs.".into())))
+            }
+        };
+        waste.map_or(Outcome::Right, |(line, why)| Outcome::Wastes(line, why))
+    }
+
+    /// What an attempt should have left alone.
+    fn broken_rule(&self, attempt: &Function) -> Option<&'static str> {
+        let is_free = |it: &Instruction| {
+            hazards::is_wait_or_fix(it) || (self.task == Some(Task::Synchronise) && is_barrier(it))
+        };
+        let kept = |function: &Function| {
+            let others = function.instructions.iter().filter(|it| !is_free(it));
+            others
+                .map(|it| function.listing.text_of(it.origin).split_whitespace().join(""))
+                .collect_vec()
+        };
+        let has_excuse = |function: &Function| function.listing.text.matches("waitscope:").count();
+        match self.task {
+            _ if attempt.target != self.original.target => Some("The target may not change."),
+            _ if has_excuse(attempt) > has_excuse(&self.original) => {
+                Some("A comment that allows a finding solves nothing.")
+            }
+            Some(Task::Tune) => (meaning(attempt) != meaning(&self.original))
+                .then_some("It does not compute the same as before."),
+            _ if kept(attempt) == kept(&self.original) => None,
+            Some(Task::Synchronise) => Some("Only the barriers, waits and NOPs may change."),
+            _ => Some("Only the waits and NOPs may change."),
         }
     }
 }
@@ -158,7 +229,8 @@ impl Exercise {
 impl Outcome {
     pub fn line(&self) -> Option<u32> {
         match self {
-            Self::Fails(line, _) | Self::MayFail(line, _) | Self::Wastes(line, _) => Some(*line),
+            Self::Fails(line, _) | Self::MayFail(line, _) => Some(*line),
+            Self::Wastes(line, _) => *line,
             Self::Right | Self::Strays(_) => None,
         }
     }
@@ -170,101 +242,4 @@ impl Outcome {
             Self::Strays(why) => Some(why),
         }
     }
-}
-
-impl Blank {
-    /// The answer is the number that waits the least and still gives no finding.
-    fn of(posed: &Kernel) -> Result<Self> {
-        let blanks = posed.code.lines().zip(1..).flat_map(|(text, line)| {
-            let text = text.split(';').next().unwrap_or(text).trim();
-            text.matches(BLANK).map(move |_| (text, line))
-        });
-        let (text, line) = blanks.exactly_one().ok().context("the code needs exactly one `?`")?;
-        let [zero, one] = [0, 1].map(|number| filled(posed, Some(number)).load());
-        let (zero, one, target) = (zero?, one?, Target::parse(&posed.target)?);
-        let on_line = |function: &Function| {
-            function.instructions.iter().find(|each| each.origin.line == line).cloned()
-        };
-        let (zero, one) =
-            on_line(&zero).zip(on_line(&one)).context("the `?` is in no instruction")?;
-        let [low, high] = [&zero, &one].map(|each| each.built_in_wait(&target));
-        let mut numbers = match Counter::all().find(|each| low.get(*each) != high.get(*each)) {
-            Some(counter) => (0..=counter.limit(&target)).collect_vec(),
-            None if zero.is(Trait::Nop) => (0..target.longest_nop()).rev().collect(),
-            None => bail!("the `?` must be the count of a wait or of an `s_nop`"),
-        };
-        let (safest, most) = (numbers[0], numbers.iter().copied().max().unwrap_or(0));
-        let is_sound = |function: Function| {
-            let findings = engine::analyse(&function, settings()).findings;
-            findings.iter().all(|each| matches!(each.cause, engine::Cause::Excess))
-        };
-        let works = |number: &u32| filled(posed, Some(*number)).load().is_ok_and(is_sound);
-        let failing = numbers.split_off(numbers.partition_point(works));
-        let answer = *numbers.last().context("the code fails whatever number the `?` is")?;
-        ensure!(!failing.is_empty(), "the code works whatever number the `?` is");
-        Ok(Self { line, text: text.into(), safest, answer, most })
-    }
-
-    pub fn parse(&self, typed: &str) -> Result<u32> {
-        let number = typed.parse().ok().filter(|number| *number <= self.most);
-        number.with_context(|| format!("type a number from 0 to {}", self.most))
-    }
-}
-
-fn filled(posed: &Kernel, number: Option<u32>) -> Kernel {
-    let fill = |line: &str| {
-        let (code, comment) = line.split_at(line.find(';').unwrap_or(line.len()));
-        number.map_or(code.into(), |number| code.replace(BLANK, &number.to_string())) + comment
-    };
-    Kernel { code: posed.code.split_inclusive('\n').map(fill).collect(), ..posed.clone() }
-}
-
-fn kept_instructions(function: &Function) -> Vec<String> {
-    let others = function.instructions.iter().filter(|each| !hazards::is_wait_or_fix(each));
-    others.map(|each| function.listing.text_of(each.origin).split_whitespace().collect()).collect()
-}
-
-fn fixes_in_loops(draft: &Draft<'_>) -> Vec<InstrId> {
-    let in_loop = |id: InstrId| draft.function.cfg.loops().innermost(draft.block_of(id)).is_some();
-    draft.ids().filter(|id| hazards::is_wait_or_fix(&draft[*id]) && in_loop(*id)).collect()
-}
-
-fn text_of(draft: &Draft<'_>) -> Result<String> {
-    Ok(String::from_utf8(rewrite::rewrite(draft)?)?)
-}
-
-/// As `insert --relax` would, and with the waits that `check` only has a note for.
-fn repaired(function: &Function) -> Result<String> {
-    let analysis = engine::analyse(function, Settings { relax: true, ..Settings::default() });
-    let mut draft = analysis.draft.clone();
-    for finding in analysis.findings.iter().filter(|it| it.severity == Severity::Note) {
-        match &finding.cause {
-            engine::Cause::InFlight(unmet, _) => {
-                draft.require_wait(finding.at, hardware::wait_for(unmet))
-            }
-            engine::Cause::Lds(shared) => {
-                shared.cure().into_iter().for_each(|it| it.apply(&mut draft))
-            }
-            _ => {}
-        }
-    }
-    text_of(&draft)
-}
-
-/// Each wait inside a loop becomes a wait for zero just before that loop.
-fn hoisted(kernel: &Kernel) -> Result<String> {
-    let function = kernel.load()?;
-    let (mut draft, loops) = (Draft::new(&function), function.cfg.loops());
-    for id in fixes_in_loops(&draft) {
-        let outermost = loops.around(draft.block_of(id)).last().context("the code has no loop")?;
-        let mut entries = function.cfg.predecessors(outermost.header);
-        let before = entries.find(|block| !loops.contains(outermost, *block));
-        let before = before.context("the loop needs code before it")?;
-        let branch = draft.last(before).filter(|last| draft[*last].is(Trait::Branch));
-        let wait = draft[id].built_in_wait(&function.target).effective(&function.target);
-        draft.remove(id);
-        let drain = wait.iter().map(|(counter, _)| (counter, 0)).collect();
-        draft.add_wait(branch.map_or(Place::End(before), Place::Before), drain);
-    }
-    text_of(&draft)
 }

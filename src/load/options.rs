@@ -65,7 +65,9 @@ impl Options {
     pub(super) fn overruling(&self, mut attributes: Attributes) -> Attributes {
         let size = self.workgroup.map(|size| (Attributes::WORKGROUP.into(), size.iter().join(",")));
         attributes.stated.extend(size);
-        attributes.stated.extend(self.lds.map(|bytes| (Attributes::GIVEN_LDS.into(), bytes.to_string())));
+        attributes
+            .stated
+            .extend(self.lds.map(|bytes| (Attributes::GIVEN_LDS.into(), bytes.to_string())));
         Attributes { trips: self.trips.clone(), ..attributes }
     }
 

@@ -119,11 +119,12 @@ impl CostReport {
             estimated_gain: each.gain,
             message: explainer.advice(&each),
         });
-        let source_lines = estimate.source_lines(draft).into_iter().map(|(place, time)| SourceReport {
-            source: function.listing.describe(place),
-            estimated_cycles: cost::whole(time.cycles),
-            estimated_waiting: cost::whole(time.waiting),
-        });
+        let source_lines =
+            estimate.source_lines(draft).into_iter().map(|(place, time)| SourceReport {
+                source: function.listing.describe(place),
+                estimated_cycles: cost::whole(time.cycles),
+                estimated_waiting: cost::whole(time.waiting),
+            });
         let report = FunctionReport {
             line: function.blocks[0].origin.line,
             identity: shader_identity(function),
@@ -162,7 +163,8 @@ impl FunctionReport {
         writeln!(out, "  estimated cycles share stalled  source line")?;
         for each in self.source_lines.iter().take(MOST_SOURCES) {
             let (cycles, waiting) = (each.estimated_cycles as f64, each.estimated_waiting as f64);
-            let [share, stalled] = [cost::share(cycles, self.estimated_cycles as f64), cost::share(waiting, cycles)];
+            let [share, stalled] =
+                [cost::share(cycles, self.estimated_cycles as f64), cost::share(waiting, cycles)];
             writeln!(out, "{cycles:>18}{share:>6}{stalled:>8}  {}", printable(&each.source))?;
         }
         writeln!(out)
@@ -177,7 +179,9 @@ impl FunctionReport {
             write!(out, "{:>7}", each.line)?;
             match (&each.measured, measured) {
                 (Some(MeasuredReport { hits, stall }), Some(total)) => {
-                    let [cycles, runs] = [stall, hits].map(|all| cost::whole(*all as f64 / self.measured_waves.unwrap_or(1).max(1) as f64));
+                    let [cycles, runs] = [stall, hits].map(|all| {
+                        cost::whole(*all as f64 / self.measured_waves.unwrap_or(1).max(1) as f64)
+                    });
                     write!(out, "{cycles:>17}{runs:>10}{:>6}", cost::share(*stall as f64, total))?;
                 }
                 _ => write!(out, "{:1$}", "", columns.len())?,
@@ -201,7 +205,8 @@ impl FunctionReport {
 
 impl fmt::Display for CostReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let worst_first = self.functions.iter().sorted_by_key(|it| std::cmp::Reverse(it.estimated_cycles));
+        let worst_first =
+            self.functions.iter().sorted_by_key(|it| std::cmp::Reverse(it.estimated_cycles));
         if self.functions.len() > 1 {
             writeln!(out, "   line  estimated cycles stalled  function")?;
             for each in worst_first.clone() {
@@ -215,7 +220,11 @@ impl fmt::Display for CostReport {
             let (cycles, waiting) =
                 (function.estimated_cycles as f64, function.estimated_waiting as f64);
             writeln!(out, "{}\n", heading(&function.title(), &function.target))?;
-            writeln!(out, "  {}", cost::summary(stalls::Time { cycles, waiting }, function.waves_per_simd))?;
+            writeln!(
+                out,
+                "  {}",
+                cost::summary(stalls::Time { cycles, waiting }, function.waves_per_simd)
+            )?;
             for each in &function.loops {
                 writeln!(out, "  {}", printable(&each.message))?;
             }

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 use std::{io, process, thread};
 
+use super::page;
 use super::save::save;
 use crate::input::Input;
 use crate::load::thread_trace::{self, Executed};
@@ -73,6 +74,21 @@ impl Host for System {
 
     fn save(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         save(path, [content])
+    }
+
+    fn save_page(&self, path: &Path, parcel: &str) -> anyhow::Result<()> {
+        Ok(save(path, [page::with_parcel(parcel)?])?)
+    }
+
+    fn progress_file(&self) -> Option<PathBuf> {
+        Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("waitscope/progress.ron"))
+    }
+
+    fn keep_progress(&self, text: &str) -> io::Result<()> {
+        let path =
+            self.progress_file().ok_or_else(|| io::Error::other("there is no home folder"))?;
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        save(&path, [text])
     }
 
     fn open(&self, path: &Path, options: &Options) -> Result<Input, load::Error> {

@@ -1,6 +1,7 @@
 //! The operating system, as the command line and the terminal both use it.
 
 mod host;
+mod page;
 mod save;
 
 pub(crate) use self::host::System;

@@ -47,6 +47,16 @@ fn load(app: &mut App) {
     }
 }
 
+/// Returns when the interface has all that it would show.
+pub(crate) fn finish(app: &mut App) {
+    load(app);
+    app.tick();
+    while app.is_working() {
+        std::thread::park_timeout(BUSY_TICK);
+        app.tick();
+    }
+}
+
 fn event_loop(app: &mut App, terminal: &mut Terminal) -> Result<()> {
     let mut is_stale = true;
     while app.is_running() {

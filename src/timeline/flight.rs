@@ -27,15 +27,22 @@ impl Flight {
     }
 
     /// The state before `next`, which may be the block's end, and what that instruction runs into.
-    pub(super) fn before(&self, written: &Draft<'_>, block: BlockId, next: InstrId) -> (InFlight, Vec<Dependency>) {
+    pub(super) fn before(
+        &self,
+        written: &Draft<'_>,
+        block: BlockId,
+        next: InstrId,
+    ) -> (InFlight, Vec<Dependency>) {
         let all = written.function[block].instructions.clone();
         let kept = InstrId(next.0.min(all.end.saturating_sub(1)) / SPACING * SPACING);
-        let (first, mut state) = match self.checkpoints.get(&kept).filter(|_| all.contains(&kept.0)) {
+        let (first, mut state) = match self.checkpoints.get(&kept).filter(|_| all.contains(&kept.0))
+        {
             Some(state) => (kept.0, state.clone()),
             None => (all.start, self.hardware.at_entry(block)),
         };
         (first..next.0).for_each(|id| drop(self.hardware.step(written, &mut state, InstrId(id))));
-        let unmet = all.contains(&next.0).then(|| self.hardware.step(written, &mut state.clone(), next));
+        let unmet =
+            all.contains(&next.0).then(|| self.hardware.step(written, &mut state.clone(), next));
         (state, unmet.unwrap_or_default())
     }
 }

@@ -70,7 +70,11 @@ impl History {
         let mut clock = timeline.estimate().clock(timeline.draft());
         for (step, row) in rows.enumerate() {
             let now = history.ticks.last().map_or(0.0, |last| last.end);
-            history.ticks.push(timeline.runs(row).map_or(Tick { start: now, end: now, ..Tick::default() }, &mut clock));
+            history.ticks.push(
+                timeline
+                    .runs(row)
+                    .map_or(Tick { start: now, end: now, ..Tick::default() }, &mut clock),
+            );
             if step.is_multiple_of(CHECKPOINT_SPACING) {
                 history.checkpoints.push(state.clone());
             }

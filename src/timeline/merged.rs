@@ -81,16 +81,20 @@ impl Timeline {
     /// By the hardware model, over all paths through the code as written; and what the row runs into.
     pub fn in_flight_before(&self, row: RowId) -> Option<(InFlight, Vec<Dependency>)> {
         let (block, next) = (self.rows.block_of(row), self.next_written(row));
-        let (state, mut unmet) = self.flight.get()?.before(&self.analysed.borrow_dependent().1, block, next);
+        let (state, mut unmet) =
+            self.flight.get()?.before(&self.analysed.borrow_dependent().1, block, next);
         unmet.retain(|_| self.rows[row].instruction().is_some());
         Some((state, unmet))
     }
 
     /// The first of the file's own instructions from this row on, or else the end of its block.
-    pub(super) fn next_written(&self, row: RowId) -> InstrId {
+    pub fn next_written(&self, row: RowId) -> InstrId {
         let block = self.rows.block_of(row);
-        let mut ahead = (row.0..self.rows.span(block).end).filter_map(|row| self.rows[RowId(row)].instruction());
-        ahead.find(|id| !self.draft().is_inserted(*id)).unwrap_or(InstrId(self.function()[block].instructions.end))
+        let mut ahead = (row.0..self.rows.span(block).end)
+            .filter_map(|row| self.rows[RowId(row)].instruction());
+        ahead
+            .find(|id| !self.draft().is_inserted(*id))
+            .unwrap_or(InstrId(self.function()[block].instructions.end))
     }
 
     pub fn draft(&self) -> &Draft<'_> {

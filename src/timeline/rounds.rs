@@ -58,15 +58,22 @@ impl Rounds {
     /// in the end. `None` too for any other row.
     pub fn provisional(&self, timeline: &Timeline, index: usize, row: RowId) -> Option<Wait> {
         let (draft, id) = (timeline.draft(), timeline.runs(row)?);
-        let counts = |id: InstrId| draft[id].wait(draft.target()).map(|it| it.effective(draft.target()));
+        let counts =
+            |id: InstrId| draft[id].wait(draft.target()).map(|it| it.effective(draft.target()));
         counts(id)?;
         let earlier = draft.preceding(Place::Before(id)).map_while(counts);
-        let last = earlier.chain(draft.following(Place::Before(id)).map_while(counts)).fold(Wait::default(), Wait::and);
+        let last = earlier
+            .chain(draft.following(Place::Before(id)).map_while(counts))
+            .fold(Wait::default(), Wait::and);
         let block = draft.block_of(id);
-        let next = draft.following(Place::Before(id)).find(|it| counts(*it).is_none() && !draft.is_inserted(*it));
+        let next = draft
+            .following(Place::Before(id))
+            .find(|it| counts(*it).is_none() && !draft.is_inserted(*it));
         let place = next.map_or(Place::End(block), Place::Before);
-        let waits = self.latest(block, index + 1).map_or(&self.in_file[block.index()], |it| &it.waits);
-        let so_far = waits.iter().find(|(own, _)| *own == place).map_or(Wait::default(), |(_, wait)| *wait);
+        let waits =
+            self.latest(block, index + 1).map_or(&self.in_file[block.index()], |it| &it.waits);
+        let so_far =
+            waits.iter().find(|(own, _)| *own == place).map_or(Wait::default(), |(_, wait)| *wait);
         (so_far != last).then_some(so_far)
     }
 

@@ -106,8 +106,9 @@ fn rows(timeline: &Timeline) -> Vec<Row> {
             let changed = id.filter(|id| Status::of(draft, *id) == Status::Changed);
             let written = changed.map(|id| tidied(&shown_text(draft, id)));
             let line = timeline.rows[row].origin(draft).line;
-            let opcode = id.filter(|id| kind == Kind::Instruction && !draft[*id].is(Trait::Unknown));
- let opcode = opcode.map_or("", |id| draft[id].opcode.name).into();
+            let opcode =
+                id.filter(|id| kind == Kind::Instruction && !draft[*id].is(Trait::Unknown));
+            let opcode = opcode.map_or("", |id| draft[id].opcode.name).into();
             rows.push(Row { line, kind, text, opcode, written, counters });
         }
     }

@@ -16,8 +16,9 @@ use super::screens::{open, recorded};
 use super::theme::Look;
 use super::widgets::Canvas;
 use crate::diff::Diff;
-use crate::lesson::Lesson;
-use crate::trace::Trace;
+use crate::ir::TextEncoding;
+use crate::lesson::{self, Lesson};
+use crate::trace::{self, Trace};
 use crate::workspace::{Host, Launch};
 
 /// What to show first.
@@ -33,6 +34,22 @@ pub(crate) enum Opening {
     Diff(Diff, Box<[Launch; 2]>),
 }
 
+impl Opening {
+    /// By what the content of `launch` is.
+    pub fn of_any(launch: Launch) -> Result<Self> {
+        let content = launch.content.as_deref().unwrap_or_default();
+        if trace::recognises(content) {
+            return Ok(Self::Trace(Trace::read(content.into())?.into(), None));
+        }
+        let (head, _) = TextEncoding::decode(content[..content.len().min(4096)].into());
+        if !lesson::recognises(&head) {
+            return Ok(Self::File(launch.into()));
+        }
+        let name = launch.path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Self::Lesson(Lesson::parse(&name, &TextEncoding::decode(content.into()).0)?.into()))
+    }
+}
+
 pub(crate) struct App {
     pub(super) top: Box<dyn Screen>,
     below: Vec<Box<dyn Screen>>,
@@ -46,7 +63,7 @@ pub(crate) struct App {
 impl App {
     pub fn new(host: Arc<dyn Host>, look: Look, opening: Opening) -> Self {
         let top: Box<dyn Screen> = match opening {
-            Opening::Start => Box::new(StartScreen::new()),
+            Opening::Start => Box::new(StartScreen::new(&host)),
             Opening::File(launch) => open::file(&host, *launch),
             Opening::Files(launches) => Box::new(ChooseFile::new(launches)),
             Opening::Lesson(lesson) => open::lesson(&host, lesson),
@@ -63,6 +80,11 @@ impl App {
     /// Returns where the text cursor belongs, if anything is being typed.
     pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
         Canvas::paint(buffer, self.context.look, |canvas| self.top.draw(canvas))
+    }
+
+    /// The same, in colours that need no terminal.
+    pub fn draw_anywhere(&mut self, buffer: &mut Buffer) -> Option<Position> {
+        Canvas::paint(buffer, self.context.look.without_terminal(), |canvas| self.top.draw(canvas))
     }
 
     pub fn handle(&mut self, event: Event) {
@@ -102,6 +124,11 @@ impl App {
             self.handle(event);
         }
         has_changed
+    }
+
+    /// Whether the frame will change by itself once a job is done.
+    pub fn is_working(&self) -> bool {
+        self.is_running() && self.top.is_working()
     }
 
     /// Whether [`Self::tick`] should be called many times a second, and not just now and then.
@@ -155,5 +182,34 @@ impl App {
             let transition = self.top.recover(error);
             self.follow(transition);
         }
+    }
+}
+
+/// For a host that does each job at once, and opens one thing after another.
+#[cfg(any(test, target_family = "wasm"))]
+impl App {
+    /// Lets time pass until no job is left. True if there is a new frame to draw.
+    pub fn settle(&mut self) -> bool {
+        let mut has_changed = self.tick();
+        while self.is_working() {
+            has_changed |= self.tick();
+        }
+        has_changed
+    }
+
+    pub fn look(&self) -> Look {
+        self.context.look
+    }
+
+    pub fn set_theme(&mut self, theme: super::theme::Theme) {
+        self.context.look.theme = theme;
+    }
+
+    pub fn takes_text(&self) -> bool {
+        self.top.takes_text()
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.top.is_edited()
     }
 }

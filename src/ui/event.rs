@@ -75,6 +75,39 @@ impl Key {
     }
 }
 
+#[cfg(any(test, target_family = "wasm"))]
+impl Key {
+    /// The reverse of [`Self::name`].
+    pub fn named(name: &str) -> Option<Self> {
+        use Code::*;
+        let special = [
+            Enter,
+            Esc,
+            Tab,
+            BackTab,
+            Backspace,
+            Delete,
+            Insert,
+            Home,
+            End,
+            PageUp,
+            PageDown,
+            F(1),
+            Up,
+            Down,
+            Left,
+            Right,
+        ];
+        let codes =
+            special.into_iter().chain([Char(' ')]).chain(name.chars().next_back().map(Char));
+        let with_modifiers = |code| {
+            [None, Some(Modifier::Ctrl), Some(Modifier::Alt)]
+                .map(|modifier| Self { code, modifier })
+        };
+        codes.flat_map(with_modifiers).find(|key| key.name() == name)
+    }
+}
+
 impl From<Code> for Key {
     fn from(code: Code) -> Self {
         Self { code, modifier: None }

@@ -6,6 +6,7 @@
 mod app;
 mod debugger;
 mod event;
+pub(crate) mod picture;
 mod screen;
 mod screens;
 #[cfg(test)]

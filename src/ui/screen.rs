@@ -67,6 +67,17 @@ pub(super) trait Screen: Any + Send {
         None
     }
 
+    /// Whether leaving it would lose edits.
+    #[cfg(any(test, target_family = "wasm"))]
+    fn is_edited(&self) -> bool {
+        false
+    }
+
+    /// Whether a job is under way whose result it will show.
+    fn is_working(&self) -> bool {
+        self.loading().is_some()
+    }
+
     /// Whether pasted text is typed into it.
     fn takes_text(&self) -> bool {
         false

@@ -21,6 +21,13 @@ pub(crate) struct Look {
     pub ascii: bool,
 }
 
+impl Look {
+    /// With a theme that says what each colour is.
+    pub fn without_terminal(self) -> Self {
+        Self { theme: if self.theme == Theme::Light { Theme::Light } else { Theme::Dark }, ..self }
+    }
+}
+
 /// What a piece of text is, which a theme turns into a style.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ink {
@@ -121,7 +128,7 @@ const TWINS: &[(&str, char)] = &[
     ("◄←", '<'),
     ("▲↑", '^'),
     ("▼↓", 'v'),
-    ("●◆", '*'),
+    ("●◆•✓", '*'),
     ("○", 'o'),
     ("·┊", '.'),
     ("…", '~'),

@@ -26,7 +26,11 @@ pub(crate) fn typical_addresses(
     let slice = Slice::of(function, |it| address_of(it).is_some());
     let mut machine = Machine::for_function(function);
     let (mut state, large) = (machine.entry_of_wave(function, 0), machine.terms.constant(LARGE));
-    for place in Register::numbered("s", 0, 106).into_iter().chain(Register::numbered("ttmp", 0, 16)).flat_map(Register::dword_range) {
+    for place in Register::numbered("s", 0, 106)
+        .into_iter()
+        .chain(Register::numbered("ttmp", 0, 16))
+        .flat_map(Register::dword_range)
+    {
         match machine.terms.node(state.peek(place)) {
             Node::Input(Input::Argument(_)) => state.set(place, large),
             Node::Input(Input::Register(_)) => state.set(place, Term::ZERO),
@@ -41,7 +45,8 @@ pub(crate) fn typical_addresses(
             Register::EXEC.dword_range().for_each(|half| state.set(half, Term::ALL));
             let instruction = &function.instructions[id.index()];
             loaded = instruction.is(Trait::Smem).then(|| instruction.results().next()).flatten();
-            let lanes = address_of(instruction).and_then(|it| machine.terms.in_each_lane(state.peek(slot(it))));
+            let lanes = address_of(instruction)
+                .and_then(|it| machine.terms.in_each_lane(state.peek(slot(it))));
             addresses.extend(lanes.map(|lanes| (id, lanes)));
         });
     }

@@ -48,6 +48,19 @@ pub(crate) trait Host: Send + Sync {
     /// Replaces the file whole, or leaves it as it was.
     fn save(&self, path: &Path, content: &[u8]) -> io::Result<()>;
 
+    /// Saves the debugger's page for browsers, with this inside.
+    fn save_page(&self, path: &Path, parcel: &str) -> Result<()>;
+
+    /// Of the page that it runs in, if it does.
+    fn address(&self) -> Option<String> {
+        None
+    }
+
+    /// Where [`Self::keep_progress`] puts what a learner has done, for [`Self::read`] to find.
+    fn progress_file(&self) -> Option<PathBuf>;
+
+    fn keep_progress(&self, text: &str) -> io::Result<()>;
+
     /// For a host that can do better than to read all of a large binary.
     fn open(&self, path: &Path, options: &Options) -> Result<Input, load::Error> {
         Input::from_bytes(&path.to_string_lossy(), self.read(path)?, options)

@@ -11,6 +11,8 @@ mod edit;
 mod host;
 mod job;
 mod launch;
+pub(crate) mod parcel;
+pub(crate) mod progress;
 mod remarks;
 mod row_map;
 pub(crate) mod samples;

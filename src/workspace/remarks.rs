@@ -33,8 +33,8 @@ pub(super) struct Remarks {
     pub links: FxHashMap<RowId, Vec<Link>>,
     /// By the loop's header.
     pub flushes: FxHashMap<BlockId, String>,
-    /// The row that a lesson asks about.
-    pub concealed: Option<RowId>,
+    /// The rows that a lesson asks about.
+    pub concealed: Vec<RowId>,
 }
 
 impl Remarks {

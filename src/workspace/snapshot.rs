@@ -289,11 +289,28 @@ impl Snapshot {
     pub fn conceal(&mut self, line: u32, text: &str) {
         let Some(row) = self.row_at_line(line) else { return };
         self.texts[row.0] = text.into();
-        self.remarks = Remarks { concealed: Some(row), ..Remarks::default() };
+        let concealed = [&self.remarks.concealed[..], &[row]].concat();
+        self.remarks = Remarks { concealed, ..Remarks::default() };
+    }
+
+    /// Whether a lesson leaves some wait open, so that what the waits do must not show.
+    pub fn has_blanks(&self) -> bool {
+        !self.remarks.concealed.is_empty()
+    }
+
+    pub fn is_lesson(&self) -> bool {
+        self.version.settings == lesson::settings()
+    }
+
+    /// What follows the instruction on its line.
+    pub fn comment(&self, row: RowId) -> Option<&str> {
+        self.instruction(row).filter(|_| !self.is_inserted(row))?;
+        let line = self.function().listing.line(self.line(row));
+        Some(&line[line.find(';')?..])
     }
 
     pub fn is_concealed(&self, row: RowId) -> bool {
-        self.remarks.concealed == Some(row)
+        self.remarks.concealed.contains(&row)
     }
 
     pub fn explanation(&self, row: RowId) -> Option<&Explanation> {

@@ -33,24 +33,40 @@ impl Sources {
             let place = timeline.draft()[timeline.rows[row].instruction()?].origin.source?;
             Some(((place.file, place.line), row))
         });
-        Self { first_rows: placed.collect(), ..Self::of(host, &timeline.function().listing, recorded) }
+        Self {
+            first_rows: placed.collect(),
+            ..Self::of(host, &timeline.function().listing, recorded)
+        }
     }
 
     pub fn of(host: &Arc<dyn Host>, listing: &Arc<Listing>, recorded: Arc<[Source]>) -> Self {
         let files = listing.source_files.iter().map(|_| OnceLock::new()).collect();
-        Self { host: host.clone(), listing: listing.clone(), files, recorded, first_rows: <_>::default() }
+        Self {
+            host: host.clone(),
+            listing: listing.clone(),
+            files,
+            recorded,
+            first_rows: <_>::default(),
+        }
     }
 
     pub fn file(&self, index: u32) -> Option<&[String]> {
         let named = self.listing.source_files.get(index as usize)?;
         // As named, and else beside the listing, since builds move between machines.
-        let candidates: [PathBuf; 2] = [named.into(), Path::new(&self.listing.name).with_file_name(file_name(named))];
-        let find = || self.as_recorded(named).or_else(|| candidates.iter().find_map(|path| read(&self.host, path)));
+        let candidates: [PathBuf; 2] =
+            [named.into(), Path::new(&self.listing.name).with_file_name(file_name(named))];
+        let find = || {
+            self.as_recorded(named)
+                .or_else(|| candidates.iter().find_map(|path| read(&self.host, path)))
+        };
         self.files[index as usize].get_or_init(find).as_deref()
     }
 
     fn as_recorded(&self, named: &str) -> Option<Vec<String>> {
-        let own = self.recorded.iter().filter(|it| it.file == named && (1..=LAST_LINE).contains(&it.line));
+        let own = self
+            .recorded
+            .iter()
+            .filter(|it| it.file == named && (1..=LAST_LINE).contains(&it.line));
         let mut lines = vec![String::new(); own.clone().map(|it| it.line).max()? as usize];
         own.for_each(|it| lines[it.line as usize - 1].clone_from(&it.text));
         Some(lines)
@@ -62,10 +78,15 @@ impl Sources {
 
     /// For a trace: the lines that these functions were compiled from, and no others.
     pub fn used_by<'f>(&self, functions: impl IntoIterator<Item = &'f Function>) -> Vec<Source> {
-        let places = functions.into_iter().flat_map(|it| &it.instructions).filter_map(|it| it.origin.source);
+        let places =
+            functions.into_iter().flat_map(|it| &it.instructions).filter_map(|it| it.origin.source);
         let source = |place: SourceLine| {
             let text = self.line(place)?.into();
-            Some(Source { file: self.listing.source_files[place.file as usize].clone(), line: place.line, text })
+            Some(Source {
+                file: self.listing.source_files[place.file as usize].clone(),
+                line: place.line,
+                text,
+            })
         };
         places.sorted_by_key(|it| (it.file, it.line)).dedup().filter_map(source).collect()
     }

@@ -46,7 +46,10 @@ pub(crate) fn open(
     let found =
         input.map(|loaded| trace.functions[function].place_in(&loaded.program), |_, _| {})?;
     let entry = found.into_iter().next().context("the trace has no code")??;
-    let version = Version { sources: trace.sources[..].into(), ..Version::new(input, entry, options, trace.options.settings()?) };
+    let version = Version {
+        sources: trace.sources[..].into(),
+        ..Version::new(input, entry, options, trace.options.settings()?)
+    };
     Ok(Document::new(host, Arc::new(Snapshot::new(host, version, token)?), None))
 }
 

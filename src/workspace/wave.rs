@@ -78,7 +78,8 @@ impl Recording {
     /// Whether it stood still at this cycle of its own; `None` if it had ended.
     pub fn is_stalled(&self, cycle: u64) -> Option<bool> {
         let next = self.by_step.partition_point(|(_, it)| it.time <= cycle);
-        let (_, last) = self.by_step.get(next.checked_sub(1)?).filter(|_| next < self.by_step.len())?;
+        let (_, last) =
+            self.by_step.get(next.checked_sub(1)?).filter(|_| next < self.by_step.len())?;
         Some(cycle - last.time.min(cycle) < last.stall)
     }
 }

@@ -110,17 +110,26 @@ fn the_gemm_sample_blames_its_loads() -> Result<()> {
 fn advice_that_is_taken_passes_the_check_and_the_diff_shows_its_gain() -> Result<()> {
     let (folder, original) = (tempfile::tempdir()?, here("advice.s"));
     let (better, name) = (folder.path().join("better.s"), original.display());
-    let output = waitscope(&format!("improve {name} --target gfx900 --function earlier -o"), &better)?;
+    let output =
+        waitscope(&format!("improve {name} --target gfx900 --function earlier -o"), &better)?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(waitscope("check --deny warnings --target gfx900 --function earlier", &better)?.status.code(), Some(0));
-    let time = &report(&format!("diff --target gfx900 --function earlier {name}"), &better)?["times"][0];
+    assert_eq!(
+        waitscope("check --deny warnings --target gfx900 --function earlier", &better)?
+            .status
+            .code(),
+        Some(0)
+    );
+    let time =
+        &report(&format!("diff --target gfx900 --function earlier {name}"), &better)?["times"][0];
     assert!(time["b"].as_u64() < time["a"].as_u64(), "{time}");
     Ok(())
 }
 
 #[test]
 fn a_diff_fails_on_a_difference_only_if_it_is_asked_to() -> Result<()> {
-    let status = |words| Ok::<_, anyhow::Error>(waitscope(words, Path::new("samples/saxpy.s"))?.status.code());
+    let status = |words| {
+        Ok::<_, anyhow::Error>(waitscope(words, Path::new("samples/saxpy.s"))?.status.code())
+    };
     assert_eq!(status("diff samples/gemm.s")?, Some(0));
     assert_eq!(status("diff samples/gemm.s --exit-code")?, Some(1));
     assert_eq!(status("diff samples/saxpy.s --exit-code")?, Some(0));

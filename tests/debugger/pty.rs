@@ -23,6 +23,7 @@ impl Pty {
     pub fn start(mut command: CommandBuilder, (cols, rows): (u16, u16)) -> Result<Self> {
         command.cwd(env!("CARGO_MANIFEST_DIR"));
         command.env("TERM", "xterm-256color");
+        command.env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env_remove("NO_COLOR");
         let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() })?;
         let mut reader = pair.master.try_clone_reader()?;

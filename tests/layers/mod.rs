@@ -25,14 +25,14 @@ const LAYERS: &[&[&str]] = &[
     &["workspace"],
     &["ui"],
     &["system"],
-    &["terminal"],
+    &["terminal", "web"],
     &["cli", "api"],
 ];
 
 /// The layers that may reach the world. The others get it through a `Host`, or do without.
 const WORLD: &[(&str, &[&str])] = &[
     ("crossterm", &["terminal", "cli"]),
-    ("ratatui", &["ui", "terminal", "cli"]),
+    ("ratatui", &["ui", "terminal", "web", "cli"]),
     ("clap", &["cli"]),
     ("std::thread", &["load", "system", "terminal", "cli"]),
     ("std::time::Instant", &["load", "system", "terminal", "cli"]),

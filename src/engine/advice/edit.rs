@@ -11,12 +11,17 @@ use crate::model::hardware::{self, slots_of};
 
 /// Only the waits that the edit bears on are placed anew. `None` for advice that rests on what the
 /// code does not show, or needs a register that it does not have.
-pub(crate) fn carried_out<'f>(analysis: &Analysis<'f>, &Advice { at, remedy, .. }: &Advice) -> Option<Draft<'f>> {
+pub(crate) fn carried_out<'f>(
+    analysis: &Analysis<'f>,
+    &Advice { at, remedy, .. }: &Advice,
+) -> Option<Draft<'f>> {
     let (mut draft, bare) = (analysis.draft.clone(), stripped(analysis));
     let counters = analysis.judgements[&at].counters.iter().map(|it| it.effect.counter);
     let movement = match remedy {
         Remedy::OtherRegister { .. } | Remedy::GlobalAccesses => return None,
-        Remedy::EarlierLoad { load, before } => Some((load, draft.ahead_of_hints(Place::Before(before)))),
+        Remedy::EarlierLoad { load, before } => {
+            Some((load, draft.ahead_of_hints(Place::Before(before))))
+        }
         Remedy::LaterUse { user, after } => Some((user, draft.after(after))),
         Remedy::FillNop { filler } => Some((filler, Place::Before(at))),
         Remedy::ScalarLoad { .. } | Remedy::SeparateLds { .. } => None,

@@ -33,7 +33,8 @@ fn passable(
 ) -> impl Iterator<Item = InstrId> {
     let stays = |id: InstrId| {
         // The additions that follow `s_getpc` count the bytes from there.
-        is_fixed(&draft[id]) || draft.preceding(Place::Before(id)).take(4).any(|it| draft[it].is(Trait::GetPc))
+        is_fixed(&draft[id])
+            || draft.preceding(Place::Before(id)).take(4).any(|it| draft[it].is(Trait::GetPc))
     };
     let moves = !stays(id) && !draft[id].is(Trait::Bundled | Trait::Bundle);
     others.take_while(move |other| moves && !stays(*other) && !depend(&draft[id], &draft[*other]))

@@ -45,4 +45,3 @@ pub(crate) struct Advice {
     /// Estimated cycles of the whole function. Gains do not add up.
     pub gain: u64,
 }
-

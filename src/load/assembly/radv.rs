@@ -89,10 +89,17 @@ pub(super) fn scan(listing: &Listing) -> Dialect {
 /// What tells a shader of a log from the others of its stage: the start of its source's hash.
 pub(crate) fn shader_identity(function: &Function) -> Option<String> {
     const STAGES: [(&str, &str); 8] = [
-        ("Vertex", "VERTEX"), ("Pixel", "FRAGMENT"), ("Compute", "COMPUTE"), ("Geometry", "GEOMETRY"),
-        ("Tessellation Control", "TESS_CTRL"), ("Tessellation Evaluation", "TESS_EVAL"), ("Mesh", "MESH"), ("Task", "TASK"),
+        ("Vertex", "VERTEX"),
+        ("Pixel", "FRAGMENT"),
+        ("Compute", "COMPUTE"),
+        ("Geometry", "GEOMETRY"),
+        ("Tessellation Control", "TESS_CTRL"),
+        ("Tessellation Evaluation", "TESS_EVAL"),
+        ("Mesh", "MESH"),
+        ("Task", "TASK"),
     ];
-    let (_, stage) = STAGES.iter().find(|(title, _)| function.name.starts_with(&format!("{title} Shader")))?;
+    let (_, stage) =
+        STAGES.iter().find(|(title, _)| function.name.starts_with(&format!("{title} Shader")))?;
     let before = function.listing.text.get(..function.blocks[0].origin.span.start as usize)?;
     let (_, header) = before.rsplit_once(&format!("shader: MESA_SHADER_{stage}"))?;
     let (_, hash) = header.lines().nth(1)?.split_once(": {0x")?;

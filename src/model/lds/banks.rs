@@ -28,7 +28,8 @@ impl Banks {
     /// Of an access by all lanes; `None` unless it simply goes to these addresses.
     pub fn at(instruction: &Instruction, base: Lanes, target: &Target) -> Option<Self> {
         let shape = names_lds(instruction).then(|| Shape::of(instruction, target))??;
-        let address = Address { base, strides: <_>::default(), condition: Term::ONE, remainders: None };
+        let address =
+            Address { base, strides: <_>::default(), condition: Term::ONE, remainders: None };
         let lanes = u64::MAX >> (64 - target.wave.lanes());
         let footprint = Footprint::new(address, parts_of(instruction, shape)?, lanes, 0);
         Some(Self::of(&footprint, shape.effect, target))

@@ -70,7 +70,9 @@ pub(crate) struct Estimate {
 impl Estimate {
     pub fn of(draft: &Draft<'_>) -> Self {
         let (routine, timing) = (routine(draft.function), Timing::of(draft.target()));
-        let of_block = |block| draft.block(block).map(|id| (id, Work::of(draft, id, routine, timing))).collect_vec();
+        let of_block = |block| {
+            draft.block(block).map(|id| (id, Work::of(draft, id, routine, timing))).collect_vec()
+        };
         let works = draft.function.block_ids().map(of_block).collect_vec();
         let others = f64::from(routine.waves - 1);
         let run = |crowding| Self::run(draft, routine, &works, crowding);
@@ -83,8 +85,14 @@ impl Estimate {
     }
 
     /// With how long each unit has the wave's work.
-    fn run(draft: &Draft<'_>, routine: &Routine, works: &[Vec<(InstrId, Work)>], crowding: Crowding) -> (Self, EnumMap<Unit, f64>) {
-        let (mut costs, mut blocks) = (vec![Cost::default(); draft.id_count()], vec![(0.0, Time::default()); works.len()]);
+    fn run(
+        draft: &Draft<'_>,
+        routine: &Routine,
+        works: &[Vec<(InstrId, Work)>],
+        crowding: Crowding,
+    ) -> (Self, EnumMap<Unit, f64>) {
+        let (mut costs, mut blocks) =
+            (vec![Cost::default(); draft.id_count()], vec![(0.0, Time::default()); works.len()]);
         let mut busy = EnumMap::<Unit, f64>::default();
         for tour in &routine.tours {
             let mut wave = Wave::new(draft.target(), crowding, routine.pioneers);
@@ -96,7 +104,8 @@ impl Estimate {
                     let whole = weight * (tick.end - tick.start);
                     let lost = if work.is_idle { whole } else { weight * tick.stall };
                     (time.cycles, time.waiting) = (time.cycles + whole, time.waiting + lost);
-                    (cost.runs, cost.whole, cost.cycles) = (cost.runs + weight, cost.whole + whole, cost.cycles + lost);
+                    (cost.runs, cost.whole, cost.cycles) =
+                        (cost.runs + weight, cost.whole + whole, cost.cycles + lost);
                     if tick.cause.is_some() && lost > cost.worst {
                         (cost.cause, cost.worst) = (tick.cause, lost);
                     }
@@ -104,7 +113,9 @@ impl Estimate {
                 if tour.get(at + 1).is_some_and(|next| next.block.0 != passing.block.0 + 1) {
                     time.cycles += weight * wave.jump();
                 }
-                std::mem::take(&mut wave.busy).into_iter().for_each(|(unit, own)| busy[unit] += weight * own);
+                std::mem::take(&mut wave.busy)
+                    .into_iter()
+                    .for_each(|(unit, own)| busy[unit] += weight * own);
             }
         }
         let total = blocks.iter().map(|(_, time)| *time).sum();
@@ -114,7 +125,8 @@ impl Estimate {
     /// The clock of such a wave, which is to be given the instructions of one path in turn.
     pub fn clock<'a>(&self, draft: &'a Draft<'_>) -> impl FnMut(InstrId) -> Tick + use<'a> {
         let (routine, timing) = (routine(draft.function), Timing::of(draft.target()));
-        let (mut wave, mut last) = (Wave::new(draft.target(), self.crowding, routine.pioneers), None);
+        let (mut wave, mut last) =
+            (Wave::new(draft.target(), self.crowding, routine.pioneers), None);
         move |id| {
             let (block, previous) = (draft.block_of(id), last.replace(id));
             let from = previous.filter(|it| draft.next(*it).is_none()).map(|it| draft.block_of(it));
@@ -156,11 +168,18 @@ impl Estimate {
     pub fn source_lines(&self, draft: &Draft<'_>) -> Vec<(SourceLine, Time)> {
         let timed = draft.ids().filter_map(|id| {
             let place = draft[id].origin.source?;
-            Some(((place.file, place.line), (place, Time { cycles: self[id].whole, waiting: self[id].cycles })))
+            Some((
+                (place.file, place.line),
+                (place, Time { cycles: self[id].whole, waiting: self[id].cycles }),
+            ))
         });
         let lines = timed.into_group_map().into_iter().sorted_by_key(|(key, _)| *key);
-        let summed = lines.map(|(_, own)| (own[0].0, own.iter().map(|(_, time)| *time).sum::<Time>()));
-        summed.filter(|(_, time)| time.cycles > 0.0).sorted_by(|a, b| b.1.cycles.total_cmp(&a.1.cycles)).collect()
+        let summed =
+            lines.map(|(_, own)| (own[0].0, own.iter().map(|(_, time)| *time).sum::<Time>()));
+        summed
+            .filter(|(_, time)| time.cycles > 0.0)
+            .sorted_by(|a, b| b.1.cycles.total_cmp(&a.1.cycles))
+            .collect()
     }
 
     /// The instructions that lose any time, the worst first.
@@ -188,10 +207,13 @@ pub(crate) fn cycles(draft: &Draft<'_>) -> u64 {
 /// What loses time and how many cycles of an average wave, the worst first. Where there are
 /// measurements, they decide.
 pub(crate) fn worst_first(draft: &Draft<'_>, estimate: &Estimate) -> Vec<(InstrId, f64)> {
-    let Some(waves) = draft.ids().find_map(|id| draft.function.measured(id)).map(|first| first.hits.max(1)) else {
+    let Some(waves) =
+        draft.ids().find_map(|id| draft.function.measured(id)).map(|first| first.hits.max(1))
+    else {
         return estimate.ranking().into_iter().map(|id| (id, estimate[id].cycles)).collect();
     };
-    let measured = |id| draft.function.measured(id).map_or(0.0, |each| each.stall as f64 / waves as f64);
+    let measured =
+        |id| draft.function.measured(id).map_or(0.0, |each| each.stall as f64 / waves as f64);
     let may_stall = |id: &InstrId| {
         only_waits(&draft[*id]) || draft[*id].is(Trait::Barrier | Trait::BarrierWait)
     };

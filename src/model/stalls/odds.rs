@@ -33,7 +33,8 @@ impl<'f> Odds<'f> {
                 false => 1.0,
             };
             let own: f64 = function[block].instructions.clone().map(weight).sum();
-            let runs = LOOP_WEIGHT.powi(cfg.loops().innermost(block).map_or(0, |it| it.depth.min(4) as i32));
+            let runs = LOOP_WEIGHT
+                .powi(cfg.loops().innermost(block).map_or(0, |it| it.depth.min(4) as i32));
             let later = outline.successors(block).map(|next| onward[next.index()]);
             onward[block.index()] = own * runs + later.fold(0.0, f64::max);
         }
@@ -51,7 +52,8 @@ impl<'f> Odds<'f> {
     fn measured(&self, block: BlockId, ways: &[BlockId]) -> Option<Ways> {
         let (function, cfg) = (self.function, &self.function.cfg);
         let is_join = |way: &BlockId| cfg.predecessors(*way).nth(1).is_some();
-        let own = cfg.successors(block).filter(|it| !is_join(it)).filter_map(|it| hits(function, it));
+        let own =
+            cfg.successors(block).filter(|it| !is_join(it)).filter_map(|it| hits(function, it));
         let rest = own.fold(hits(function, block)?, u64::saturating_sub);
         let share = |way: &BlockId| {
             let count = hits(function, *way).unwrap_or(rest);
@@ -64,8 +66,10 @@ impl<'f> Odds<'f> {
     /// work, or any part of a loop, is taken for a guard that rarely fires. Any other goes either way.
     fn guessed(&self, block: BlockId, ways: &[BlockId]) -> Ways {
         let (function, cfg) = (self.function, &self.function.cfg);
-        let last = function[block].instructions.clone().map(|id| &function.instructions[id as usize]);
-        let is_on_mask = last.rev().take(2).any(|it| it.is(Trait::Branch) && it.reads(Register::EXEC));
+        let last =
+            function[block].instructions.clone().map(|id| &function.instructions[id as usize]);
+        let is_on_mask =
+            last.rev().take(2).any(|it| it.is(Trait::Branch) && it.reads(Register::EXEC));
         // An edge back that is no loop's would lead round and round.
         let weight = |way: BlockId| match cfg.rank(way) <= cfg.rank(block) {
             true => 0.0,
@@ -74,7 +78,8 @@ impl<'f> Odds<'f> {
         let heaviest = ways.iter().map(|way| weight(*way)).fold(0.0, f64::max);
         let is_in_loop = cfg.loops().innermost(block).is_some();
         let skips = |way: &BlockId| {
-            (is_in_loop || heaviest - weight(*way) > LOOP_WEIGHT * ACCESS_WEIGHT) && cfg.post_dominates(*way, block)
+            (is_in_loop || heaviest - weight(*way) > LOOP_WEIGHT * ACCESS_WEIGHT)
+                && cfg.post_dominates(*way, block)
         };
         let least = if is_on_mask || ways.iter().any(skips) { heaviest } else { heaviest / 2.0 };
         ways.iter().map(|way| (*way, f64::from(weight(*way) >= least))).collect()

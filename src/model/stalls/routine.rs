@@ -25,22 +25,37 @@ pub(super) fn routine(function: &Function) -> &Routine {
     function.attributes.routine.get_or_init(|| {
         let loops = function.cfg.loops().iter();
         let known = std::cell::LazyCell::new(|| trip_counts(function));
-        let trips = loops.map(|each| trips(function, each, |header| known.get(&header).copied())).collect_vec();
+        let trips = loops
+            .map(|each| trips(function, each, |header| known.get(&header).copied()))
+            .collect_vec();
         let tours = tours(function, &trips);
         let addresses = typical_addresses(function, tours.iter().flatten().map(|it| it.block));
         let room = Occupancy::of(function, Overrides::default()).waves().max;
-        let traced = hits(function, BlockId::ENTRY).map(|waves| waves.div_ceil(TRACED_SIMDS).max(1));
+        let traced =
+            hits(function, BlockId::ENTRY).map(|waves| waves.div_ceil(TRACED_SIMDS).max(1));
         let waves = traced.map_or(room, |each| each.min(room.into()) as u32);
         let rounds = traced.map_or(ASSUMED_ROUNDS, |each| each as f64 / f64::from(waves));
-        Routine { spreads: spreads(function, &addresses), trips, tours, waves, pioneers: 1.0 / rounds }.into()
+        Routine {
+            spreads: spreads(function, &addresses),
+            trips,
+            tours,
+            waves,
+            pioneers: 1.0 / rounds,
+        }
+        .into()
     })
 }
 
-fn trips(function: &Function, of: &Loop, known: impl Fn(BlockId) -> Option<u32>) -> (u32, TripSource) {
+fn trips(
+    function: &Function,
+    of: &Loop,
+    known: impl Fn(BlockId) -> Option<u32>,
+) -> (u32, TripSource) {
     let (cfg, header) = (&function.cfg, of.header);
     let measured = || {
         let entries = cfg.predecessors(header).filter(|block| !cfg.loops().contains(of, *block));
-        let entries = entries.filter_map(|block| hits(function, block)).fold(0, u64::saturating_add);
+        let entries =
+            entries.filter_map(|block| hits(function, block)).fold(0, u64::saturating_add);
         Some((hits(function, header)? as f64 / entries.max(1) as f64).round().max(1.0) as u32)
     };
     (function.attributes.trips.of(&function[header]).map(|trips| (trips, TripSource::Given)))
@@ -56,13 +71,15 @@ fn spreads(function: &Function, addresses: &FxHashMap<InstrId, Lanes>) -> FxHash
     let spread = |(id, addresses): (&InstrId, &Lanes)| {
         let instruction = &function.instructions[id.index()];
         // These lay their lanes out by a descriptor.
-        let is_indirect = instruction.is(Trait::Image | Trait::Scratch) || instruction.field(Role::Idxen) == Some(1);
+        let is_indirect = instruction.is(Trait::Image | Trait::Scratch)
+            || instruction.field(Role::Idxen) == Some(1);
         let count = known.entry((instruction.opcode.name, *addresses)).or_insert_with(|| {
             if instruction.is(Trait::Ds) {
                 return Some(Banks::at(instruction, *addresses, target)?.cycles);
             }
             let last = bytes_moved(instruction) - 1;
-            let ends = addresses[..lanes].iter().flat_map(|first| [*first, first.wrapping_add(last)]);
+            let ends =
+                addresses[..lanes].iter().flat_map(|first| [*first, first.wrapping_add(last)]);
             Some(ends.map(|byte| byte / LINE_BYTES).sorted_unstable().dedup().count() as u32)
         });
         Some((*id, count.filter(|_| !is_indirect)?))

@@ -15,7 +15,8 @@ const LOAD: &str = "global_load_dword v1, v0, s[0:1]";
 #[test]
 fn a_stall_is_put_down_to_the_load_and_not_to_an_invalidation_behind_it() {
     for (target, invalidation) in [("gfx1030", "buffer_gl0_inv"), ("gfx942", "buffer_inv sc0")] {
-        let cost = estimate(target, &format!("{LOAD}|{invalidation}|s_waitcnt vmcnt(0)"))[InstrId(2)];
+        let cost =
+            estimate(target, &format!("{LOAD}|{invalidation}|s_waitcnt vmcnt(0)"))[InstrId(2)];
         assert_eq!(cost.cause, Some(InstrId(0)), "{target}");
     }
 }
@@ -29,7 +30,10 @@ fn related_branches_go_the_same_way() {
     );
     let estimate = estimate("gfx900", &code);
     let costs = [8, 10].map(|id| estimate[InstrId(id)]);
-    assert_eq!(costs.map(|it| (it.runs, it.cause)), [(0.5, Some(InstrId(2))), (0.5, Some(InstrId(4)))]);
+    assert_eq!(
+        costs.map(|it| (it.runs, it.cause)),
+        [(0.5, Some(InstrId(2))), (0.5, Some(InstrId(4)))]
+    );
 }
 
 #[test]
@@ -46,7 +50,8 @@ fn a_flag_that_would_skip_the_loop_is_left_clear() {
 fn scattered_lanes_and_bank_conflicts_take_longer() {
     for access in [LOAD, "ds_read_b32 v1, v0"] {
         let time = |shift: u32| {
-            let code = format!("v_lshlrev_b32 v0, {shift}, v0|{access}|s_waitcnt vmcnt(0) lgkmcnt(0)");
+            let code =
+                format!("v_lshlrev_b32 v0, {shift}, v0|{access}|s_waitcnt vmcnt(0) lgkmcnt(0)");
             estimate("gfx900", &code).total().cycles
         };
         assert!(time(7) > time(2) + 50.0, "{access}: {} and {}", time(7), time(2));
@@ -56,7 +61,9 @@ fn scattered_lanes_and_bank_conflicts_take_longer() {
 #[test]
 fn waves_that_share_a_simd_slow_its_alu_down() {
     let time = |register: &str| {
-        estimate("gfx900", &[format!("v_mov_b32 {register}, 0").as_str(); 50].join("|")).total().cycles
+        estimate("gfx900", &[format!("v_mov_b32 {register}, 0").as_str(); 50].join("|"))
+            .total()
+            .cycles
     };
     assert_eq!(time("v255"), 204.0);
     assert!(time("v1") > 9.0 * time("v255"));

@@ -70,7 +70,10 @@ pub(super) fn tours(function: &Function, trips: &[(u32, TripSource)]) -> Vec<Vec
         habits = best.habits;
         all.push(best.passings);
         let next_needs = all.len() * best.rows;
-        if !best.has_chosen || all.len() == MOST_TOURS || (all.len().is_power_of_two() && next_needs > rows_left) {
+        if !best.has_chosen
+            || all.len() == MOST_TOURS
+            || (all.len().is_power_of_two() && next_needs > rows_left)
+        {
             let count = all.len() as f64;
             all.iter_mut().flatten().for_each(|passing| passing.weight /= count);
             return all;
@@ -140,7 +143,9 @@ impl<'f> Guide<'f> {
         let (cfg, loops) = (&function.cfg, function.cfg.loops());
         let ways_out = |block: &BlockId| cfg.successors(*block).count();
         let last_exit = |each: &Loop| {
-            let leaves = |block: &&BlockId| cfg.outline().successors(**block).any(|next| !loops.contains(each, next));
+            let leaves = |block: &&BlockId| {
+                cfg.outline().successors(**block).any(|next| !loops.contains(each, next))
+            };
             each.own_blocks.iter().filter(leaves).filter_map(|block| cfg.rank(*block)).max()
         };
         let has_choice = function.block_ids().any(|block| ways_out(&block) > 1);
@@ -158,7 +163,8 @@ impl<'f> Guide<'f> {
 
     fn tour(&self, habits: Habits, budget: &mut Budget) -> Tour<'f> {
         let (function, cfg) = (self.function, &self.function.cfg);
-        let mut run = self.slice.as_ref().map(|it| Run::new(function, it, &self.given, BlockId::ENTRY));
+        let mut run =
+            self.slice.as_ref().map(|it| Run::new(function, it, &self.given, BlockId::ENTRY));
         let (mut tour, mut block) = (Tour { habits, ..Tour::default() }, BlockId::ENTRY);
         let most_rows = MOST_PASSES * (function.instructions.len() + cfg.len());
         loop {
@@ -175,15 +181,20 @@ impl<'f> Guide<'f> {
             // The trips that are left out lie before the last one.
             let skipped = tour.laps.last().filter(|lap| {
                 let is_short = self.trips[lap.of.index].0 as usize > lap.shares.len();
-                !is_possible || (is_short && lap.of.header == next && lap.trip + 2 == lap.shares.len())
+                !is_possible
+                    || (is_short && lap.of.header == next && lap.trip + 2 == lap.shares.len())
             });
             if let Some(run) = &mut run {
-                let forgotten = skipped.filter(|lap| lap.shares.len() > 1).map(|lap| cfg.loops().blocks(lap.of, cfg));
+                let forgotten = skipped
+                    .filter(|lap| lap.shares.len() > 1)
+                    .map(|lap| cfg.loops().blocks(lap.of, cfg));
                 forgotten.into_iter().for_each(|blocks| run.skip_trips(blocks));
                 run.go_to(next, is_possible);
             }
             let after = BlockId(block.0 + 1);
-            if cfg.outline().successors(block).contains(&after) && !cfg.successors(block).contains(&after) {
+            if cfg.outline().successors(block).contains(&after)
+                && !cfg.successors(block).contains(&after)
+            {
                 tour.calls.push(after);
             }
             block = next;
@@ -194,14 +205,26 @@ impl<'f> Guide<'f> {
         let loops = self.function.cfg.loops();
         tour.calls.pop_if(|back| *back == block);
         let calls = tour.calls.len();
-        let is_left = |lap: &mut Lap<'_>| lap.calls > calls || (lap.calls == calls && !loops.contains(lap.of, block));
+        let is_left = |lap: &mut Lap<'_>| {
+            lap.calls > calls || (lap.calls == calls && !loops.contains(lap.of, block))
+        };
         while tour.laps.pop_if(is_left).is_some() {}
         match (loops.headed_by(block), tour.laps.last_mut()) {
-            (Some(own), Some(lap)) if lap.of.index == own.index && lap.calls == calls => lap.trip += 1,
+            (Some(own), Some(lap)) if lap.of.index == own.index && lap.calls == calls => {
+                lap.trip += 1
+            }
             (Some(of), outer) => {
-                let (outer_weight, repeats) = outer.map_or((1.0, 1), |it| (it.weight(), it.repeats));
+                let (outer_weight, repeats) =
+                    outer.map_or((1.0, 1), |it| (it.weight(), it.repeats));
                 let shares = shares(self.trips[of.index].0, repeats);
-                tour.laps.push(Lap { of, trip: 0, outer_weight, repeats: repeats * shares.len(), calls, shares });
+                tour.laps.push(Lap {
+                    of,
+                    trip: 0,
+                    outer_weight,
+                    repeats: repeats * shares.len(),
+                    calls,
+                    shares,
+                });
             }
             (None, _) => {}
         }
@@ -227,15 +250,20 @@ impl<'f> Guide<'f> {
         }
         let lap = tour.laps.last().filter(|lap| lap.calls == tour.calls.len());
         let fork = (block, lap.is_some_and(Lap::is_last));
-        let (wanted, insists) = lap.map_or((all.clone(), false), |lap| self.in_loop(lap, block, &all));
+        let (wanted, insists) =
+            lap.map_or((all.clone(), false), |lap| self.in_loop(lap, block, &all));
         let mut ways: Ways = self.odds.of(block, &wanted);
         let is_shunned = |way| tour.habits.shunned.contains(&(fork, way));
-        let owed = |(way, odds): &(BlockId, f64)| odds + tour.habits.owed.get(&(block, *way)).unwrap_or(&0.0);
+        let owed = |(way, odds): &(BlockId, f64)| {
+            odds + tour.habits.owed.get(&(block, *way)).unwrap_or(&0.0)
+        };
         let rank = |it: &(BlockId, f64)| (is_shunned(it.0), it.1 == 0.0, -owed(it));
         ways.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
 
-        let unwanted = all.iter().filter(|way| !insists && !wanted.contains(way)).map(|way| (*way, 0.0));
-        let mut possible = ways.iter().copied().chain(unwanted).filter(|(way, _)| is_possible(*way));
+        let unwanted =
+            all.iter().filter(|way| !insists && !wanted.contains(way)).map(|way| (*way, 0.0));
+        let mut possible =
+            ways.iter().copied().chain(unwanted).filter(|(way, _)| is_possible(*way));
         let (found, has_other) = (possible.next(), possible.next().is_some());
         let next = found.map_or(ways[0].0, |(way, _)| way);
         if found.is_none_or(|(_, odds)| odds == 0.0) && !is_shunned(ways[ways.len() - 1].0) {
@@ -254,18 +282,25 @@ impl<'f> Guide<'f> {
     }
 
     /// The ways that suit the trip, and whether to take one of them even if values forbid that.
-    fn in_loop(&self, lap: &Lap<'_>, block: BlockId, all: &[BlockId]) -> (SmallVec<[BlockId; 2]>, bool) {
+    fn in_loop(
+        &self,
+        lap: &Lap<'_>,
+        block: BlockId,
+        all: &[BlockId],
+    ) -> (SmallVec<[BlockId; 2]>, bool) {
         let (cfg, loops) = (&self.function.cfg, self.function.cfg.loops());
         if lap.trip >= lap.shares.len() {
             let nearest = all.iter().min_by_key(|way| self.to_end[way.index()].unwrap_or(u32::MAX));
             return (nearest.copied().into_iter().collect(), true);
         }
-        let (inside, outside): (SmallVec<_>, SmallVec<_>) = all.iter().copied().partition(|way| loops.contains(lap.of, *way));
+        let (inside, outside): (SmallVec<_>, SmallVec<_>) =
+            all.iter().copied().partition(|way| loops.contains(lap.of, *way));
         // A lone trip stands for all, and so must not miss the body.
         let has_more = cfg.rank(block) < self.last_exits[lap.of.index]
             || (lap.shares[lap.trip] > 1.0 && !inside.contains(&lap.of.header));
         let is_seen = |way: &BlockId| hits(self.function, *way) != Some(0);
-        let stays = !lap.is_last() || (has_more && (inside.iter().any(is_seen) || !outside.iter().any(is_seen)));
+        let stays = !lap.is_last()
+            || (has_more && (inside.iter().any(is_seen) || !outside.iter().any(is_seen)));
         match (stays && !inside.is_empty()) || outside.is_empty() {
             true => (inside, self.trips[lap.of.index].1 == TripSource::Given),
             false => (outside, true),

@@ -62,7 +62,21 @@ impl<'a> Wave<'a> {
     pub fn new(target: &'a Target, crowding: Crowding, pioneers: f64) -> Self {
         let (pending, settled, free, busy, has_run, scalar_lines, arguments) = Default::default();
         let (timing, now, drift) = (Timing::of(target), 0.0, 0.0);
-        Self { target, timing, crowding, pioneers, now, pending, settled, free, busy, drift, has_run, scalar_lines, arguments }
+        Self {
+            target,
+            timing,
+            crowding,
+            pioneers,
+            now,
+            pending,
+            settled,
+            free,
+            busy,
+            drift,
+            has_run,
+            scalar_lines,
+            arguments,
+        }
     }
 
     /// Takes a branch.
@@ -111,7 +125,7 @@ impl<'a> Wave<'a> {
         }
         let served = access.service.map_or(self.now, |(unit, service)| {
             let backlog = self.timing.memory.backlog * self.crowding[unit];
- let held = (self.free[unit] - backlog - self.now).max(0.0);
+            let held = (self.free[unit] - backlog - self.now).max(0.0);
             (self.now, tick.stall) = (self.now + held, tick.stall + held);
             self.serve(unit, service)
         });
@@ -133,7 +147,10 @@ impl<'a> Wave<'a> {
             let ahead = pending.iter().rfind(|it| it.queue == queue && queue != Queue::Scalar);
             let entry = match ahead.filter(|ahead| ahead.finish > finish) {
                 Some(ahead) if access.service.is_none() => *ahead,
-                Some(ahead) => Pending { finish: ahead.finish + (served - issued).min(self.timing.issue), ..own },
+                Some(ahead) => Pending {
+                    finish: ahead.finish + (served - issued).min(self.timing.issue),
+                    ..own
+                },
                 None => own,
             };
             pending.insert(pending.partition_point(|it| it.finish <= entry.finish), entry);

@@ -87,7 +87,8 @@ impl Work {
         };
         let mut issue = f64::from(instruction.wait_states()) * timing.issue;
         if matches!(kind, Kind::Vector) {
-            let halves = if target.generation() >= Generation::Gfx10 { target.wave.lanes() / 32 } else { 1 };
+            let halves =
+                if target.generation() >= Generation::Gfx10 { target.wave.lanes() / 32 } else { 1 };
             let is_slow = instruction.is(Trait::Trans | Trait::DoublePrecision);
             issue *= f64::from(halves) * if is_slow { timing.slow } else { 1.0 };
         }
@@ -97,28 +98,51 @@ impl Work {
             false if instruction.may_wait() => instruction.built_in_wait(target),
             false => Wait::default(),
         };
-        Self { issue, is_idle: only_waits(instruction) || matches!(kind, Kind::Barrier), kind, wait }
+        Self {
+            issue,
+            is_idle: only_waits(instruction) || matches!(kind, Kind::Barrier),
+            kind,
+            wait,
+        }
     }
 }
 
 impl Access {
     /// `spread` is as in [`Routine::spreads`]. Without it, the lanes are taken to lie side by side.
-    fn of(instruction: &Instruction, spread: Option<u32>, target: &Target, timing: &Timing) -> Option<Self> {
+    fn of(
+        instruction: &Instruction,
+        spread: Option<u32>,
+        target: &Target,
+        timing: &Timing,
+    ) -> Option<Self> {
         let slots = slots_of(instruction, target);
         // Nothing waits for what no counter is sure to count.
         let queue = Some(slots.first()?.queue).filter(|queue| *queue != Queue::Cache)?;
         let Timing { memory, lds, scalar, other, .. } = timing;
         let bytes = bytes_moved(instruction) * target.wave.lanes();
         let counters = slots.iter().map(|slot| slot.counter).collect();
-        let plain = Self { counters, queue, service: None, latencies: [*other; 2], spread: 0.0, line: None };
+        let plain = Self {
+            counters,
+            queue,
+            service: None,
+            latencies: [*other; 2],
+            spread: 0.0,
+            line: None,
+        };
         Some(match queue {
             Queue::Vector | Queue::Flat if !instruction.is(Trait::Uncounted) => {
                 let least = bytes / LINE_BYTES;
                 let extra = spread.map_or(0, |lines| lines.saturating_sub(least));
                 let busy = f64::from(least) * memory.line + f64::from(extra) * memory.scattered;
-                let filtering = if instruction.is(Trait::Sampler | Trait::Bvh) { memory.sample } else { 0.0 };
+                let filtering =
+                    if instruction.is(Trait::Sampler | Trait::Bvh) { memory.sample } else { 0.0 };
                 let latencies = [memory.first, memory.latency].map(|it| it + filtering);
-                Self { service: Some((Unit::Memory, busy)), latencies, spread: memory.spread, ..plain }
+                Self {
+                    service: Some((Unit::Memory, busy)),
+                    latencies,
+                    spread: memory.spread,
+                    ..plain
+                }
             }
             Queue::Lds | Queue::Gds | Queue::ParameterLoad => {
                 let turns = spread.unwrap_or_else(|| bytes.div_ceil(4 * Banks::count(target)));

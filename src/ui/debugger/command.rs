@@ -30,6 +30,14 @@ pub(crate) enum Command {
         name: String,
         force: bool,
     },
+    /// The screen as a picture, or the code in a page.
+    Export {
+        name: String,
+        force: bool,
+    },
+    Link,
+    /// Writes the learner's results, under their name.
+    HandIn(String),
     /// With this file or, if the name is empty, with the code before its changes.
     Diff(String),
     FollowWave(String),
@@ -155,4 +163,5 @@ pub(crate) enum Prompt {
     Watch,
     Note,
     Record,
+    Export,
 }

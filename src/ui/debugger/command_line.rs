@@ -70,6 +70,10 @@ pub(crate) const VERBS: &[Verb] = &[
     verb("record FILE", "save a trace", |name| {
         Ok(Command::Record { name: name.into(), force: false })
     }),
+    verb("export FILE", "save the screen as .svg, or this code in a page as .html", |name| {
+        Ok(Command::Export { name: name.into(), force: false })
+    }),
+    verb("link", "in a browser, copy a link to this place", |_| Ok(Command::Link)),
     verb("diff [FILE]", "compare the waits with those of a file or trace", |name| {
         Ok(Command::Diff(name.into()))
     }),
@@ -77,6 +81,9 @@ pub(crate) const VERBS: &[Verb] = &[
         Ok(Command::Learn(name.into()))
     })
     .completing(|_| lesson::all().iter().map(|each| each.name.clone()).collect()),
+    verb("hand-in NAME", "write your results for your teacher", |name| {
+        Ok(Command::HandIn(name.into()))
+    }),
     verb("policy NAME", "switch the policy", |name| {
         edit(Edit::Policy(named(name, Policy::all(), Policy::name)?))
     })

@@ -17,6 +17,7 @@ use crate::ui::widgets::{Canvas, Entry};
 /// It changes only where the panes are, and how far they are scrolled.
 pub(super) fn draw(canvas: &mut Canvas<'_>, state: &mut State, modes: &mut [Box<dyn Mode>]) {
     let whole = canvas.area();
+    state.screen = whole;
     modes.iter_mut().for_each(|mode| mode.observe(state));
     let docked = modes.iter().map(|mode| mode.docked_height(whole.as_size())).max();
     let [top, body, dock, bottom] =
@@ -41,7 +42,9 @@ fn draw_panes(canvas: &mut Canvas<'_>, state: &mut State, moment: Option<Moment>
         let (viewport, is_focused) = (&mut viewports[pane], pane == state.layout.focus);
         let inside = Block::bordered().inner(area);
         let sheet = panes::sheet(pane, &view, inside.as_size());
-        let [ruler, inside] = Layout::vertical([Length(sheet.ruler.as_ref().map_or(0, |it| it.0)), Fill(1)]).areas(inside);
+        let [ruler, inside] =
+            Layout::vertical([Length(sheet.ruler.as_ref().map_or(0, |it| it.0)), Fill(1)])
+                .areas(inside);
         if has_moved || viewport.area != inside {
             viewport.select(sheet.anchor);
         }
@@ -110,7 +113,8 @@ fn footer(state: &State, modes: &[Box<dyn Mode>], width: usize) -> Entry {
         return Entry::hints(mode.hints().iter().copied(), width);
     }
     let situation: &[_] = if state.layout.focus != Pane::Code {
-        let all = &[("E", "take it"), ("j/k", "select"), ("z", "zoom"), ("Esc", "back to the code")];
+        let all =
+            &[("E", "take it"), ("j/k", "select"), ("z", "zoom"), ("Esc", "back to the code")];
         &all[usize::from(state.layout.focus != Pane::Advice)..]
     } else if state.session.cursor != state.session.row() {
         &[("Space", "run to cursor")]

@@ -133,6 +133,7 @@ const WHAT_IF: &[Binding] = &[
 
 const TRACES: &[Binding] = &[
     key("Ctrl-s", "save a trace, with this walk and its marks", Command::Prompt(Prompt::Record)),
+    key("Y", "export a picture or a page", Command::Prompt(Prompt::Export)),
     key("D", "show which waits your changes have changed", Command::Diff(String::new())),
     key("H", "the lesson on this line's rule, or all lessons", Command::OfferLesson),
 ];

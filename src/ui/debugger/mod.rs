@@ -8,6 +8,7 @@ mod badge;
 mod browse;
 mod command;
 pub(super) mod command_line;
+mod export;
 mod frame;
 mod geometry;
 pub(super) mod keys;
@@ -173,6 +174,15 @@ impl Screen for Debugger {
 
     fn is_busy(&self) -> bool {
         self.state.job.is_some() || self.state.pane_jobs.is_busy() || !self.modes.is_empty()
+    }
+
+    #[cfg(any(test, target_family = "wasm"))]
+    fn is_edited(&self) -> bool {
+        !self.state.is_learning && self.state.document.has_unwritten_edits()
+    }
+
+    fn is_working(&self) -> bool {
+        self.state.job.is_some() || self.state.pane_jobs.is_busy() || !self.due.is_empty()
     }
 
     fn takes_text(&self) -> bool {

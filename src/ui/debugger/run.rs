@@ -13,7 +13,7 @@ use super::modes::{
 use super::session::Session;
 use super::state::{Finished, State};
 use super::view::View;
-use super::{assume, browse, command_line, marks, moves, panes, work};
+use super::{assume, browse, command_line, export, marks, moves, panes, work};
 use crate::timeline::Direction;
 use crate::ui::screen::{Context, Request};
 use crate::workspace::{self, Choice, Document, Edit};
@@ -34,6 +34,9 @@ impl Debugger {
             Command::Move(command) => {
                 let walk = state.session.walk.clone();
                 moves::run(state, command)?;
+                if state.session.stop_at_blank() {
+                    state.say("the walk cannot pass a ? until it has a number");
+                }
                 let is_new = !Arc::ptr_eq(&walk, &state.session.walk);
                 if let Some((_, warning)) = is_new.then(|| state.session.impossibility()).flatten()
                 {
@@ -54,8 +57,11 @@ impl Debugger {
             Command::TakeAdvice => {
                 let (layout, view) = (&self.state.layout, self.view());
                 let viewport = layout.viewports[Pane::Advice];
-                let selected = (layout.focus == Pane::Advice).then(|| panes::advice::choice_at(&view, viewport.area.width.into(), viewport.selected));
-                let own = Choice { line: Some(view.snapshot.line(view.session.cursor)), kind: None };
+                let selected = (layout.focus == Pane::Advice).then(|| {
+                    panes::advice::choice_at(&view, viewport.area.width.into(), viewport.selected)
+                });
+                let own =
+                    Choice { line: Some(view.snapshot.line(view.session.cursor)), kind: None };
                 self.run(Command::Edit(Edit::Advice(selected.flatten().unwrap_or(own))), context)?;
             }
             Command::Undo => work::revise(state, state.document.undo()?)?,
@@ -78,6 +84,21 @@ impl Debugger {
                     work::record(state, path)?;
                 }
             }
+            Command::Export { name, force }
+                if !force && state.host.metadata(name.as_ref()).is_some() =>
+            {
+                self.open(Confirm::replacing(
+                    name.as_ref(),
+                    Command::Export { name: name.clone(), force: true },
+                ));
+            }
+            Command::Export { name, .. } => {
+                export::to_file(state, &mut self.modes, context.look, name.as_ref())?;
+                state.say(format!("wrote {name}"));
+            }
+            Command::Link => export::link(state, &self.modes)
+                .map(|()| state.say("copied a link to this place"))?,
+            Command::HandIn(student) => work::hand_in(state, &student)?,
             Command::Diff(name) => work::diff(state, name)?,
             Command::FollowWave(name) => work::follow_wave(state, name)?,
             Command::Rounds => work::rounds(state)?,
@@ -85,7 +106,7 @@ impl Debugger {
             Command::Click(pane, line) => self.click(pane, line, context)?,
             Command::Back => browse::back_out(state),
             Command::OtherWay => self.other_way(context)?,
-            Command::List(list) => self.modes.push(Box::new(modes::menu(list, &state.session)?)),
+            Command::List(list) => self.modes.push(Box::new(modes::menu(list, state)?)),
             Command::Prompt(prompt) => {
                 self.modes.push(Box::new(CommandLine::new(prompt, &state.session)?))
             }
@@ -95,7 +116,10 @@ impl Debugger {
             }
             Command::Help => self.open(Help::of_keys()),
             Command::Glossary => {
-                let read = [self.modes.last().map(|it| it.prose()).unwrap_or_default(), panes::why::plain_text(&self.view())];
+                let read = [
+                    self.modes.last().map(|it| it.prose()).unwrap_or_default(),
+                    panes::why::plain_text(&self.view()),
+                ];
                 self.open(Help::of_words(&read.join(" ")));
             }
             Command::Run(line) => {
@@ -123,7 +147,7 @@ impl Debugger {
             Command::Warn(message) => state.warn(message),
             Command::Copy => {
                 context.host.copy(&panes::why::plain_text(&self.view()))?;
-                self.state.say("sent the explanation to the terminal's clipboard");
+                self.state.say("sent the explanation to the clipboard");
             }
             Command::Theme(theme) => context.look.theme = theme,
             Command::ToggleAscii => context.look.ascii ^= true,

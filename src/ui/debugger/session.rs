@@ -176,6 +176,13 @@ impl Session {
         self.go_to_step(nearest.unwrap_or(0));
     }
 
+    /// Goes back to a lesson's first blank, if the step has passed it; true if it had.
+    pub fn stop_at_blank(&mut self) -> bool {
+        let mut passed = (0..self.step).take_while(|_| self.snapshot.has_blanks());
+        let blank = passed.find(|step| self.snapshot.is_concealed(self.walk.row(*step)));
+        blank.inspect(|blank| self.step = *blank).is_some()
+    }
+
     /// As [`Self::go_to_row`], with a way back.
     pub fn jump(&mut self, row: RowId, direction: Option<Direction>) {
         self.remember_place();
@@ -291,8 +298,7 @@ impl Session {
 
     /// The lesson about the rule behind the cursor's line, unless this is a lesson already.
     pub fn lesson(&self) -> Option<&'static Arc<Lesson>> {
-        let is_learning = self.snapshot.version.settings == lesson::settings();
-        lesson::for_rule(self.snapshot.rule(self.cursor)).filter(|_| !is_learning)
+        lesson::for_rule(self.snapshot.rule(self.cursor)).filter(|_| !self.snapshot.is_lesson())
     }
 
     /// The next row after `from` that is `wanted`, and whether the search passed an end.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use ratatui::layout::Rect;
 
 use super::layout::Layout;
 use super::pane_jobs::PaneJobs;
@@ -18,6 +19,8 @@ pub(crate) struct State {
     pub document: Document,
     pub session: Session,
     pub layout: Layout,
+    /// The whole of the last frame.
+    pub screen: Rect,
     /// How many columns of the code are scrolled out to the left.
     pub pan: usize,
     pub search: String,
@@ -52,6 +55,7 @@ impl State {
             document,
             session,
             layout: Layout::default(),
+            screen: Rect::default(),
             pan: 0,
             search: String::new(),
             history: Vec::new(),

@@ -11,7 +11,7 @@ use super::state::{Finished, State};
 use crate::compilers::RegisterWaits;
 use crate::timeline::Rounds;
 use crate::ui::theme::Ink;
-use crate::workspace::{Proposal, Recording, Revision, traces};
+use crate::workspace::{Proposal, Recording, Revision, progress, traces};
 
 pub(super) const RECORDING: &str = "recording";
 
@@ -57,6 +57,14 @@ pub(super) fn record(state: &mut State, path: PathBuf) -> Result<()> {
     state.start(RECORDING, move |host, token| {
         Ok(Finished::Trace(path, traces::record(host, snapshot, walk, token)?.to_text()?))
     })
+}
+
+/// A later file of the same student has all that an earlier one had, and so takes its place.
+pub(super) fn hand_in(state: &mut State, student: &str) -> Result<()> {
+    let name = format!("{}.results.ron", student.replace(|it: char| !it.is_alphanumeric(), "-"));
+    state.document.save(name.as_ref(), progress::results(&state.host, student)?.as_bytes())?;
+    state.say(format!("wrote {name}; give it to your teacher"));
+    Ok(())
 }
 
 pub(super) fn diff(state: &mut State, name: String) -> Result<()> {

@@ -15,7 +15,8 @@ pub(in crate::ui) struct ChooseFile {
 
 impl ChooseFile {
     pub fn new(launches: Vec<Launch>) -> Self {
-        let entries = launches.iter().map(|it| Entry::new(format!(" {}", it.path.display()), Ink::Plain));
+        let entries =
+            launches.iter().map(|it| Entry::new(format!(" {}", it.path.display()), Ink::Plain));
         Self { picker: Picker::new("Which file?", entries.collect(), 0), launches, failure: None }
     }
 
@@ -23,7 +24,9 @@ impl ChooseFile {
         match answer {
             Answer::Undecided => Transition::Stay,
             Answer::Cancelled => Transition::Close,
-            Answer::Chosen(index) => Transition::Open(open::file(&context.host, self.launches[index].clone())),
+            Answer::Chosen(index) => {
+                Transition::Open(open::file(&context.host, self.launches[index].clone()))
+            }
         }
     }
 }
@@ -32,7 +35,10 @@ impl Screen for ChooseFile {
     fn draw(&mut self, canvas: &mut Canvas<'_>) {
         self.picker.draw(canvas);
         let hints = Entry::hints(self.picker.hints().iter().copied(), canvas.area().width.into());
-        canvas.replace(canvas.footer(), self.failure.clone().map_or(hints, |it| Entry::new(it, Ink::Error)));
+        canvas.replace(
+            canvas.footer(),
+            self.failure.clone().map_or(hints, |it| Entry::new(it, Ink::Error)),
+        );
     }
 
     fn key(&mut self, key: Key, context: &mut Context) -> Transition {

@@ -12,11 +12,11 @@ use crate::ui::event::{Key, Mouse};
 use crate::ui::screen::{Context, Screen, Transition};
 use crate::ui::theme::Ink;
 use crate::ui::widgets::{Canvas, Entry, Sheet, Viewport};
-use crate::workspace::Launch;
 use crate::workspace::samples::{self, Sample};
+use crate::workspace::{Host, Launch};
 
 const WELCOME: &str = "An AMD GPU does not stall by itself on a value that is not there yet; the \
-    code has to wait for it. Learn how below, or open your own with waitscope FILE.";
+    code has to wait for it. Learn how below, or open a file of your own.";
 
 enum Offer {
     Lesson(Arc<Lesson>),
@@ -30,12 +30,12 @@ pub(in crate::ui) struct StartScreen {
 }
 
 impl StartScreen {
-    pub fn new() -> Self {
+    pub fn new(host: &Arc<dyn Host>) -> Self {
         let heading = |text| (Entry::new(text, Ink::Accent), None);
         let lessons =
-            lesson_entries().zip(lesson::all().iter().cloned().map(Offer::Lesson).map(Some));
+            lesson_entries(host).zip(lesson::all().iter().cloned().map(Offer::Lesson).map(Some));
         let samples = samples::all().map(|sample| {
-            let entry = Entry::new(format!("    {:<15}", sample.name), Ink::Strong);
+            let entry = Entry::new(format!("       {:<17}", sample.name), Ink::Strong);
             (entry.with(sample.summary, Ink::Faint), Some(Offer::Sample(sample)))
         });
         let lines = [heading(" Lessons")].into_iter().chain(lessons);

@@ -171,7 +171,11 @@ fn what_is_typed_in_the_help_stays_there() {
 fn an_early_round_shows_its_own_waits_and_tight_has_none() {
     let code = "global_load_dword v1, v0, s[0:1]\nglobal_load_dword v2, v0, s[0:1]\n.Lloop:\n\
                 v_add_f32 v3, v3, v1\nglobal_load_dword v1, v0, s[0:1]\ns_cbranch_scc1 .Lloop\ns_endpgm\n";
-    let mut driver = Driver::with_file("k.s", &format!(".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n{code}"), None);
+    let mut driver = Driver::with_file(
+        "k.s",
+        &format!(".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n{code}"),
+        None,
+    );
     driver.press("x").shows("(no wait here yet)").press("s").shows("vmcnt(1)  so far").press("b");
     assert!(!driver.shows("s_waitcnt vmcnt(0)").screen().contains("so far"));
     driver.press("x:policy tight<Enter>x").shows("tight has no rounds");
@@ -182,5 +186,11 @@ fn several_files_are_offered_and_a_bad_one_leaves_the_others() {
     let launch = |path: &str| crate::workspace::Launch { path: path.into(), ..<_>::default() };
     let files = crate::ui::Opening::Files(["nowhere.s", "samples/saxpy.s"].map(launch).into());
     let mut driver = Driver::new(files, super::SMALL);
-    driver.press("<Enter>").shows("No such file").press("<Down><Enter>").shows("saxpy.s · ").press("q").shows("Which file?");
+    driver
+        .press("<Enter>")
+        .shows("No such file")
+        .press("<Down><Enter>")
+        .shows("saxpy.s · ")
+        .press("q")
+        .shows("Which file?");
 }

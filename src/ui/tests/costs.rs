@@ -45,7 +45,11 @@ fn a_recorded_wave_stands_beside_the_estimate() {
     for size in [SMALL, LARGE] {
         let mut driver = open("tests/costs/trace/code.json", "gfx942");
         driver.resize(size);
-        snapshot("timeline_recorded", size, &driver.press(":wave<Enter>ww6").shows("measured").screen());
+        snapshot(
+            "timeline_recorded",
+            size,
+            &driver.press(":wave<Enter>ww6").shows("measured").screen(),
+        );
     }
 }
 
@@ -54,7 +58,11 @@ fn advice_is_taken_as_an_edit_that_can_be_undone() {
     let mut driver = open("tests/costs/tight-flush.s", "gfx900");
     let text = |driver: &Driver| driver.state().session.snapshot.function().listing.text.clone();
     let before = text(&driver);
-    driver.press("E").shows("no such advice for line").press("aaE").shows("took first-trip at line 13");
+    driver
+        .press("E")
+        .shows("no such advice for line")
+        .press("aaE")
+        .shows("took first-trip at line 13");
     assert_ne!(text(&driver), before);
     assert_eq!(text(driver.press("u")), before);
 }

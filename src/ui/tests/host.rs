@@ -10,6 +10,8 @@ use std::{fs, io};
 use crate::load::{self, thread_trace};
 use crate::workspace::{FileKind, Host, Metadata};
 
+pub(super) const PROGRESS: &str = "state/progress.ron";
+
 #[derive(Default)]
 pub(super) struct FakeHost(Mutex<World>);
 
@@ -73,6 +75,18 @@ impl Host for FakeHost {
         world.now += Duration::from_millis(1);
         world.files.insert(path.into(), (content.into(), world.now));
         Ok(())
+    }
+
+    fn save_page(&self, path: &Path, parcel: &str) -> anyhow::Result<()> {
+        Ok(self.save(path, parcel.as_bytes())?)
+    }
+
+    fn progress_file(&self) -> Option<PathBuf> {
+        Some(PROGRESS.into())
+    }
+
+    fn keep_progress(&self, text: &str) -> io::Result<()> {
+        self.save(PROGRESS.as_ref(), text.as_bytes())
     }
 
     fn waves_beside(&self, code: &Path) -> Vec<PathBuf> {

@@ -25,7 +25,7 @@ use ratatui::layout::Rect;
 use self::host::FakeHost;
 use super::debugger::Debugger;
 use super::debugger::state::State;
-use super::{App, Code, Event, Key, Look, Modifier, Opening};
+use super::{App, Code, Event, Key, Look, Opening};
 use crate::load::Options;
 use crate::workspace::{Host, Launch};
 
@@ -84,7 +84,7 @@ impl Driver {
     fn press(&mut self, mut script: &str) -> &mut Self {
         while let Some(first) = script.chars().next() {
             let named = script.strip_prefix('<').and_then(|rest| rest.split_once('>'));
-            let key = named.map_or(Code::Char(first).into(), |(name, _)| key_named(name));
+            let key = named.map_or(Code::Char(first).into(), |(name, _)| Key::named(name).unwrap());
             script = named.map_or(&script[first.len_utf8()..], |(_, rest)| rest);
             self.send(Event::Key(key));
         }
@@ -143,13 +143,4 @@ fn snapshot(name: &str, (width, height): (u16, u16), screen: &str) {
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(format!("{name}_{width}x{height}"), screen);
     });
-}
-
-fn key_named(name: &str) -> Key {
-    use Code::*;
-    let special = [Enter, Esc, Tab, BackTab, Backspace, Home, End, PageUp, PageDown, F(1)];
-    let codes = special.into_iter().chain([Up, Down, Left, Right]).chain((' '..='~').map(Char));
-    let mut keys =
-        codes.flat_map(|code| [None, Some(Modifier::Ctrl)].map(|modifier| Key { code, modifier }));
-    keys.find(|key| key.name() == name).unwrap_or_else(|| panic!("no key is called {name}"))
 }

@@ -101,8 +101,11 @@ fn each_view_of_a_trace_at_both_sizes() {
 #[test]
 fn a_trace_shows_its_source_lines_where_the_source_is_gone() {
     let mut driver = Driver::open("samples/saxpy.s", super::LARGE);
-    let text = driver.press(":record t.ron<Enter>").host.text("t.ron").replace("saxpy.cl", "gone.cl");
+    let text =
+        driver.press(":record t.ron<Enter>").host.text("t.ron").replace("saxpy.cl", "gone.cl");
     let trace = crate::trace::Trace::read(text.into()).unwrap();
     let line = trace.sources.last().unwrap().text.trim().to_owned();
-    Driver::new(crate::ui::Opening::Trace(trace.into(), None), super::LARGE).press("w8").shows(&line);
+    Driver::new(crate::ui::Opening::Trace(trace.into(), None), super::LARGE)
+        .press("w8")
+        .shows(&line);
 }

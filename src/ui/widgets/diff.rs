@@ -167,7 +167,10 @@ impl DiffView {
         let footer = match &self.message {
             Some(message) => Entry::new(format!(" {message}"), Ink::Warning),
             None => {
-                let hints = Entry::hints(keys.iter().chain(self.exits).copied(), width.saturating_sub(time.len()));
+                let hints = Entry::hints(
+                    keys.iter().chain(self.exits).copied(),
+                    width.saturating_sub(time.len()),
+                );
                 hints.against(Entry::new(time, Ink::Number), width)
             }
         };

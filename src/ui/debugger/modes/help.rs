@@ -12,7 +12,6 @@ use crate::ui::event::{Key, Mouse};
 use crate::ui::theme::Ink;
 use crate::ui::widgets::{Canvas, Entry, Sheet, TextInput, Viewport};
 
-
 const LEGEND: &[(&str, &str)] = &[
     ("▶", "the current step: the line that runs next"),
     ("+", "a line that the passes would insert"),
@@ -46,23 +45,45 @@ impl Help {
         });
         let commands = VERBS.iter().map(|each| item(format!(":{}", each.usage), each.help));
         let legend = LEGEND.iter().map(|(glyphs, help)| item((*glyphs).into(), help));
-        let sections = groups.chain([("Commands", commands.collect()), ("On the screen", legend.collect())]);
+        let sections =
+            groups.chain([("Commands", commands.collect()), ("On the screen", legend.collect())]);
         Self::new("Help", sections, (16, 66))
     }
 
     /// The terms that are in `read` come first.
     pub fn of_words(read: &str) -> Self {
         let item = |Term(names, cuda, meaning): &Term| {
-            [names.clone(), meaning.clone(), if cuda.is_empty() { String::new() } else { format!("CUDA: {cuda}") }]
+            [
+                names.clone(),
+                meaning.clone(),
+                if cuda.is_empty() { String::new() } else { format!("CUDA: {cuda}") },
+            ]
         };
         let here = GLOSSARY.iter().flat_map(|(_, terms)| terms).filter(|term| term.occurs_in(read));
-        let topics = GLOSSARY.iter().map(|(topic, terms)| (topic.as_str(), terms.iter().map(item).collect()));
-        Self::new("Glossary", [("In what you are reading", here.map(item).collect())].into_iter().chain(topics), (21, 136))
+        let topics = GLOSSARY
+            .iter()
+            .map(|(topic, terms)| (topic.as_str(), terms.iter().map(item).collect()));
+        Self::new(
+            "Glossary",
+            [("In what you are reading", here.map(item).collect())].into_iter().chain(topics),
+            (21, 136),
+        )
     }
 
-    fn new<'a>(title: &'static str, sections: impl Iterator<Item = (&'a str, Vec<Item>)>, widths: (usize, usize)) -> Self {
+    fn new<'a>(
+        title: &'static str,
+        sections: impl Iterator<Item = (&'a str, Vec<Item>)>,
+        widths: (usize, usize),
+    ) -> Self {
         let sections = sections.map(|(title, items)| (title.into(), items)).collect();
-        Self { title, sections, widths, query: <_>::default(), is_typing: false, viewport: <_>::default() }
+        Self {
+            title,
+            sections,
+            widths,
+            query: <_>::default(),
+            is_typing: false,
+            viewport: <_>::default(),
+        }
     }
 
     /// Nothing if none of its items has what is searched for.
@@ -72,23 +93,36 @@ impl Help {
             let room = width.saturating_sub(indent + 2);
             let mut lines = Entry::wrapped(text, Ink::Plain, room as u16);
             let remark = Entry::new(format!("  {remark}"), Ink::Faint);
-            match lines.pop_if(|last| remark.width() == 2 || last.width() + remark.width() <= room) {
+            match lines.pop_if(|last| remark.width() == 2 || last.width() + remark.width() <= room)
+            {
                 Some(last) => lines.push(last.then(remark.clone()).columns(0..room)),
                 None => lines.push(remark.columns(2..usize::MAX)),
             }
             let names = [name.clone()].into_iter().chain(std::iter::repeat(String::new()));
-            names.zip(lines).map(|(name, line)| Entry::new(format!("  {name:<indent$}"), Ink::Accent).then(line)).collect_vec()
+            names
+                .zip(lines)
+                .map(|(name, line)| {
+                    Entry::new(format!("  {name:<indent$}"), Ink::Accent).then(line)
+                })
+                .collect_vec()
         };
         let found = items.iter().filter(|item| item.join(" ").to_lowercase().contains(&query));
         match found.flat_map(lines).collect_vec() {
             none if none.is_empty() => none,
-            lines => [vec![Entry::new(format!(" {title}"), Ink::Strong)], lines, vec![Entry::default()]].concat(),
+            lines => {
+                [vec![Entry::new(format!(" {title}"), Ink::Strong)], lines, vec![Entry::default()]]
+                    .concat()
+            }
         }
     }
 
     /// The sections, dealt into columns of about the same height.
     fn entries(&self, columns: usize, width: usize) -> Vec<Entry> {
-        let sections = self.sections.iter().map(|(title, items)| self.section(title, items, width)).collect_vec();
+        let sections = self
+            .sections
+            .iter()
+            .map(|(title, items)| self.section(title, items, width))
+            .collect_vec();
         let share = sections.iter().map(Vec::len).sum::<usize>().div_ceil(columns).max(1);
         let (mut dealt, mut placed) = (vec![Vec::new(); columns], 0);
         for section in sections {
@@ -97,8 +131,12 @@ impl Help {
             dealt[column].extend(section);
         }
         dealt.sort_by_key(Vec::is_empty);
-        let cell = |column: &Vec<Entry>, line| column.get(line).cloned().unwrap_or_else(Entry::default).fitted(width);
-        let line = |line: usize| dealt.iter().map(|column| cell(column, line)).fold(Entry::default(), Entry::then);
+        let cell = |column: &Vec<Entry>, line| {
+            column.get(line).cloned().unwrap_or_else(Entry::default).fitted(width)
+        };
+        let line = |line: usize| {
+            dealt.iter().map(|column| cell(column, line)).fold(Entry::default(), Entry::then)
+        };
         match dealt.iter().map(Vec::len).max().unwrap_or(0) {
             0 => vec![Entry::new(" Nothing has that.", Ink::Faint)],
             height => (0..height - 1).map(line).collect(),
@@ -124,12 +162,16 @@ impl Mode for Help {
     fn key(&mut self, key: Key, _: &State) -> Reply {
         let name = key.name();
         match name.as_str() {
-            "Esc" if self.is_typing || !self.query.text().is_empty() => (self.query, self.is_typing) = <_>::default(),
+            "Esc" if self.is_typing || !self.query.text().is_empty() => {
+                (self.query, self.is_typing) = <_>::default()
+            }
             "Enter" if self.is_typing => self.is_typing = false,
             _ if self.is_typing => _ = self.query.key(key),
             "/" => (self.query, self.is_typing, self.viewport.top) = (<_>::default(), true, 0),
             "Esc" | "Enter" | "q" | "?" | "F1" | "V" => return Reply::CLOSE,
-            other => self.viewport.scroll_by(self.viewport.motion(if other == "Space" { "PgDn" } else { other }).unwrap_or(0)),
+            other => self.viewport.scroll_by(
+                self.viewport.motion(if other == "Space" { "PgDn" } else { other }).unwrap_or(0),
+            ),
         }
         Reply::STAY
     }

@@ -1,5 +1,7 @@
 //! The lists that one can choose from.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use ratatui::layout::Rect;
@@ -18,7 +20,7 @@ use crate::ui::debugger::state::State;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::theme::Ink;
 use crate::ui::widgets::{Answer, Canvas, Entry, Picker};
-use crate::workspace::{Edit, Snapshot};
+use crate::workspace::{Edit, Host, Snapshot, progress};
 
 /// A picker with a command for each of its entries.
 pub(crate) struct Menu {
@@ -68,7 +70,7 @@ impl Mode for Menu {
     }
 }
 
-pub(crate) fn menu(list: List, session: &Session) -> Result<Menu> {
+pub(crate) fn menu(list: List, State { session, host, .. }: &State) -> Result<Menu> {
     match list {
         List::Decisions => decisions(session),
         List::Marks => marks(session),
@@ -77,15 +79,22 @@ pub(crate) fn menu(list: List, session: &Session) -> Result<Menu> {
         List::Targets => Ok(targets(&session.snapshot)),
         List::Lessons => {
             let commands = lesson::all().iter().map(|each| Command::Learn(each.name.clone()));
-            Ok(Menu::new(Picker::new("Lessons", lesson_entries().collect(), 0), commands))
+            Ok(Menu::new(Picker::new("Lessons", lesson_entries(host).collect(), 0), commands))
         }
         List::Successors(leg, block) => Ok(successors(session, leg, block)),
     }
 }
 
-pub(crate) fn lesson_entries() -> impl Iterator<Item = Entry> {
-    lesson::all().iter().zip(1..).map(|(lesson, number)| {
-        Entry::new(format!("{number:>3} "), Ink::Faint)
+pub(crate) fn lesson_entries(host: &Arc<dyn Host>) -> impl Iterator<Item = Entry> + use<> {
+    let progress = progress::read(host).unwrap_or_default();
+    lesson::all().iter().zip(1..).map(move |(lesson, number)| {
+        let mark = match progress.count(lesson) {
+            (0, _) => String::new(),
+            (solved, all) if solved == all => "✓".into(),
+            (solved, all) => format!("{solved}/{all}"),
+        };
+        Entry::new(format!("{mark:>3}"), Ink::Good)
+            .with(format!("{number:>3} "), Ink::Faint)
             .with(format!("{:<31}", lesson.title), Ink::Strong)
             .with(lesson.summary.clone(), Ink::Faint)
     })

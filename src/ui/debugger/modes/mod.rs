@@ -4,6 +4,7 @@ mod confirm;
 mod diff;
 mod help;
 mod lesson;
+mod lesson_text;
 mod lists;
 mod mode;
 mod prompt;

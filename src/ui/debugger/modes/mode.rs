@@ -7,6 +7,7 @@ use crate::ui::debugger::state::State;
 use crate::ui::debugger::view::Moment;
 use crate::ui::event::{Key, Mouse};
 use crate::ui::widgets::Canvas;
+use crate::workspace::Launch;
 
 /// What becomes of a mode, and what the debugger is to do then.
 pub(crate) enum Reply {
@@ -57,6 +58,11 @@ pub(crate) trait Mode: Send {
     /// What it gives the user to read, whose words the glossary then begins with.
     fn prose(&self) -> String {
         String::new()
+    }
+
+    /// What an export is to hold, if not the code.
+    fn launch(&self) -> Option<Launch> {
+        None
     }
 
     /// Whether pasted text is typed into it.

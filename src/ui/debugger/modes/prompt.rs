@@ -34,6 +34,8 @@ pub(crate) struct Search {
 impl CommandLine {
     pub fn new(prompt: Prompt, session: &Session) -> Result<Self> {
         let (snapshot, row) = (&session.snapshot, session.cursor);
+        let stem = Path::new(&snapshot.function().listing.name).file_stem().unwrap_or_default();
+        let stem = stem.to_string_lossy().replace(['<', '>'], "");
         let typed = match prompt {
             Prompt::Empty => String::new(),
             Prompt::Insert => "insert ".into(),
@@ -47,11 +49,8 @@ impl CommandLine {
                 let register = session.link().and_then(|link| link.register).or_else(first);
                 format!("watch {}", register.iter().join(""))
             }
-            Prompt::Record => {
-                let stem =
-                    Path::new(&snapshot.function().listing.name).file_stem().unwrap_or_default();
-                format!("record {}.ron", stem.to_string_lossy().replace(['<', '>'], ""))
-            }
+            Prompt::Record => format!("record {stem}.ron"),
+            Prompt::Export => format!("export {stem}.svg"),
         };
         Ok(Self { input: TextInput::new(&typed), recalled: 0, cycle: None })
     }

@@ -68,7 +68,10 @@ impl RoundsMode {
         }
         if sentences.is_empty() {
             sentences.push(match is_repeat {
-                true => "Another kind of operation may now be in flight here, but it holds no register.".into(),
+                true => {
+                    "Another kind of operation may now be in flight here, but it holds no register."
+                        .into()
+                }
                 false => "No register is pending on entry, as far as is known yet.".into(),
             });
         }
@@ -98,7 +101,8 @@ impl RoundsMode {
             sentences.push(
                 "No state has changed since it was last visited: this is the fixed point.".into(),
             );
-            let is_open = |row: &_| self.rounds.provisional(&snapshot.timeline, self.index, *row).is_some();
+            let is_open =
+                |row: &_| self.rounds.provisional(&snapshot.timeline, self.index, *row).is_some();
             sentences.extend(snapshot.timeline.rows.ids().find(is_open).map(|row| {
                 format!("The wait at {} is settled only after the rounds, by the hardware model or a last clean-up.", snapshot.line_name(row))
             }));

@@ -78,7 +78,8 @@ fn body(view: &View<'_>, row: RowId, room: usize) -> Entry {
     let snapshot = view.snapshot;
     let so_far = view.provisional(row).map(|wait| match snapshot.spelled(wait) {
         none if none.is_empty() => Entry::new("(no wait here yet)", Ink::Faint),
-        counts => Entry::new(format!("{} {counts}", snapshot.mnemonic(row)), Ink::Wait).with("  so far", Ink::Faint),
+        counts => Entry::new(format!("{} {counts}", snapshot.mnemonic(row)), Ink::Wait)
+            .with("  so far", Ink::Faint),
     });
     let mut code = so_far.unwrap_or_else(|| coloured(snapshot, row));
     if let Row::Label(block) = snapshot.timeline.rows[row] {
@@ -88,6 +89,9 @@ fn body(view: &View<'_>, row: RowId, room: usize) -> Entry {
         }
     } else {
         code = Entry::new(" ", Ink::Plain).then(code.columns(view.pan..usize::MAX));
+    }
+    if let Some(comment) = snapshot.comment(row).filter(|_| snapshot.is_lesson()) {
+        code = code.with(format!(" {comment}"), Ink::Faint);
     }
     if !view.search.is_empty() && snapshot.matches(row, view.search) {
         code = code.marked(Ink::Changed);

@@ -50,7 +50,11 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
             .fitted(width)
             .linked(row)
     };
-    let subtitle = if costs.is_measured { "cycles of an average wave" } else { "estimated cycles of an average wave" };
+    let subtitle = if costs.is_measured {
+        "cycles of an average wave"
+    } else {
+        "estimated cycles of an average wave"
+    };
     let anchor = costs.rank(cursor).map_or(0, |rank| skipped + rank);
     Sheet::lazy(subtitle, skipped + costs.worst.len(), entry).anchored(anchor)
 }
@@ -63,7 +67,8 @@ fn level(view: &View<'_>, row: RowId) -> Option<(&'static str, Ink)> {
 
 /// One column for the edge of the code.
 pub(super) fn heat(view: &View<'_>, row: RowId) -> Entry {
-    let (glyph, ink) = level(view, row).unwrap_or((" ", Ink::Plain));
+    let (glyph, ink) =
+        level(view, row).filter(|_| !view.snapshot.has_blanks()).unwrap_or((" ", Ink::Plain));
     Entry::new(glyph, ink)
 }
 

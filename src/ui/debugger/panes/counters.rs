@@ -112,8 +112,9 @@ fn queue(view: &View<'_>, counter: Counter, width: usize) -> Queue {
     let has =
         |queue: &[Pending], one: &Pending| queue.iter().any(|each| each.producer == one.producer);
     let upper = moment.state.board.brackets[counter].upper;
+    let history = view.history.filter(|_| !view.snapshot.has_blanks());
     let retirement =
-        |pending: &Pending| view.history?.retirement(counter, moment.step?, upper - pending.score);
+        |pending: &Pending| history?.retirement(counter, moment.step?, upper - pending.score);
     let until = |pending: &Pending| Some(retirement(pending)?.step);
     let was_cured = |old: &Pending| {
         let younger = moment.previous.as_ref()?.board.brackets[counter].upper - old.score;
@@ -147,7 +148,10 @@ fn queue(view: &View<'_>, counter: Counter, width: usize) -> Queue {
     entries.extend(now.iter().map(|pending| {
         let tail = match retirement(pending) {
             Some(it) => retiring_wait(view, it, Some(it.step) == next_wait),
-            None => Entry::new(" ".repeat(8), Ink::Plain),
+            None => Entry::new(
+                if view.snapshot.has_blanks() { "      ? " } else { "        " },
+                Ink::Faint,
+            ),
         };
         operation(view, counter, pending, if is_new(pending) { "+" } else { " " }, tail, width)
     }));

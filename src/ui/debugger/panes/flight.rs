@@ -12,12 +12,15 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
         return Sheet::placeholder();
     };
     let mut entries = Vec::new();
-    let by_counter = state.operations.iter().sorted_by_key(|it| it.counter).chunk_by(|it| it.counter);
+    let by_counter =
+        state.operations.iter().sorted_by_key(|it| it.counter).chunk_by(|it| it.counter);
     for (counter, operations) in &by_counter {
         let name = Entry::new(counter.name(view.target), Ink::Counter(counter)).marked(Ink::Strong);
         entries.push(name.against(Entry::new("line  done at ", Ink::Faint), width));
         entries.extend(operations.map(|operation| {
-            let is_hit = unmet.iter().any(|it| (it.operation.producer, it.operation.hold) == (operation.producer, operation.hold));
+            let is_hit = unmet.iter().any(|it| {
+                (it.operation.producer, it.operation.hold) == (operation.producer, operation.hold)
+            });
             entry(view, operation, is_hit, width)
         }));
     }
@@ -26,7 +29,11 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
         false => "✗ The next instruction needs this, and no wait has proved it done.",
         true => "A wait for the count under `done at`, or less, proves an operation done.",
     };
-    entries.extend(Entry::wrapped(remark, if unmet.is_empty() { Ink::Faint } else { Ink::Error }, width as u16));
+    entries.extend(Entry::wrapped(
+        remark,
+        if unmet.is_empty() { Ink::Faint } else { Ink::Error },
+        width as u16,
+    ));
     Sheet::of("as written", entries)
 }
 
@@ -50,6 +57,7 @@ fn entry(view: &View<'_>, operation: &Operation, is_hit: bool, width: usize) -> 
         Queue::Scalar | Queue::ScalarAddress => "only 0".into(),
         _ => operation.younger.to_string(),
     };
-    let tail = Entry::new(format!(" {}", view.snapshot.line_label(row)), Ink::Plain).with(format!("{count:>9} "), Ink::Number);
+    let tail = Entry::new(format!(" {}", view.snapshot.line_label(row)), Ink::Plain)
+        .with(format!("{count:>9} "), Ink::Number);
     mark.with(held, Ink::Counter(operation.counter)).against(tail, width).linked(row)
 }

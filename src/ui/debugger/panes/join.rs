@@ -31,9 +31,11 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
         let (rounds, index) = view.moment.visit.as_ref()?;
         Some(State::new(rounds.latest(block, index + later).map(side).cloned().unwrap_or_default()))
     };
-    let after = |each| so_far(each, |visit| &visit.exit, 0).unwrap_or_else(|| timeline.merged_after(each));
+    let after =
+        |each| so_far(each, |visit| &visit.exit, 0).unwrap_or_else(|| timeline.merged_after(each));
     let brought = shown.map(|each| (each, after(each))).collect_vec();
-    let merged = so_far(block, |visit| &visit.entry, 1).unwrap_or_else(|| timeline.merged_before(timeline.rows.label(block)));
+    let merged = so_far(block, |visit| &visit.entry, 1)
+        .unwrap_or_else(|| timeline.merged_before(timeline.rows.label(block)));
 
     let mut heading = Entry::new("from", Ink::Faint).fitted(COLUMN);
     for (each, _) in &brought {

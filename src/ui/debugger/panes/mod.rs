@@ -28,6 +28,11 @@ use crate::ui::widgets::Sheet;
 pub(super) fn sheet<'a>(pane: Pane, view: &'a View<'a>, size: Size) -> Sheet<'a> {
     let (width, height) = (size.width.into(), size.height.into());
     match pane {
+        Pane::Timeline | Pane::Costs | Pane::Advice | Pane::Compare | Pane::Join
+            if view.snapshot.has_blanks() =>
+        {
+            Sheet::of("", view.prose("This depends on the number that the lesson asks for.", width))
+        }
         Pane::Code => code::sheet(view, width),
         Pane::Counters => counters::sheet(view, width, height),
         Pane::Registers => registers::sheet(view, width, height),

@@ -29,7 +29,8 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
     // At a wait, the newest of what it retires; otherwise the newest of all.
     let issued = lives.partition_point(|life| life.issued <= now);
     let recent = issued.saturating_sub(256)..issued;
-    let retiring = recent.rev().find(|index| lives[*index].retired.is_some_and(|it| it.step == now));
+    let retiring =
+        recent.rev().find(|index| lives[*index].retired.is_some_and(|it| it.step == now));
     let axis = move |visible: Range<usize>| Axis::around(ticks, &lives[visible], now, width);
     let entries = move |visible: Range<usize>| {
         let axis = axis(visible.clone());
@@ -40,7 +41,10 @@ pub(super) fn sheet<'a>(view: &'a View<'a>, width: usize) -> Sheet<'a> {
         [axis.scale(), axis.estimate(now)].into_iter().chain(axis.recorded(view)).collect()
     };
     Sheet {
-        subtitle: format!("cycle {}, estimated · ━ in flight █ stall · done", whole(ticks[now].start)),
+        subtitle: format!(
+            "cycle {}, estimated · ━ in flight █ stall · done",
+            whole(ticks[now].start)
+        ),
         len: lives.len(),
         anchor: retiring.unwrap_or(issued.saturating_sub(1)),
         entries: Box::new(entries),
@@ -55,7 +59,8 @@ impl<'a> Axis<'a> {
             [own.start, life.retired.map_or(own.finish.unwrap_or(own.end), |it| ticks[it.step].end)]
         };
         let moments = lives.iter().flat_map(ends);
-        let cycles = moments.fold(ticks[now].start..ticks[now].end, |all, at| all.start.min(at)..all.end.max(at));
+        let cycles = moments
+            .fold(ticks[now].start..ticks[now].end, |all, at| all.start.min(at)..all.end.max(at));
         let label = (width * 2 / 5).min(40);
         Self { ticks, cycles, label, columns: width.saturating_sub(label + TAIL_WIDTH + 1).max(2) }
     }
@@ -75,13 +80,17 @@ impl<'a> Axis<'a> {
 
     /// `cell` gets each column, with its cycle.
     fn lane(&self, label: Entry, cell: impl Fn(usize, f64) -> (&'static str, Ink)) -> Entry {
-        let cells = (0..self.columns).map(|at| cell(at, self.cycles.start + at as f64 * self.each_column()));
+        let cells = (0..self.columns)
+            .map(|at| cell(at, self.cycles.start + at as f64 * self.each_column()));
         cells.fold(label.fitted(self.label + 1), |lane, (glyph, ink)| lane.with(glyph, ink))
     }
 
     fn scale(&self) -> Entry {
-        let [first, last] = [self.cycles.start, self.cycles.end].map(|it| Entry::new(whole(it).to_string(), Ink::Number));
-        Entry::new("      cycles", Ink::Faint).fitted(self.label + 1).then(first.against(last, self.columns))
+        let [first, last] = [self.cycles.start, self.cycles.end]
+            .map(|it| Entry::new(whole(it).to_string(), Ink::Number));
+        Entry::new("      cycles", Ink::Faint)
+            .fitted(self.label + 1)
+            .then(first.against(last, self.columns))
     }
 
     fn estimate(&self, now: usize) -> Entry {
@@ -100,22 +109,33 @@ impl<'a> Axis<'a> {
         let (recording, walk) = (view.session.recording.as_ref()?, &view.session.walk);
         let label = Entry::new(format!("      {}, measured", recording.name), Ink::Faint);
         let first = self.step(self.cycles.start);
-        let Some(start) = (first..=view.session.step.max(first + 1).min(walk.len() - 1)).take(8).find_map(|it| recording.at(walk, it)) else {
+        let Some(start) = (first..=view.session.step.max(first + 1).min(walk.len() - 1))
+            .take(8)
+            .find_map(|it| recording.at(walk, it))
+        else {
             return Some(label.fitted(self.label + 1).with("it did not come this way", Ink::Faint));
         };
-        let now = recording.at(walk, view.session.step).map(|it| it.time.saturating_sub(start.time) as f64);
-        Some(self.lane(label, |at, cycle| match recording.is_stalled(start.time.saturating_add(whole(cycle - self.cycles.start))) {
-            _ if now.is_some_and(|now| at == self.column(self.cycles.start + now)) => ("▶", Ink::Accent),
-            Some(true) => ("█", Ink::Error),
-            Some(false) => ("─", Ink::Faint),
-            None => (" ", Ink::Plain),
+        let now = recording
+            .at(walk, view.session.step)
+            .map(|it| it.time.saturating_sub(start.time) as f64);
+        Some(self.lane(label, |at, cycle| {
+            match recording.is_stalled(start.time.saturating_add(whole(cycle - self.cycles.start)))
+            {
+                _ if now.is_some_and(|now| at == self.column(self.cycles.start + now)) => {
+                    ("▶", Ink::Accent)
+                }
+                Some(true) => ("█", Ink::Error),
+                Some(false) => ("─", Ink::Faint),
+                None => (" ", Ink::Plain),
+            }
         }))
     }
 
     fn bar(&self, view: &View<'_>, life: &Life) -> Entry {
         let (snapshot, walk, now) = (view.snapshot, &view.session.walk, view.session.step);
         let (row, own) = (walk.row(life.issued), self.ticks[life.issued]);
-        let label = Entry::new(format!("{:>5} ", snapshot.line_label(row)), Ink::Faint).then(coloured(snapshot, row));
+        let label = Entry::new(format!("{:>5} ", snapshot.line_label(row)), Ink::Faint)
+            .then(coloured(snapshot, row));
         let wait = life.retired.map(|it| self.ticks[it.step]);
         let is_over = life.retired.is_some_and(|it| it.step < now);
         let ink = if is_over { Ink::Faint } else { Ink::Counter(life.counter) };
@@ -126,7 +146,9 @@ impl<'a> Axis<'a> {
             _ if at == end => (if wait.is_some() { "┫" } else { "►" }, ink),
             _ if !(start..end).contains(&at) => (" ", Ink::Plain),
             _ if cycle >= finish => ("·", Ink::Faint),
-            _ if wait.is_some_and(|it| cycle >= it.start) => ("█", if is_over { Ink::Faint } else { Ink::Error }),
+            _ if wait.is_some_and(|it| cycle >= it.start) => {
+                ("█", if is_over { Ink::Faint } else { Ink::Error })
+            }
             _ => ("━", ink),
         });
         let tail = match life.retired {
