@@ -6,11 +6,15 @@ use std::path::Path;
 use anyhow::{anyhow, bail, ensure};
 
 use crate::engine::{Policy, Settings, Severity, Verdict};
-use crate::explain::{self, Explainer, Status};
+use crate::explain::{self, Explainer, Status, cost};
+use crate::flow::Attributes;
 use crate::input::Input;
 use crate::isa::Counter;
-use crate::load;
+use crate::model::lds::Sharing;
+use crate::model::stalls;
+use crate::rewrite::{Edited, Edits};
 use crate::timeline::{Row, Timeline, Walk};
+use crate::{engine, load};
 
 /// Why code could not be loaded or analysed, in a message for a person.
 #[derive(Debug)]
@@ -30,6 +34,7 @@ impl std::error::Error for Error {}
 pub struct Options {
     target: Option<String>,
     policy: Option<String>,
+    workgroup: Option<[u32; 3]>,
 }
 
 impl Options {
@@ -41,6 +46,11 @@ impl Options {
     /// As `--policy`: what to insert, such as `llvm22` or `tight`.
     pub fn policy(self, name: &str) -> Self {
         Self { policy: Some(name.into()), ..self }
+    }
+
+    /// As `--workgroup`: its size in each dimension, for [`Analysis::lds`].
+    pub fn workgroup(self, size: [u32; 3]) -> Self {
+        Self { workgroup: Some(size), ..self }
     }
 }
 
@@ -71,7 +81,10 @@ impl Code {
         let policy = options.policy.as_deref().map_or(Ok(Policy::default()), |name| {
             Policy::named(name).ok_or_else(|| Error(anyhow!("no policy is called `{name}`")))
         })?;
-        let opened = open(&load::Options { target: options.target.clone(), ..<_>::default() });
+        let workgroup = options.workgroup.map(|size| Attributes::workgroup_of(&size)).transpose();
+        let workgroup = workgroup.map_err(|error| Error(anyhow!(error)))?;
+        let opened =
+            open(&load::Options { target: options.target.clone(), workgroup, ..<_>::default() });
         let whole = opened.and_then(|input| match input.problems().first() {
             Some(problem) => Err(problem.clone().into()),
             None => Ok(input),
@@ -95,6 +108,35 @@ impl Code {
             }
             let timeline = Timeline::new(function, self.settings);
             Ok(Analysis { walk: Walk::new(&timeline, Vec::new()), timeline })
+        };
+        run().map_err(Error)
+    }
+
+    /// What `waitscope insert` writes: the file with its missing waits and NOPs, and for a binary
+    /// its disassembly. It is an error if the result cannot be proved to be the same program.
+    pub fn insert(&self) -> Result<Vec<u8>, Error> {
+        let edited = |loaded: &load::Loaded| {
+            ensure!(loaded.problems.is_empty(), loaded.failures().join("\n"));
+            let mut edits = Vec::new();
+            for function in &loaded.program.functions {
+                if let Some(refusal) = self.settings.policy.refusal(&function.target) {
+                    bail!(refusal);
+                }
+                edits.push(Edits::of(&engine::insert(function, self.settings))?);
+            }
+            Ok(Edited::by_listing(edits)?
+                .iter()
+                .flat_map(Edited::pieces)
+                .collect::<Vec<_>>()
+                .concat())
+        };
+        let run = || {
+            Ok(self
+                .input
+                .map(edited, |_, _| ())?
+                .into_iter()
+                .collect::<anyhow::Result<Vec<_>>>()?
+                .concat())
         };
         run().map_err(Error)
     }
@@ -187,6 +229,44 @@ pub struct Pending {
     pub registers: Vec<String>,
 }
 
+/// The estimated time of one wave, in cycles. It comes from a model, and is no measurement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// From its start to its end.
+    pub cycles: u64,
+    /// The part of that in which it stands still.
+    pub waiting: u64,
+    /// Where it does so, the worst first.
+    pub stalls: Vec<Stall>,
+}
+
+/// An instruction at which a wave stands still.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stall {
+    /// If it is inserted, the line that it goes before.
+    pub line: u32,
+    /// Over all its runs.
+    pub cycles: u64,
+    /// The operation that ends it.
+    pub cause_line: Option<u32>,
+}
+
+/// How the waves of a workgroup share LDS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lds {
+    /// Two of them can race, and a finding says where.
+    Race,
+    /// Neither a race nor its absence could be shown.
+    Undecided,
+    /// No two of them can race.
+    RaceFree,
+    /// The function does not touch LDS.
+    Unused,
+}
+
 impl Analysis {
     fn explainer(&self) -> Explainer<'_, '_> {
         Explainer::new(self.timeline.analysis())
@@ -219,6 +299,33 @@ impl Analysis {
         };
         let all = explainer.explanations().into_iter();
         all.filter(|each| each.status != Status::Removed).map(explanation).collect()
+    }
+
+    /// What `waitscope explain --costs` estimates for the function as the passes leave it.
+    pub fn cost(&self) -> Cost {
+        let (estimate, explainer) = (self.timeline.estimate(), self.explainer());
+        let stalls =
+            stalls::worst_first(self.timeline.draft(), estimate).into_iter().map(|(id, _)| Stall {
+                line: explainer.line_number(id),
+                cycles: cost::whole(estimate[id].cycles),
+                cause_line: estimate[id].cause.map(|it| explainer.line_number(it)),
+            });
+        let total = estimate.total();
+        Cost {
+            cycles: cost::whole(total.cycles),
+            waiting: cost::whole(total.waiting),
+            stalls: stalls.collect(),
+        }
+    }
+
+    /// The verdict on races, for the function as the file has it.
+    pub fn lds(&self) -> Lds {
+        match self.timeline.analysis().lds.sharing {
+            Sharing::Race => Lds::Race,
+            Sharing::Undecided => Lds::Undecided,
+            Sharing::RaceFree => Lds::RaceFree,
+            Sharing::Unused => Lds::Unused,
+        }
     }
 
     /// The length of the debugger's walk, which runs from the entry to an exit. No register has a

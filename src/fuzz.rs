@@ -9,7 +9,7 @@ use crate::input::Input;
 use crate::lesson::{Handout, Lesson};
 use crate::load::{self, Loaded, Options};
 use crate::model::occupancy::{Occupancy, Overrides};
-use crate::report::{CheckReport, ExplainReport};
+use crate::report::{CheckReport, Criteria, ExplainReport};
 use crate::timeline::Timeline;
 use crate::trace::{self, Trace};
 use crate::{ir, rewrite};
@@ -41,7 +41,10 @@ pub fn code(bytes: &[u8]) {
 fn analyse(loaded: &Loaded, settings: Settings) {
     for function in &loaded.program.functions {
         let timeline = Timeline::new(function.clone(), settings);
-        CheckReport::of(timeline.analysis(), usize::MAX);
+        CheckReport::of(
+            timeline.analysis(),
+            &Criteria { shown_in_full: usize::MAX, ..Criteria::default() },
+        );
         ExplainReport::of(timeline.analysis()).to_string();
         Occupancy::of(function, Overrides::default()).waves_per_eu();
         trace::Function::of(&timeline);

@@ -24,8 +24,12 @@ mod ir;
 mod isa;
 mod lesson;
 mod load;
+#[cfg(not(target_family = "wasm"))]
+mod lsp;
 mod model;
 mod parallel;
+#[cfg(not(target_family = "wasm"))]
+mod project;
 mod report;
 mod rewrite;
 mod syntax;
@@ -41,7 +45,9 @@ mod values;
 mod web;
 mod workspace;
 
-pub use api::{Analysis, Code, Error, Explanation, Finding, Options, Pending, Reason, Step};
+pub use api::{
+    Analysis, Code, Cost, Error, Explanation, Finding, Lds, Options, Pending, Reason, Stall, Step,
+};
 /// For the binary alone, and no part of the library's promise.
 #[doc(hidden)]
 #[cfg(not(target_family = "wasm"))]

@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
 
 /// One side, and how to open it in the debugger. A trace counts as it was recorded.
 fn side(path: &Path, args: &Args, problems: &mut Vec<String>) -> anyhow::Result<(Side, Launch)> {
-    let (name, options) = (path.display().to_string(), args.shared.load_options());
+    let (name, options) = (path.display().to_string(), args.shared.load_options(path)?);
     let settings =
         Settings { passes: args.passes.iter().copied().collect(), ..args.shared.settings() };
     let mut launch = Launch { path: path.into(), options, settings, ..Launch::default() };

@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
         return Ok(output::errors(&problems));
     }
     let listings = functions.process_results(|functions| Edited::by_listing(functions)).flatten();
-    let expanded = if args.shared.load_options().expand { ", as expanded" } else { "" };
+    let expanded = if args.shared.expand { ", as expanded" } else { "" };
     let listings = listings.context(format!("{}{expanded}", args.file.display()))?;
     output::bytes(args.output.as_deref(), listings.iter().flat_map(Edited::pieces))?;
     Ok(Status::Done)

@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::isa::Opcode;
+use crate::lsp;
 use crate::model::hazards::Rule;
 
 /// The terminal debugger for AMD GPU wait states.
@@ -65,6 +66,12 @@ enum Command {
     Grade(grade::Args),
     /// Write a picture of the debugger, or a page for browsers with a file inside
     Export(export::Args),
+    /// Serve an editor, as a language server on standard input and output
+    Lsp {
+        // Some editors pass it to every server.
+        #[arg(long = "stdio", hide = true)]
+        _stdio: bool,
+    },
     /// Print a script that completes commands and options in a shell
     Completions {
         /// The shell that it is for
@@ -94,6 +101,7 @@ pub fn main() -> ExitCode {
         Some(Command::Learn(args)) => learn::run(&args),
         Some(Command::Grade(args)) => grade::run(&args),
         Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Lsp { .. }) => lsp::serve().map(|()| output::Status::Done),
         Some(Command::Completions { shell }) => manual::completions(Cli::command(), shell),
         Some(Command::Man) => manual::man(Cli::command()),
     };

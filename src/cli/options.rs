@@ -15,6 +15,7 @@ use crate::flow::{Attributes, TripCount, TripCounts};
 use crate::input::Input;
 use crate::isa::{Target, WaveSize};
 use crate::load::{self, Keep};
+use crate::project::Project;
 use crate::workspace::{Launch, Start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -65,7 +66,7 @@ pub(super) struct Shared {
     defsym: Vec<String>,
     /// Read the text that macros and includes expand to, in place of the file's own
     #[arg(long, help_heading = "Input")]
-    expand: bool,
+    pub expand: bool,
     // Scripts still pass it, from when machine code was read by that program.
     #[arg(long = "objdump", hide = true)]
     _objdump: Option<PathBuf>,
@@ -98,14 +99,7 @@ pub(super) struct Shared {
 
 fn workgroup(text: &str) -> Result<[u32; 3], &'static str> {
     let sides: Result<Vec<u32>, _> = text.split(',').map(|side| side.trim().parse()).collect();
-    let sides = sides
-        .ok()
-        .filter(|it| it.len() <= 3)
-        .ok_or("expected one to three numbers, such as 256 or 16,16")?;
-    let size = std::array::from_fn(|axis| sides.get(axis).copied().unwrap_or(1));
-    Attributes::can_be_workgroup(size)
-        .then_some(size)
-        .ok_or("a workgroup has from 1 to 1024 work-items")
+    Attributes::workgroup_of(&sides.unwrap_or_default())
 }
 
 impl Shared {
@@ -121,8 +115,9 @@ impl Shared {
         }
     }
 
-    pub fn load_options(&self) -> load::Options {
-        load::Options {
+    /// The flags, over what the nearest waitscope.toml says of this file.
+    pub fn load_options(&self, file: &Path) -> anyhow::Result<load::Options> {
+        Ok(Project::of(file)?.under(load::Options {
             target: self.target.clone(),
             wave: self.wave.map(|wave| match wave {
                 Wave::Narrow => WaveSize::Wave32,
@@ -137,12 +132,12 @@ impl Shared {
             trips: TripCounts(self.trips.clone()),
             workgroup: self.workgroup,
             lds: self.lds,
-        }
+        }))
     }
 
     /// How the workspace is to open a file.
     pub fn launch(&self, file: &Path, start: Start) -> anyhow::Result<Launch> {
-        let (options, settings) = (self.load_options(), self.settings());
+        let (options, settings) = (self.load_options(file)?, self.settings());
         let mut launch = Launch { path: file.into(), content: None, options, settings, start };
         // Standard input can be read only once, and choosing a target takes a second try.
         if file == Path::new("-") {
@@ -159,7 +154,7 @@ impl Shared {
     }
 
     pub fn open_with<F: Send>(&self, path: &Path, keep: Keep<'_, F>) -> anyhow::Result<Input<F>> {
-        let input = Input::open_with(path, &self.load_options(), keep)
+        let input = Input::open_with(path, &self.load_options(path)?, keep)
             .map_err(|error| located(path, error))?;
         for notice in &input.notices {
             output::notice(&format!("{}: {notice}", path.display()));

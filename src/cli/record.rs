@@ -36,7 +36,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     );
     let mut input = args.shared.open(&args.file)?;
     let (host, recorded): (Arc<dyn Host>, _) = (Arc::new(System::headless()), input.sources());
-    let mut options = input.options(&args.shared.load_options());
+    let mut options = input.options(&args.shared.load_options(&args.file)?);
     let listing =
         input.load(0).map_err(|error| located(&args.file, error))?.program.listing.clone();
     if input.is_binary() {

@@ -20,6 +20,8 @@ pub(super) const NOT_FOLLOWED: Remark = (
     "Control goes to a place that waitscope does not follow, so what is in flight on that way is \
      not checked.",
 );
+pub(super) const STALE_ALLOW: Remark =
+    ("input.stale-allow", "A comment allows findings on a line that has none.");
 pub(super) const RACE: Remark = (
     engine::RACE,
     "Two waves of a workgroup touch the same byte of LDS, one of them writes, and no barrier lies \
@@ -31,8 +33,16 @@ pub(super) const UNEVEN_BARRIER: Remark = (
     "barrier.some-waves-only",
     "Some waves of the workgroup come to a barrier, and the others end without it.",
 );
-const REMARK_RULES: [Remark; 7] =
-    [RACE, UNDECIDED, UNEVEN_BARRIER, EXCESS_WAIT, EXCESS_NOP, UNKNOWN_INSTRUCTION, NOT_FOLLOWED];
+const REMARK_RULES: [Remark; 8] = [
+    RACE,
+    UNDECIDED,
+    UNEVEN_BARRIER,
+    EXCESS_WAIT,
+    EXCESS_NOP,
+    UNKNOWN_INSTRUCTION,
+    NOT_FOLLOWED,
+    STALE_ALLOW,
+];
 
 /// The name and the description of every rule.
 pub(crate) fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {

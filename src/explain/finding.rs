@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::catalogue::{EXCESS_NOP, EXCESS_WAIT, NOT_FOLLOWED, UNKNOWN_INSTRUCTION};
+use super::catalogue::{EXCESS_NOP, EXCESS_WAIT, NOT_FOLLOWED, STALE_ALLOW, UNKNOWN_INSTRUCTION};
 use super::evidence::Citation;
 use super::phrases::{Phrases, Reason};
 use super::words::capitalised;
 use super::{dependency, hazard, need, passage, sharing, wait};
 use crate::compilers::waits::Addition;
 use crate::engine::{Analysis, Cause, Finding, Judgement, Severity, Shared};
-use crate::flow::{BlockId, InstrId, Way};
+use crate::flow::{BlockId, Change, InstrId, Way};
 use crate::isa::Trait;
 use crate::model::WaitRule;
 use crate::model::evidence::Witness;
@@ -28,6 +28,7 @@ pub(crate) enum Kind {
     LdsRace,
     LdsUndecided,
     UnevenBarrier,
+    StaleAllow,
 }
 
 impl Kind {
@@ -50,6 +51,8 @@ pub(crate) struct Diagnosis {
     pub details: Vec<String>,
     /// The instructions to insert before it or, for an excess, to put in its place.
     pub fix: Vec<String>,
+    /// The same for a draft.
+    pub changes: Vec<Change>,
     pub distance: Option<u32>,
     /// The blocks from the producer's to the consumer's.
     pub path: Vec<BlockId>,
@@ -64,19 +67,37 @@ impl Diagnosis {
     pub fn has_fix(&self) -> bool {
         let is_about_lds =
             matches!(self.kind, Kind::LdsRace | Kind::LdsUndecided | Kind::UnevenBarrier);
-        if is_about_lds { !self.fix.is_empty() } else { !self.kind.is_blind_spot() }
+        if is_about_lds {
+            !self.fix.is_empty()
+        } else {
+            !self.kind.is_blind_spot() && self.kind != Kind::StaleAllow
+        }
+    }
+
+    pub(super) fn stale_allowance(at: InstrId) -> Self {
+        let message = "The comment allows a finding that this line does not have. Remove it, or it will hide a later one.";
+        let (known_by, details, fix, changes, distance, path, witness, fix_at) = Default::default();
+        let (kind, severity, reason) =
+            (Kind::StaleAllow, Severity::Note, remark(STALE_ALLOW, message.into()));
+        Self {
+            at,
+            kind,
+            severity,
+            reason,
+            known_by,
+            details,
+            fix,
+            changes,
+            distance,
+            path,
+            witness,
+            fix_at,
+        }
     }
 
     pub(super) fn of(say: &Phrases<'_>, analysis: &Analysis<'_>, finding: &Finding) -> Self {
         let Finding { at, severity, .. } = *finding;
         let (unedited, target) = (say.unedited(), say.draft.target());
-        let remark = |(rule, _): (&'static str, &str), message| Reason {
-            rule,
-            producer: None,
-            consumer: None,
-            register: None,
-            message,
-        };
         let (mut details, mut path, mut citation) = (Vec::new(), Vec::new(), Citation::default());
         let (mut witness, mut fix_at) = (None, None);
         let (kind, mut reason) = match &finding.cause {
@@ -158,8 +179,26 @@ impl Diagnosis {
         details.extend(citation.sentences);
         let fix = finding.fix.iter().map(|change| unedited.text_of_change(at, change)).collect();
         let (known_by, distance) = (citation.by, finding.distance());
-        Self { at, kind, severity, reason, known_by, details, fix, distance, path, witness, fix_at }
+        let changes = finding.fix.clone();
+        Self {
+            at,
+            kind,
+            severity,
+            reason,
+            known_by,
+            details,
+            fix,
+            changes,
+            distance,
+            path,
+            witness,
+            fix_at,
+        }
     }
+}
+
+fn remark((rule, _): (&'static str, &str), message: String) -> Reason {
+    Reason { rule, producer: None, consumer: None, register: None, message }
 }
 
 fn excess(say: &Phrases<'_>, id: InstrId, judgement: &Judgement) -> String {

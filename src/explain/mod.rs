@@ -21,6 +21,7 @@ mod need;
 pub(crate) mod occupancy;
 mod passage;
 mod phrases;
+mod reported;
 pub(crate) mod sharing;
 #[cfg(test)]
 mod tests;
@@ -34,3 +35,4 @@ pub(crate) use self::explainer::Explainer;
 pub(crate) use self::explanation::{Count, Explanation, Status};
 pub(crate) use self::finding::{Diagnosis, Kind};
 pub(crate) use self::phrases::{Reason, shown_text, written_text};
+pub(crate) use self::reported::{Level, Levels, Line, Reported};

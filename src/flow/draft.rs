@@ -257,6 +257,36 @@ impl<'f> Draft<'f> {
         self.record(id, instruction, Change::Patched(patches));
     }
 
+    /// Makes a change to, or before, an instruction.
+    pub fn apply(&mut self, id: InstrId, change: &Change) {
+        match change {
+            Change::Inserted(new) => _ = self.insert(self.ahead_of_hints(Place::Before(id)), *new),
+            Change::Replaced(new) => self.replace(id, *new),
+            Change::Patched(patches) => patches.iter().for_each(|patch| self.patch(id, *patch)),
+        }
+    }
+
+    /// Puts these in the place of an instruction.
+    pub fn substitute(&mut self, id: InstrId, changes: &[Change]) {
+        let is_patched = changes.iter().any(|it| matches!(it, Change::Patched(_)));
+        for (change, number) in changes.iter().zip(1..) {
+            match change {
+                Change::Patched(_) => self.apply(id, change),
+                Change::Inserted(new) | Change::Replaced(new)
+                    if number == changes.len() && !is_patched =>
+                {
+                    self.replace(id, *new)
+                }
+                Change::Inserted(new) | Change::Replaced(new) => {
+                    _ = self.insert(Place::Before(id), *new)
+                }
+            }
+        }
+        if changes.is_empty() {
+            self.remove(id);
+        }
+    }
+
     pub fn remove(&mut self, id: InstrId) {
         let Link { block, previous, next, .. } = self.links[id.index()];
         *self.forward_link(block, previous) = next;

@@ -6,7 +6,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use super::{Block, BlockId, Cfg, InstrId, Routine, TripCounts};
-use crate::ir::{Instruction, Listing, Syntax, allows};
+use crate::ir::{Instruction, Listing, Syntax, allowances, allows};
 use crate::isa::Target;
 
 /// The calling conventions, as far as any rule tells them apart.
@@ -93,6 +93,16 @@ impl Attributes {
         Self::can_be_workgroup(size).then_some(size)
     }
 
+    /// The size that has these sides, and 1 for the others.
+    pub fn workgroup_of(sides: &[u32]) -> Result<[u32; 3], &'static str> {
+        let size = std::array::from_fn(|axis| sides.get(axis).copied().unwrap_or(1));
+        match sides.len() {
+            1..=3 if Self::can_be_workgroup(size) => Ok(size),
+            1..=3 => Err("a workgroup has from 1 to 1024 work-items"),
+            _ => Err("expected one to three numbers, such as 256 or 16,16"),
+        }
+    }
+
     pub fn can_be_workgroup(size: [u32; 3]) -> bool {
         (1..=1024).contains(&size.into_iter().fold(1, u32::saturating_mul))
     }
@@ -121,10 +131,23 @@ impl Function {
 
     /// Whether a comment on the line of `at` accepts a finding of `rule`.
     pub fn allows(&self, at: InstrId, rule: &str) -> bool {
-        self.instructions.get(at.index()).is_some_and(|instruction| {
-            let (file, line) = self.listing.place_of(instruction.origin);
-            allows(file.line(line), rule)
+        self.listing.may_allow() && self.written_line(at).is_some_and(|line| allows(line, rule))
+    }
+
+    /// The instructions that have such a comment, in order.
+    pub fn with_allowances(&self) -> Vec<InstrId> {
+        let all = (0..self.instructions.len() as u32)
+            .map(InstrId)
+            .take_while(|_| self.listing.may_allow());
+        all.filter(|id| {
+            self.written_line(*id).is_some_and(|line| allowances(line).next().is_some())
         })
+        .collect()
+    }
+
+    fn written_line(&self, id: InstrId) -> Option<&str> {
+        let (file, line) = self.listing.place_of(self.instructions.get(id.index())?.origin);
+        Some(file.line(line))
     }
 
     pub fn block_of(&self, id: InstrId) -> BlockId {

@@ -13,7 +13,17 @@ const MARKER: &str = "waitscope: allow";
 
 /// Whether a comment on this line accepts a finding of `rule`.
 pub(crate) fn allows(line: &str, rule: &str) -> bool {
-    line.match_indices(MARKER).any(|(start, _)| {
+    allowances(line).any(|named| named.is_empty() || named.contains(&rule))
+}
+
+/// A quick way to rule out a whole text.
+pub(super) fn may_have_allowances(text: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), MARKER.as_bytes()).is_some()
+}
+
+/// For each such comment on this line, the rules that it names.
+pub(crate) fn allowances(line: &str) -> impl Iterator<Item = Vec<&str>> {
+    line.match_indices(MARKER).filter_map(|(start, _)| {
         let (before, rest) = (line[..start].trim_end(), &line[start + MARKER.len()..]);
         let begins_comment = [";", "//", "/*", "#"].iter().any(|mark| before.ends_with(mark));
         let ends_word =
@@ -22,11 +32,9 @@ pub(crate) fn allows(line: &str, rule: &str) -> bool {
         // Every rule's name has a dot inside it, so any other word is the author's remark.
         let words = rest.split([' ', '\t', ',', ';', '(', ')', '*']);
         let words = words.map(|word| word.trim_end_matches(['.', ':']));
-        let mut named = words.filter(|word| word.contains('.')).peekable();
+        let named: Vec<_> = words.filter(|word| word.contains('.')).collect();
         let is_prose = rest.trim_start().starts_with(char::is_alphanumeric);
-        begins_comment
-            && ends_word
-            && if named.peek().is_some() { named.any(|name| name == rule) } else { !is_prose }
+        (begins_comment && ends_word && !(named.is_empty() && is_prose)).then_some(named)
     })
 }
 

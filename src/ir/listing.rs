@@ -1,10 +1,12 @@
 //! The text that code was read from.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+use super::allowance::may_have_allowances;
 use super::{Expanded, Lies, Origin, SourceLine, Span, TextEncoding};
 
 /// What a text can show decides what the passes may conclude from it.
@@ -53,6 +55,7 @@ pub(crate) struct Listing {
     pub reading: Reading,
     /// Most files have no finding to show a line for, so these are found on demand.
     pub line_starts: OnceLock<Vec<u32>>,
+    pub has_allowances: OnceLock<bool>,
 }
 
 impl Listing {
@@ -71,6 +74,7 @@ impl Listing {
             included: Vec::new(),
             reading: Reading::default(),
             line_starts: OnceLock::new(),
+            has_allowances: OnceLock::new(),
             text,
         }
     }
@@ -89,6 +93,22 @@ impl Listing {
         let start = starts.get((number as usize).wrapping_sub(1));
         let rest = &self.text[start.map_or(self.text.len(), |start| *start as usize)..];
         rest.lines().next().unwrap_or(rest)
+    }
+
+    /// Where on a line an instruction stands; all of the line if it came out of a macro.
+    pub fn span_in(&self, number: u32, instruction: &str) -> Range<usize> {
+        let line = self.line(number);
+        match line.find(instruction) {
+            Some(start) => start..start + instruction.len(),
+            None => line.len() - line.trim_start().len()..line.len(),
+        }
+    }
+
+    /// Whether it, or a file that it includes, may have a comment that allows a finding.
+    pub fn may_allow(&self) -> bool {
+        *self.has_allowances.get_or_init(|| {
+            may_have_allowances(&self.text) || self.included.iter().any(|it| it.may_allow())
+        })
     }
 
     /// The instruction as the analysis read it, without indentation or comment.

@@ -80,7 +80,7 @@ impl Options {
     pub(super) fn contradiction(&self, stated_id: Option<&str>) -> Option<String> {
         let (given, stated) = (self.target.as_deref()?, stated_id?);
         (!runs(given, stated))
-            .then(|| format!("the file is for {stated}, but is read as {given}, as --target says"))
+            .then(|| format!("the file is for {stated}, but is read as {given}, as --target or waitscope.toml says"))
     }
 
     /// Those of a container's target IDs that are wanted. A lone one always is.

@@ -191,7 +191,7 @@ fn a_descriptor_is_evaluated_once_every_symbol_is_known() {
     assert_eq!(kernel.target.wave, WaveSize::Wave64);
     assert_eq!(
         loaded.notices,
-        ["the file is for gfx1030, but is read as gfx1100, as --target says"]
+        ["the file is for gfx1030, but is read as gfx1100, as --target or waitscope.toml says"]
     );
 }
 

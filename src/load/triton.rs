@@ -23,3 +23,10 @@ impl Launch {
         serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok()
     }
 }
+
+/// Whether it is the binary of a kernel whose assembly lies beside it, and tells more.
+pub(crate) fn is_assembled(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "hsaco")
+        && path.with_extension("amdgcn").is_file()
+        && Launch::beside(path).is_some()
+}

@@ -8,7 +8,7 @@ mod explain;
 mod merge;
 mod occupancy;
 
-pub(crate) use self::check::{CheckReport, sarif};
+pub(crate) use self::check::{Baseline, CheckReport, Criteria, escaped_path, sarif};
 pub(crate) use self::compare::CompareReport;
 pub(crate) use self::costs::CostReport;
 pub(crate) use self::explain::ExplainReport;

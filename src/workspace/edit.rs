@@ -193,6 +193,7 @@ fn swap(snapshot: &Snapshot, row: RowId, other: InstrId) -> Result<(Version, Str
     let ((id, own), draft) = (locate(snapshot, row)?, snapshot.timeline.draft());
     let (_, theirs) = locate(snapshot, snapshot.timeline.rows.of(other))?;
     let text = &snapshot.function().listing.text;
+    let [own, theirs] = [own, theirs].map(|range| with_comment(text, range));
     let mut parts = [(own.clone(), &text[theirs.clone()]), (theirs, &text[own])];
     parts.sort_by_key(|(range, _)| range.start);
     let mut description = format!("moved to line {}", draft[other].origin.line);
@@ -203,6 +204,13 @@ fn swap(snapshot: &Snapshot, row: RowId, other: InstrId) -> Result<(Version, Str
         description += &format!(", across a dependency on {register}");
     }
     Ok((spliced(snapshot, &parts), description))
+}
+
+/// A comment at the end of a line is about its instruction, and moves with it.
+fn with_comment(text: &str, code: Range<usize>) -> Range<usize> {
+    let rest = text[code.end..].lines().next().unwrap_or_default();
+    let is_comment = [";", "//"].iter().any(|mark| rest.trim_start().starts_with(mark));
+    code.start..code.end + if is_comment { rest.len() } else { 0 }
 }
 
 fn placed(mut count: TripCount, snapshot: &Snapshot, row: RowId) -> Result<TripCount> {

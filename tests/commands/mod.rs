@@ -1,6 +1,8 @@
 //! `explain`, `check` and `insert`, as a script sees them.
 
 #[cfg(unix)]
+mod adoption;
+#[cfg(unix)]
 mod bad_input;
 mod disassemble;
 mod evidence;

@@ -21,11 +21,11 @@ const LAYERS: &[&[&str]] = &[
     &["engine"],
     &["rewrite", "explain", "timeline"],
     &["report", "trace", "lesson"],
-    &["diff", "input"],
+    &["diff", "input", "project"],
     &["workspace"],
     &["ui"],
     &["system"],
-    &["terminal", "web"],
+    &["terminal", "web", "lsp"],
     &["cli", "api"],
 ];
 
@@ -38,7 +38,7 @@ const WORLD: &[(&str, &[&str])] = &[
     ("std::time::Instant", &["load", "system", "terminal", "cli"]),
     ("std::time::SystemTime", &["system", "terminal", "cli"]),
     ("std::panic", &["system", "terminal", "cli"]),
-    ("std::fs", &["load", "input", "system", "terminal", "cli", "api"]),
+    ("std::fs", &["load", "input", "project", "system", "terminal", "cli", "api"]),
     ("std::env", &["load", "system", "terminal", "cli"]),
     ("std::process", &["load", "system", "terminal", "cli"]),
 ];

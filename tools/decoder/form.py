@@ -138,7 +138,7 @@ class Form:
         return words
 
     def learn(self, learner: PieceLearner) -> tuple[int, list[int]]:
-        """The node for all but the mnemonic, and words that another form must agree on to share it."""
+        """The node for all but the mnemonic, and words on which a form that shares it agrees."""
         graph, dice = learner.graph, random.Random(1)
         nodes: dict[Key, int] = {}
         learnt_with: dict[Key, int] = {}

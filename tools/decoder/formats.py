@@ -160,9 +160,7 @@ def others(generation: int) -> list[Format]:
         led_by("11001111", 12, bits(12, 23), 1 << 8, 1 << 40),
         led_by("111101", 8, bits(13, 20), 0x7C << 57),
         led_by("110001", 12, bits(14, 21), 1 << 55, 1 << 52, 0x7C),
-        led_by(
-            "110100", 12, bits(14, 21), *channels, 1 << 4, 1 | 0x7C << 56, 0x7C7C << 80
-        ),
+        led_by("110100", 12, bits(14, 21), *channels, 1 << 4, 1 | 0x7C << 56, 0x7C7C << 80),
         led_by("111001", 12, bits(14, 21), *channels),
         led_by("111011", 12, bits(14, 21) | bits(24, 25), 0x7C, 1 << 49, 1 << 52),
     ]

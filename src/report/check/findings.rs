@@ -1,17 +1,28 @@
 //! The records of `check`'s report, which are its JSON.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::baseline::{Baseline, Known};
+use super::fingerprint::fingerprints;
 use super::snippet;
 use crate::engine::{Analysis, Severity};
-use crate::explain::{Diagnosis, Explainer, Kind};
+use crate::explain::{Diagnosis, Explainer, Kind, Levels, Line, Reported};
 use crate::flow::{Function, InstrId, demangled};
 use crate::isa::Trait;
 use crate::model::evidence::Witness;
 use crate::model::lds::{Sharing, Sized};
 use crate::report::Report;
+
+/// What the user wants reported.
+#[derive(Default)]
+pub(crate) struct Criteria<'a> {
+    pub levels: Levels,
+    pub baseline: Option<&'a Baseline>,
+    /// How many findings of each rule and severity are needed as text.
+    pub shown_in_full: usize,
+}
 
 #[derive(Debug, Serialize)]
 pub(crate) struct FindingReport {
@@ -19,6 +30,8 @@ pub(crate) struct FindingReport {
     pub function: String,
     pub target: String,
     pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
     pub kind: Kind,
     pub severity: Severity,
     pub rule: &'static str,
@@ -33,6 +46,7 @@ pub(crate) struct FindingReport {
     pub fix: Option<String>,
     pub distance: Option<u32>,
     pub path: Vec<String>,
+    pub fingerprint: String,
     /// The line that `fix` goes before, if that is not `line`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix_line: Option<u32>,
@@ -74,34 +88,49 @@ pub(crate) struct CheckReport {
     /// The targets of a binary that could not be read while its others were, each as a message.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<BaselineReport>,
+    /// How many findings are left out for not being grave enough.
+    #[serde(skip)]
+    pub hidden: usize,
+    #[serde(skip)]
+    pub excused: FxHashSet<Line>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct BaselineReport {
+    /// How many findings are left out because it has them.
+    pub accepted: usize,
+    pub gone: Vec<Known>,
 }
 
 impl CheckReport {
-    /// The report on one function, in which the first `shown_in_full` findings of each rule and
-    /// severity are rendered as text.
-    pub fn of(analysis: &Analysis<'_>, shown_in_full: usize) -> Self {
+    /// The report on one function.
+    pub fn of(analysis: &Analysis<'_>, criteria: &Criteria<'_>) -> Self {
         let function = analysis.draft.function;
         let all = || function.instructions.iter();
         let (name, explainer) = (demangled(&function.name), Explainer::new(analysis));
-        let line = |at: InstrId| function.instructions.get(at.index()).map(|each| each.origin.line);
+        let Reported { findings, excused } = Reported::of(analysis, &criteria.levels);
+        let fingerprints = fingerprints(function, findings.iter().map(|(it, _)| it));
         let mut seen = FxHashMap::default();
-        let findings = (explainer.findings().into_iter())
-            .filter(|each| !function.allows(each.at, each.reason.rule))
-            // A repeat has the same to say of each of its instructions.
-            .unique_by(|each| (line(each.at), each.reason.message.clone()))
-            .map(|diagnosis| {
-                let mut finding = FindingReport::new(function, &name, &diagnosis);
-                let earlier = seen.entry((finding.severity, finding.rule)).or_insert(0);
-                if *earlier < shown_in_full {
+        let findings =
+            findings.into_iter().zip(fingerprints).map(|((diagnosis, severity), fingerprint)| {
+                let diagnosis = Diagnosis { severity, ..diagnosis };
+                let mut finding = FindingReport::new(function, &name, &diagnosis, fingerprint);
+                let earlier = seen.entry((severity, finding.rule)).or_insert(0);
+                if *earlier < criteria.shown_in_full
+                    && !criteria.baseline.is_some_and(|it| it.may_accept(&finding.fingerprint))
+                {
                     finding.rendered = snippet::render(&diagnosis, function, &name);
+                    *earlier += 1;
                 }
-                *earlier += 1;
                 finding
             });
         Self {
             instructions: all().filter(|it| !it.is(Trait::Meta | Trait::Bundle)).count() as u64,
             unknown_instructions: all().filter(|it| it.is(Trait::Unknown)).count() as u64,
             findings: findings.collect(),
+            excused,
             functions: vec![FunctionReport {
                 file: function.listing.name.clone(),
                 function: name.to_string(),
@@ -118,9 +147,41 @@ impl CheckReport {
         }
     }
 
+    /// What can be done only when all functions are in.
+    pub fn settle(&mut self, baseline: Option<&Baseline>) {
+        let mut settled = std::mem::take(&mut self.excused);
+        self.findings
+            .retain(|it| it.kind != Kind::StaleAllow || settled.insert((it.file.clone(), it.line)));
+        if let Some(baseline) = baseline {
+            let files = self
+                .functions
+                .iter()
+                .map(|it| &*it.file)
+                .chain(self.findings.iter().map(|it| &*it.file));
+            let comparison = baseline
+                .compare(files, &self.findings.iter().map(FindingReport::known).collect_vec());
+            let (count, mut is_accepted) =
+                (self.findings.len(), comparison.is_accepted.into_iter());
+            self.findings.retain(|_| is_accepted.next() != Some(true));
+            self.baseline = Some(BaselineReport {
+                accepted: count - self.findings.len(),
+                gone: comparison.gone,
+            });
+        }
+        self.rank();
+    }
+
+    /// Code that could not be judged is never passed over in silence.
+    pub fn hide_below(&mut self, least: Severity) {
+        self.hidden = self
+            .findings
+            .extract_if(.., |it| it.severity > least && !it.kind.is_blind_spot())
+            .count();
+    }
+
     /// The gravest first, and of those the nearest miss: a use on the next line is more urgent than
     /// one that a load has had two hundred instructions to beat.
-    pub fn rank(&mut self) {
+    fn rank(&mut self) {
         self.findings
             .sort_by_key(|finding| (finding.severity, finding.distance.unwrap_or(u32::MAX)));
     }
@@ -144,15 +205,33 @@ impl Report for CheckReport {
         self.failures.extend(other.failures);
         self.passed_over.extend(other.passed_over);
         self.unread.extend(other.unread);
+        self.excused.extend(other.excused);
         self
     }
 }
 
 impl FindingReport {
-    fn new(function: &Function, name: &str, diagnosis: &Diagnosis) -> Self {
+    fn known(&self) -> Known {
+        let [file, function, target, severity, rule] =
+            [&self.file, &self.function, &self.target, self.severity.name(), self.rule]
+                .map(String::from);
+        Known {
+            file,
+            function,
+            target,
+            line: self.line,
+            severity,
+            rule,
+            message: String::new(),
+            fingerprint: Some(self.fingerprint.clone()),
+        }
+    }
+
+    fn new(function: &Function, name: &str, diagnosis: &Diagnosis, fingerprint: String) -> Self {
         let origin = |id: InstrId| function.instructions.get(id.index()).map(|each| each.origin);
         let place = origin(diagnosis.at).unwrap_or_default();
         let (file, line) = function.listing.place_of(place);
+        let before = &file.line(line)[..file.span_in(line, function.listing.text_of(place)).start];
         let producer = diagnosis.reason.producer.and_then(origin);
         let producer = producer.map(|origin| function.listing.place_of(origin));
         Self {
@@ -160,6 +239,8 @@ impl FindingReport {
             function: name.into(),
             target: function.target.to_string(),
             line,
+            column: before.chars().count() as u32 + 1,
+            fingerprint,
             kind: diagnosis.kind,
             severity: diagnosis.severity,
             rule: diagnosis.reason.rule,

@@ -1,7 +1,5 @@
 //! A finding as a compiler would print it, with the user's own lines.
 
-use std::ops::Range;
-
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::engine::Severity;
@@ -23,7 +21,7 @@ pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> 
         let origin = function.instructions.get(id.index())?.origin;
         let (file, number) = function.listing.place_of(origin);
         let line = file.line(number);
-        let span = span_in(line, function.listing.text_of(origin));
+        let span = file.span_in(number, function.listing.text_of(origin));
         let shown = |end: usize| printable(&line[..end]).len();
         let snippet = Snippet::source(printable(line))
             .path(printable(&file.name))
@@ -63,12 +61,4 @@ pub(super) fn render(diagnosis: &Diagnosis, function: &Function, name: &str) -> 
         .elements(notes)
         .elements(advice.as_deref().map(|advice| Level::HELP.message(printable(advice))));
     Renderer::styled().render(&[group])
-}
-
-/// Where in its line an instruction stands; all of the line if it came out of a macro.
-fn span_in(line: &str, instruction: &str) -> Range<usize> {
-    match line.find(instruction) {
-        Some(start) => start..start + instruction.len(),
-        None => line.len() - line.trim_start().len()..line.len(),
-    }
 }

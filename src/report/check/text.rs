@@ -21,9 +21,13 @@ impl CheckReport {
             let groups = self.groups();
             for group in &groups {
                 let (shown, repeats) = group.split_at(group.len().min(shown_in_full));
-                shown.iter().try_for_each(|finding| writeln!(out, "{}\n", finding.rendered))?;
+                shown.iter().try_for_each(|finding| match &*finding.rendered {
+                    "" => writeln!(out, "{}\n", finding.short()),
+                    rendered => writeln!(out, "{rendered}\n"),
+                })?;
                 places(out, repeats)?;
             }
+            self.gone(out, shown_in_full.max(MOST_PLACES))?;
             // The gravest last, where the eye is when a long report has scrolled by.
             if self.findings.len() > 1 {
                 let width =
@@ -42,6 +46,33 @@ impl CheckReport {
         })
     }
 
+    /// As compilers print them, for editors and logs.
+    pub fn short(&self) -> impl fmt::Display {
+        fmt::from_fn(|out| self.findings.iter().try_for_each(|it| writeln!(out, "{}", it.short())))
+    }
+
+    fn gone(&self, out: &mut fmt::Formatter<'_>, most: usize) -> fmt::Result {
+        let Some(gone) = self.baseline.as_ref().map(|it| &it.gone).filter(|it| !it.is_empty())
+        else {
+            return Ok(());
+        };
+        writeln!(out, "Gone since the baseline:")?;
+        for it in gone.iter().take(most) {
+            writeln!(
+                out,
+                "  {}",
+                printable(&format!(
+                    "{}:{} in {}: {} {}",
+                    it.file, it.line, it.function, it.severity, it.rule
+                ))
+            )?;
+        }
+        if gone.len() > most {
+            writeln!(out, "  and {} more; --ungrouped shows each", gone.len() - most)?;
+        }
+        writeln!(out)
+    }
+
     /// The findings of each severity and rule, in the order of the most urgent of each.
     fn groups(&self) -> Vec<Vec<&FindingReport>> {
         let findings = self.findings.iter().enumerate();
@@ -50,16 +81,26 @@ impl CheckReport {
         ranked.map(|group| group.into_iter().map(|(_, finding)| finding).collect()).collect()
     }
 
-    fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let counts = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|it| (self.count(it), it.name()));
         let found =
             listed(counts.iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(count, noun)));
         let mut parts = vec![format!(
             "{} in {}",
-            if found.is_empty() { "no findings" } else { &found },
+            match self.hidden + self.baseline.as_ref().map_or(0, |it| it.accepted) {
+                _ if !found.is_empty() => &found,
+                0 => "no findings",
+                _ => "nothing to show",
+            },
             counted(self.instructions, "instruction")
         )];
+        parts.extend((self.hidden > 0).then(|| format!("{} less grave, and hidden", self.hidden)));
+        parts.extend(
+            self.baseline
+                .as_ref()
+                .map(|it| format!("{} in the baseline, {} gone", it.accepted, it.gone.len())),
+        );
         let sharing = self.functions.iter().map(|it| it.lds).filter(|it| *it != Sharing::Unused);
         let verdicts = sharing.sorted().dedup_with_count().map(|(count, verdict)| match verdict {
             Sharing::Race => format!("{count} with a race"),
@@ -76,6 +117,14 @@ impl CheckReport {
             parts.push("some of the code could not be judged".into());
         }
         parts.join("; ")
+    }
+}
+
+impl FindingReport {
+    fn short(&self) -> String {
+        let Self { file, line, column, message, rule, .. } = self;
+        let text = format!("{file}:{line}:{column}: {}: {message} [{rule}]", self.severity.name());
+        printable(&text.replace('\n', " ")).into()
     }
 }
 

@@ -82,7 +82,7 @@ fn what_is_not_followed_is_said_at_once_and_what_is_allowed_is_no_error() {
 fn no_wrong_answer_in_a_lesson_is_called_anything_but_too_weak() {
     for lesson in lesson::all() {
         for (page, exercise) in lesson.exercises().unwrap().iter().enumerate() {
-            let Some(blank) = &exercise.blank else { continue };
+            let [blank] = &exercise.blanks[..] else { continue };
             let wrong = if blank.safest == 0 { blank.answer + 1 } else { blank.answer - 1 };
             let mut driver = Driver::new(Opening::Lesson(lesson.clone()), LARGE);
             let keys = format!("{}{wrong}<Enter>", ">".repeat(page));

@@ -152,7 +152,7 @@ proptest! {
         let all = all.filter(|key| ![":", "Ctrl-s"].contains(key)).collect_vec();
         let mut driver = Driver::dot();
         for pick in picks {
-            driver.send(Event::Key(super::key_named(all[pick.index(all.len())])));
+            driver.send(Event::Key(crate::ui::event::Key::named(all[pick.index(all.len())]).unwrap()));
             let (session, cfg) = (&driver.state().session, &driver.state().session.snapshot.function().cfg);
             prop_assert!(session.step < session.walk.len());
             prop_assert!(session.walk.route().tuple_windows().all(|(from, to)| cfg.successors(from).contains(&to)));

@@ -1,9 +1,10 @@
 //! Every lesson, played from the keyboard as a learner would, mistakes included.
 
+use itertools::Itertools;
 use similar::{ChangeTag, TextDiff};
 
 use super::{Driver, LARGE, SMALL, snapshot};
-use crate::lesson::{self, Exercise};
+use crate::lesson::{self, Answer, Exercise};
 use crate::ui::Opening;
 use crate::workspace::samples;
 
@@ -34,6 +35,20 @@ fn repair(driver: &mut Driver, exercise: &Exercise) {
     driver.press(&edits.into_iter().rev().collect::<String>());
 }
 
+/// Gets the first blank wrong in each way, and then all right.
+fn predict(driver: &mut Driver, exercise: &Exercise) {
+    let (blank, others) = exercise.blanks.split_first().unwrap();
+    let keys = |first: u32| {
+        format!("{}<Enter>", [first].into_iter().chain(others.iter().map(|it| it.answer)).join(" "))
+    };
+    let too_weak = if blank.safest == 0 { blank.answer + 1 } else { blank.answer - 1 };
+    driver.shows(&blank.text).press(&keys(too_weak)).shows("✗ It ");
+    if blank.safest != blank.answer {
+        driver.press(&keys(blank.safest)).shows("Safe, but slow.");
+    }
+    driver.press(&keys(blank.answer)).shows("Right.");
+}
+
 #[test]
 fn the_whole_course_is_played_through() {
     let mut driver = learning("1", SMALL);
@@ -41,18 +56,23 @@ fn the_whole_course_is_played_through() {
         for (at, exercise) in lesson.exercises().unwrap().iter().enumerate() {
             let page = &lesson.pages[at];
             driver.shows(&format!("{}  page {}/", lesson.title, at + 1));
-            driver.shows(page.text().split_whitespace().next_back().unwrap());
-            if let Some(blank) = &exercise.blank {
-                let too_weak = if blank.safest == 0 { blank.answer + 1 } else { blank.answer - 1 };
-                driver.shows(&blank.text).press(&format!("{too_weak}<Enter>")).shows("✗ It ");
-                if blank.safest != blank.answer {
-                    driver.press(&format!("{}<Enter>", blank.safest)).shows("Safe, but slow.");
+            driver.shows(page.text.split_whitespace().next_back().unwrap());
+            match exercise.answer() {
+                Some(Answer::Numbers(_)) => predict(&mut driver, exercise),
+                Some(Answer::Choice(right)) => {
+                    let wrong = if right == 1 { "2" } else { "1" };
+                    driver
+                        .press(wrong)
+                        .shows("Not that.")
+                        .press(&right.to_string())
+                        .shows("Right.");
                 }
-                driver.press(&format!("{}<Enter>", blank.answer)).shows("Right.");
-            } else if page.task.is_some() {
-                driver.press("<Enter>").shows("not right yet");
-                repair(&mut driver, exercise);
-                driver.shows("Right.");
+                Some(Answer::Code(_)) => {
+                    driver.press("<Enter>").shows("not right yet");
+                    repair(&mut driver, exercise);
+                    driver.shows("Right.");
+                }
+                None => {}
             }
             driver.press("<Enter>");
         }
@@ -63,9 +83,10 @@ fn the_whole_course_is_played_through() {
 #[test]
 fn a_repair_cannot_dodge_its_task() {
     let mut driver = learning("waiting", SMALL);
-    driver.press(">>:4<Enter>d").shows("Only the waits and NOPs may change");
+    driver.press(">>>:4<Enter>d").shows("Only the waits and NOPs may change");
     driver.press("u:2<Enter>is_waitcnt vmcnt(0)<Enter>").shows("It fails");
-    driver.press("a").shows("Right.");
+    driver.press("h").shows("Hint 1 of 2").press("a").shows("is an answer");
+    assert!(!driver.screen().contains("Right.") && !driver.screen().contains("solved"));
 }
 
 #[test]
@@ -88,6 +109,9 @@ fn each_view_of_a_lesson_at_both_sizes() {
         for (name, keys) in views {
             snapshot(name, size, &learning("in-order", size).press(keys).screen());
         }
+        snapshot("lesson_text", size, &learning("waves", size).screen());
+        snapshot("lesson_choice", size, &learning("tuning", size).press(">1").screen());
+        snapshot("lesson_tuning", size, &learning("tuning", size).press(">>h").screen());
         snapshot("start", size, &Driver::new(Opening::Start, size).screen());
     }
 }
@@ -114,4 +138,9 @@ fn turning_the_page_closes_the_rounds_of_the_page_before() {
     let mut driver = learning("joins", LARGE);
     assert_eq!(driver.press(">>Gx").debugger().modes.len(), 2);
     assert_eq!(driver.press("<").debugger().modes.len(), 1);
+}
+
+#[test]
+fn a_line_is_moved_with_its_comment() {
+    learning("tuning", LARGE).press(">>KK").shows("s[4:5] ; b").shows("Right.");
 }
