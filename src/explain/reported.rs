@@ -54,22 +54,18 @@ impl Reported {
     pub fn of(analysis: &Analysis<'_>, levels: &Levels) -> Self {
         let function = analysis.draft.function;
         let origin = |id: InstrId| function.instructions.get(id.index()).map(|it| it.origin);
-        let line = |id| {
-            origin(id)
-                .map(|it| function.listing.place_of(it))
-                .map(|(file, line)| (file.name.clone(), line))
-        };
+        let line = |id| function.place(id).map(|(file, line)| (file.name.clone(), line));
         let (findings, commented) =
             (Explainer::new(analysis).findings(), function.with_allowances());
         let involved = analysis.findings.iter().flat_map(|it| it.repeats.iter().chain([&it.at]));
-        let mut excused: FxHashSet<_> = involved
-            .filter(|id| commented.binary_search(id).is_ok())
-            .filter_map(|id| line(*id))
-            .collect();
+        let involved = involved.filter(|id| commented.binary_search(id).is_ok());
         // What was not judged may need the comment.
-        if findings.iter().any(|it| it.kind.is_blind_spot()) {
-            excused.extend(commented.iter().filter_map(|id| line(*id)));
-        }
+        let is_blind = findings.iter().any(|it| it.kind.is_blind_spot());
+        let is_needed = |id: &&InstrId| {
+            is_blind || function.place(**id).is_some_and(|(file, line)| file.has_heeded(line))
+        };
+        let excused: FxHashSet<_> =
+            commented.iter().filter(is_needed).chain(involved).filter_map(|id| line(*id)).collect();
         let stale = commented
             .iter()
             .unique_by(|id| line(**id))

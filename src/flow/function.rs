@@ -6,7 +6,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use super::{Block, BlockId, Cfg, InstrId, Routine, TripCounts};
-use crate::ir::{Instruction, Listing, Syntax, allowances, allows};
+use crate::ir::{Instruction, Listing, Syntax, allowances};
 use crate::isa::Target;
 
 /// The calling conventions, as far as any rule tells them apart.
@@ -131,7 +131,8 @@ impl Function {
 
     /// Whether a comment on the line of `at` accepts a finding of `rule`.
     pub fn allows(&self, at: InstrId, rule: &str) -> bool {
-        self.listing.may_allow() && self.written_line(at).is_some_and(|line| allows(line, rule))
+        self.listing.may_allow()
+            && self.place(at).is_some_and(|(file, line)| file.allows(line, rule))
     }
 
     /// The instructions that have such a comment, in order.
@@ -140,14 +141,14 @@ impl Function {
             .map(InstrId)
             .take_while(|_| self.listing.may_allow());
         all.filter(|id| {
-            self.written_line(*id).is_some_and(|line| allowances(line).next().is_some())
+            self.place(*id).is_some_and(|(file, line)| allowances(file.line(line)).next().is_some())
         })
         .collect()
     }
 
-    fn written_line(&self, id: InstrId) -> Option<&str> {
-        let (file, line) = self.listing.place_of(self.instructions.get(id.index())?.origin);
-        Some(file.line(line))
+    /// The file and the line where the user wrote an instruction; `None` for an inserted one.
+    pub fn place(&self, id: InstrId) -> Option<(&Listing, u32)> {
+        Some(self.listing.place_of(self.instructions.get(id.index())?.origin))
     }
 
     pub fn block_of(&self, id: InstrId) -> BlockId {

@@ -12,7 +12,7 @@
 const MARKER: &str = "waitscope: allow";
 
 /// Whether a comment on this line accepts a finding of `rule`.
-pub(crate) fn allows(line: &str, rule: &str) -> bool {
+pub(super) fn allows(line: &str, rule: &str) -> bool {
     allowances(line).any(|named| named.is_empty() || named.contains(&rule))
 }
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::allowance::may_have_allowances;
+use super::allowance::{allows, may_have_allowances};
 use super::{Expanded, Lies, Origin, SourceLine, Span, TextEncoding};
 
 /// What a text can show decides what the passes may conclude from it.
@@ -56,6 +57,9 @@ pub(crate) struct Listing {
     /// Most files have no finding to show a line for, so these are found on demand.
     pub line_starts: OnceLock<Vec<u32>>,
     pub has_allowances: OnceLock<bool>,
+    /// The lines whose comment has allowed something. Much that is allowed never becomes a finding,
+    /// so only this tells a comment that is needed from a stale one.
+    pub heeded: Mutex<FxHashSet<u32>>,
 }
 
 impl Listing {
@@ -75,6 +79,7 @@ impl Listing {
             reading: Reading::default(),
             line_starts: OnceLock::new(),
             has_allowances: OnceLock::new(),
+            heeded: Mutex::default(),
             text,
         }
     }
@@ -102,6 +107,19 @@ impl Listing {
             Some(start) => start..start + instruction.len(),
             None => line.len() - line.trim_start().len()..line.len(),
         }
+    }
+
+    /// Whether a comment on this line accepts a finding of `rule`.
+    pub fn allows(&self, line: u32, rule: &str) -> bool {
+        let is_allowed = allows(self.line(line), rule);
+        if is_allowed && let Ok(mut heeded) = self.heeded.lock() {
+            heeded.insert(line);
+        }
+        is_allowed
+    }
+
+    pub fn has_heeded(&self, line: u32) -> bool {
+        self.heeded.lock().is_ok_and(|heeded| heeded.contains(&line))
     }
 
     /// Whether it, or a file that it includes, may have a comment that allows a finding.

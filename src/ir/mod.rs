@@ -13,7 +13,7 @@ mod patch;
 mod synthetic;
 mod value;
 
-pub(crate) use self::allowance::{allowances, allows};
+pub(crate) use self::allowance::allowances;
 pub(crate) use self::encoding::TextEncoding;
 pub(crate) use self::expansion::{Expanded, Expansion, Lies};
 pub(crate) use self::instruction::Instruction;

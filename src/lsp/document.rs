@@ -54,13 +54,13 @@ impl Document {
         });
         let excused = analysed.iter().flat_map(|(it, _)| &it.excused).cloned().collect_vec();
         for (Reported { mut findings, .. }, timeline) in analysed {
-            findings.retain(|(it, _)| {
-                let (file, line) = timeline
+            let is_excused = |id| {
+                timeline
                     .function()
-                    .listing
-                    .place_of(timeline.function().instructions[it.at.index()].origin);
-                it.kind != Kind::StaleAllow || !excused.contains(&(file.name.clone(), line))
-            });
+                    .place(id)
+                    .is_some_and(|(file, line)| excused.contains(&(file.name.clone(), line)))
+            };
+            findings.retain(|(it, _)| it.kind != Kind::StaleAllow || !is_excused(it.at));
             self.units.push(Unit { timeline, findings });
         }
     }

@@ -8,7 +8,9 @@ use super::{run, shell};
 
 fn pages() -> Vec<String> {
     let docs = Path::new("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let all = docs.filter(|path| path.extension().unwrap() == "md").chain(["README.md".into()]);
+    let all = docs
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain(["README.md".into()]);
     all.map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 

@@ -2,7 +2,7 @@
 
 ; Two instructions fit under the load.
 ; expect: /functions/0/advice/0/kind "earlier-load"
-; expect: /functions/0/advice/0/estimated_gain 8
+; expect: /functions/0/advice/0/estimated_gain 10
 	.type earlier_load,@function
 earlier_load:
 	v_mul_f32_e32 v9, v9, v9
@@ -14,7 +14,7 @@ earlier_load:
 
 ; So do these two.
 ; expect: /functions/1/advice/0/kind "later-use"
-; expect: /functions/1/advice/0/estimated_gain 8
+; expect: /functions/1/advice/0/estimated_gain 10
 	.type later_use,@function
 later_use:
 	global_load_dword v1, v0, s[0:1]

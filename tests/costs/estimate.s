@@ -1,20 +1,20 @@
-; On gfx900 an instruction issues in 4 cycles and a load takes 500. The wait follows the load and
-; one other instruction, so it stalls for 492 cycles and then issues: 496 of a trip's 512.
+; On gfx900 a load takes 350 cycles, and 50 more the first time. With its turn in the memory unit and
+; its spread, that makes the wait last 372 cycles, and 421 on the first trip.
 ; run: explain --costs --target gfx900 --trips 10
-; expect: /functions/0/stalls/0/estimated_cycles 4960
+; expect: /functions/0/stalls/0/estimated_cycles 3770
 ; expect: /functions/0/stalls/0/cause_line 21
 ; expect: /functions/0/stalls/1/text "s_nop 2"
 ; expect: /functions/0/stalls/1/estimated_cycles 12
-; expect: /functions/0/loops/0/estimated_cycles_per_trip 512
-; expect: /functions/0/estimated_cycles 5136
+; expect: /functions/0/loops/0/estimated_cycles_per_trip 408
+; expect: /functions/0/estimated_cycles 4094
 ; run: explain --costs --target gfx900 --trips 10,.Lloop=1000
-; expect: /functions/0/stalls/0/estimated_cycles 496000
+; expect: /functions/0/stalls/0/estimated_cycles 372050
 ; run: explain --costs --target gfx900 --trips 20=1
-; expect: /functions/0/stalls/0/estimated_cycles 496
+; expect: /functions/0/stalls/0/estimated_cycles 421
 ; run: explain --costs --target gfx900
 ; expect: /functions/0/loops/0/trips_source "assumed"
 ; run: explain --target gfx1030 --trips 1
-; expect: /waits/1/estimated_cycles 399
+; expect: /waits/1/estimated_cycles 406
 kernel:
 	s_nop 2
 .Lloop:

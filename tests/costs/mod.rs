@@ -111,16 +111,16 @@ fn advice_that_is_taken_passes_the_check_and_the_diff_shows_its_gain() -> Result
     let (folder, original) = (tempfile::tempdir()?, here("advice.s"));
     let (better, name) = (folder.path().join("better.s"), original.display());
     let output =
-        waitscope(&format!("improve {name} --target gfx900 --function earlier -o"), &better)?;
+        waitscope(&format!("improve {name} --target gfx900 --function earlier_load -o"), &better)?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(
-        waitscope("check --deny warnings --target gfx900 --function earlier", &better)?
+        waitscope("check --deny warnings --target gfx900 --function earlier_load", &better)?
             .status
             .code(),
         Some(0)
     );
-    let time =
-        &report(&format!("diff --target gfx900 --function earlier {name}"), &better)?["times"][0];
+    let time = &report(&format!("diff --target gfx900 --function earlier_load {name}"), &better)?["times"]
+        [0];
     assert!(time["b"].as_u64() < time["a"].as_u64(), "{time}");
     Ok(())
 }

@@ -4,8 +4,8 @@
 ; expect: /functions/0/policies/5/policy "tight"
 ; expect: /functions/0/policies/5/differences/0/instead ["s_waitcnt vmcnt(0)"]
 ; expect: /functions/0/policies/5/differences/1/instead []
-; expect: /functions/0/policies/2/estimated_cycles 16204
-; expect: /functions/0/policies/5/estimated_cycles 8764
+; expect: /functions/0/policies/2/estimated_cycles 12406
+; expect: /functions/0/policies/5/estimated_cycles 7282
 ; expect: /functions/0/policies/0/differences []
 kernel:
 	global_load_dword v1, v0, s[0:1]
@@ -20,4 +20,4 @@ kernel:
 ;
 ; run: explain --costs --target gfx900
 ; expect: /functions/0/advice/0/kind "first-trip"
-; expect: /functions/0/advice/0/estimated_gain 7440
+; expect: /functions/0/advice/0/estimated_gain 5124

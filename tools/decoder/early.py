@@ -148,6 +148,9 @@ class EarlyOracle(Oracle):
             format, other = format_of(own.word, self.formats), format_of(later.word, later_formats)
             assert format and other
             moved = {old: new for old, new in moves[opcode].items() if old != new}
+            if own.word >> 27 & 31 == SCALAR_READ and 0x40 in moved:
+                # The sample's offset is a register, which has a bit less than a constant.
+                moved[0x80] = moved[0x40] << 1
             taken = format.mask | format.opcode | other.mask | other.opcode
             taken |= sum({*moved, *moved.values()})
             # What one flip does not show, such as a literal, is where gfx8 has it.

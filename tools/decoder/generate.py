@@ -30,8 +30,8 @@ PAGE = 512
 
 # The processor that is asked, the release that knows it, and those whose code it can all read.
 FAMILIES = [
-    ("gfx600", 22, "gfx601 gfx602"),
-    ("gfx700", 22, "gfx701 gfx702 gfx703 gfx704 gfx705"),
+    ("gfx600", 22, "gfx601 gfx602 generic"),
+    ("gfx700", 22, "gfx701 gfx702 gfx703 gfx704 gfx705 generic-hsa"),
     ("gfx801", 22, "gfx802 gfx803 gfx805"),
     ("gfx810", 22, ""),
     ("gfx900", 22, "gfx902 gfx909 gfx90c gfx9-generic"),

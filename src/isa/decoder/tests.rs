@@ -48,6 +48,7 @@ fn an_instruction_that_is_cut_short_is_none() {
 fn the_first_generations_have_their_own_addresses_and_registers() {
     let text = |words: &[u32]| decoded("gfx700", words).unwrap().1;
     assert_eq!(text(&[0xc000_82ff, 0x1234]), "s_load_dword s1, s[2:3], 0x1234");
+    assert_eq!(text(&[0xc000_8384]), "s_load_dword s1, s[2:3], 0x84");
     assert_eq!(text(&[0xe030_8000, 0x8001_0102]), "buffer_load_dword v1, v[2:3], s[4:7], 0 addr64");
     assert_eq!(text(&[0xbee7_0368]), "s_mov_b32 s103, flat_scratch_lo");
     assert_eq!(decoded("gfx600", &[0xbee7_0368]), None);

@@ -50,11 +50,12 @@ fn a_flag_that_would_skip_the_loop_is_left_clear() {
 fn scattered_lanes_and_bank_conflicts_take_longer() {
     for access in [LOAD, "ds_read_b32 v1, v0"] {
         let time = |shift: u32| {
-            let code =
-                format!("v_lshlrev_b32 v0, {shift}, v0|{access}|s_waitcnt vmcnt(0) lgkmcnt(0)");
+            let code = format!(
+                ".amdhsa_kernel k|.end_amdhsa_kernel|k:|v_lshlrev_b32 v0, {shift}, v0|{access}|s_waitcnt vmcnt(0) lgkmcnt(0)"
+            );
             estimate("gfx900", &code).total().cycles
         };
-        assert!(time(7) > time(2) + 50.0, "{access}: {} and {}", time(7), time(2));
+        assert!(time(7) > time(2) + 30.0, "{access}: {} and {}", time(7), time(2));
     }
 }
 

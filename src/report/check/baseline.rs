@@ -78,12 +78,11 @@ impl Baseline {
         // Without a fingerprint all that can be done is to count, taking the same line first.
         let kind =
             |it: &Known| format!("{} {} {} {}", it.function, it.target, it.rule, it.severity);
-        let keys: [(bool, &dyn Fn(&Known) -> String); 3] = [
-            (true, &|it| it.fingerprint.clone().unwrap_or_default()),
-            (false, &|it| format!("{} {}", kind(it), it.line)),
-            (false, &kind),
-        ];
-        for (has_fingerprint, key) in keys {
+        for (has_fingerprint, by_line) in [(true, false), (false, true), (false, false)] {
+            let key = |it: &Known| match has_fingerprint {
+                true => (it.fingerprint.clone().unwrap_or_default(), None),
+                false => (kind(it), by_line.then_some(it.line)),
+            };
             let open = left.iter().enumerate().filter_map(|(at, known)| {
                 let known = known.filter(|it| it.fingerprint.is_some() == has_fingerprint)?;
                 Some(((&*known.file, key(known)), at))

@@ -14,14 +14,14 @@ fn the_worst_stall_comes_first_and_follows_the_trip_count() {
     driver.press(">").is_at("23").shows("stall 1 of 2").shows("█");
     driver.press(">").is_at("19").press(">").shows("this is the cheapest stall");
     driver.press("<").is_at("23");
-    driver.press(":trips 100<Enter>9").shows("100 trips (as given)").shows("49600");
+    driver.press(":trips 100<Enter>9").shows("100 trips (as given)").shows("37250");
     driver.press(":trips nowhere=2<Enter>").shows("no loop starts at nowhere");
 }
 
 #[test]
 fn a_recorded_wave_leads_the_walk_and_has_its_own_stalls() {
     let mut driver = open("tests/costs/trace/code.json", "gfx942");
-    driver.press(">").shows("of all measured waiting").shows("a mean stall of 700 cycles");
+    driver.press(">").shows("of all measured waiting").shows("stalls here for 700 cycles");
     driver.press(":wave<Enter>").shows("follows wave se0_sm0_sl0_wv0: 18 instructions");
     assert_eq!(
         driver.state().session.walk.route().map(|it| it.0).collect::<Vec<_>>(),

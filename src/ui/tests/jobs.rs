@@ -48,7 +48,7 @@ fn keys_work_and_the_merged_state_shows_while_a_new_walk_is_being_followed() {
         .shows("trip 3")
         .shows("all paths…")
         .shows("Working this out");
-    driver.finish_jobs().shows("this path").shows("from issue to wait");
+    driver.finish_jobs().shows("this path").shows("in flight █ stall");
 }
 
 #[test]

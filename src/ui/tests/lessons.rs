@@ -4,9 +4,13 @@ use itertools::Itertools;
 use similar::{ChangeTag, TextDiff};
 
 use super::{Driver, LARGE, SMALL, snapshot};
-use crate::lesson::{self, Answer, Exercise};
+use crate::lesson::{self, Answer, Exercise, Task};
 use crate::ui::Opening;
 use crate::workspace::samples;
+
+/// Gives the third load a register of its own, and moves it up to the other two.
+const LAST_TUNING: &str =
+    ":11<Enter>e<Backspace>3<Enter>:9<Enter>d:6<Enter>iglobal_load_dword v3, v0, s[6:7]<Enter>";
 
 fn learning(name: &str, size: (u16, u16)) -> Driver {
     Driver::new(Opening::Lesson(lesson::find(name, |_| None).unwrap()), size)
@@ -69,7 +73,11 @@ fn the_whole_course_is_played_through() {
                 }
                 Some(Answer::Code(_)) => {
                     driver.press("<Enter>").shows("not right yet");
-                    repair(&mut driver, exercise);
+                    match (page.task, at) {
+                        (Some(Task::Tune), 2) => _ = driver.press("KK"),
+                        (Some(Task::Tune), _) => _ = driver.press(LAST_TUNING),
+                        _ => repair(&mut driver, exercise),
+                    }
                     driver.shows("Right.");
                 }
                 None => {}
