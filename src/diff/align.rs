@@ -122,6 +122,12 @@ fn opcode(function: &Function, row: usize) -> String {
         .opcode
         .split('_')
         .take_while(|part| !part.starts_with(char::is_lowercase));
+    // These say where the operands are, which MIR and assembly do not put alike.
+    let forms = [
+        "OFFEN", "IDXEN", "BOTHEN", "OFFSET", "ADDR64", "SADDR", "LDS", "SGPR", "IMM", "D16", "HI",
+    ];
+    let is_count = |part: &str| part.strip_prefix('V').is_some_and(|it| it.parse::<u8>().is_ok());
+    let parts = parts.filter(|part| !forms.contains(part) && !is_count(part));
     Some(parts.collect_vec().join("_"))
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| mnemonic(function, row))

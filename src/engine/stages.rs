@@ -174,11 +174,7 @@ impl<'f> Stages<'f> {
         }
         // The fewest waits are not always the fastest.
         let safe = is_least.then(|| self.insertion(Policy::safe()));
-        let is_faster = |safe: &Insertion<'f>| {
-            let [safe, own] = [safe, &own].map(|it| stalls::Estimate::of(&it.draft).total());
-            safe.cycles < own.cycles && safe.waiting < own.waiting
-        };
-        safe.filter(is_faster).unwrap_or(own)
+        safe.filter(|safe| stalls::cycles(&safe.draft) < stalls::cycles(&own.draft)).unwrap_or(own)
     }
 
     /// The edits and a judgement on each wait and fix, but no findings.

@@ -79,7 +79,12 @@ impl Estimate {
         let corrections = 0..if others > 0.0 { CORRECTIONS } else { 0 };
         let alone = run(EnumMap::from_fn(|_| 1.0));
         let (estimate, _) = corrections.fold(alone, |(last, busy), _| {
-            run(busy.map(|_, busy| 1.0 + others * (busy / last.total.cycles.max(1.0)).min(1.0)))
+            let mut crowding =
+                busy.map(|_, busy| 1.0 + others * (busy / last.total.cycles.max(1.0)).min(1.0));
+            let (alone, rest) =
+                (busy[Unit::Alu] / last.crowding[Unit::Alu], last.total.cycles - busy[Unit::Alu]);
+            crowding[Unit::Alu] = alu_crowding(others, alone, rest.max(0.0));
+            run(crowding)
         });
         estimate
     }
@@ -189,6 +194,16 @@ impl Estimate {
         costly.sort_by(|a, b| self[*b].cycles.total_cmp(&self[*a].cycles));
         costly
     }
+}
+
+/// The ALU's time is part of the wave's own, so its crowding `c` can be solved for, where corrections
+/// would only creep up on it: `c = 1 + others * c * alone / (c * alone + rest)`.
+fn alu_crowding(others: f64, alone: f64, rest: f64) -> f64 {
+    if alone == 0.0 {
+        return 1.0;
+    }
+    let half = ((1.0 + others) * alone - rest) / (2.0 * alone);
+    half + (half * half + rest / alone).sqrt()
 }
 
 impl Index<InstrId> for Estimate {
