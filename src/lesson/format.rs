@@ -147,8 +147,9 @@ impl Lesson {
     pub(super) fn task_key(&self, page: usize) -> String {
         let (own, mut earlier) = (&self.pages[page], self.pages[..=page].iter().rev());
         let code = earlier.find_map(|it| it.code.as_deref()).unwrap_or_default();
+        let lines = code.lines().chain(own.solution.iter().flat_map(|it| it.lines()));
         let words =
-            code.lines().flat_map(|line| line.split(';').next().unwrap_or(line).split_whitespace());
+            lines.flat_map(|line| line.split(';').next().unwrap_or(line).split_whitespace());
         let (target, choices) =
             (own.target.as_ref().unwrap_or(&self.target), own.choices.iter().map(|it| &*it.text));
         let task = format!("{:?} {target} {}", own.task, words.chain(choices).join(" "));

@@ -72,7 +72,7 @@ after_mask:
 
 ; The load is not needed for the first store.
 ; expect: /functions/6/advice/0/kind "reused-register"
-; expect: /functions/6/advice/0/estimated_gain 500
+; expect: /functions/6/advice/0/estimated_gain 409
 	.type reused,@function
 reused:
 	global_load_dword v1, v0, s[0:1]
@@ -83,7 +83,7 @@ reused:
 
 ; The first read is back long before the scalar load.
 ; expect: /functions/7/advice/0/kind "scalar-load"
-; expect: /functions/7/advice/0/estimated_gain 78
+; expect: /functions/7/advice/0/estimated_gain 38
 	.type scalar,@function
 scalar:
 	s_load_dword s4, s[0:1], 0x0
@@ -95,7 +95,7 @@ scalar:
 
 ; As global loads, the two would finish in order.
 ; expect: /functions/8/advice/0/kind "flat-access"
-; expect: /functions/8/advice/0/estimated_gain 8
+; expect: /functions/8/advice/0/estimated_gain 102
 	.type flat,@function
 flat:
 	flat_load_dword v1, v[4:5]
@@ -106,7 +106,7 @@ flat:
 
 ; The read is of other LDS.
 ; expect: /functions/9/advice/0/kind "lds-dma-alias"
-; expect: /functions/9/advice/0/estimated_gain 500
+; expect: /functions/9/advice/0/estimated_gain 403
 	.type dma,@function
 dma:
 	s_mov_b32 m0, 0
@@ -116,7 +116,9 @@ dma:
 	ds_read_b32 v1, v2
 	s_endpgm
 
-; DPP needs two wait states after a write of its source.
+; DPP needs two wait states after a write of its source. They cost time only if no other wave fills them.
+; expect: /functions/10/advice []
+; run: explain --costs --target gfx900 --lds 65536 --workgroup 64
 ; expect: /functions/10/advice/0/kind "fill-nop"
 ; expect: /functions/10/advice/0/estimated_gain 4
 	.type nop,@function

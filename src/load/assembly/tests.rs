@@ -62,10 +62,7 @@ fn a_symbol_has_the_value_from_where_it_is_used_in_the_text() {
 #[test]
 fn data_that_would_run_is_never_passed_over() {
     for data in [
-        ".byte 0, 0, 0x8c, 0xbf",
-        ".short 0, 0xbf8c",
         ".byte 1",
-        ".space 4",
         ".org 64",
         ".ascii \"abcd\"",
         ".long elsewhere",
@@ -76,10 +73,10 @@ fn data_that_would_run_is_never_passed_over() {
         assert_eq!(outcome("gfx90a", &format!("k: s_nop 0\n{data}\ns_endpgm")), expected);
         assert_eq!(outcome("gfx90a", &format!("k: s_endpgm\nt: {data}")), "k: s_endpgm");
     }
-    assert!(
-        outcome("gfx90a", "k: .fill 1, 4, 0xbf8c0000\ns_endpgm")
-            .starts_with("k: s_waitcnt vmcnt(0)")
-    );
+    for data in [".fill 1, 4, 0xbf8c0000", ".byte 0, 0, 0x8c, 0xbf", ".short 0, 0xbf8c"] {
+        let code = outcome("gfx90a", &format!("k: {data}\ns_endpgm"));
+        assert!(code.starts_with("k: s_waitcnt vmcnt(0)"), "{code}");
+    }
     let padded = "k: s_trap 2\n.Lend:\n.size k, .Lend-k\n.p2alignl 6, 0xbf800000\n.fill 256, 4, 0";
     assert_eq!(outcome("gfx90a", padded), "k: s_trap 2");
 }
