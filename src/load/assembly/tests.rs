@@ -61,14 +61,9 @@ fn a_symbol_has_the_value_from_where_it_is_used_in_the_text() {
 
 #[test]
 fn data_that_would_run_is_never_passed_over() {
-    for data in [
-        ".byte 1",
-        ".org 64",
-        ".ascii \"abcd\"",
-        ".long elsewhere",
-        ".p2alignl 4, 0xbf8c0000",
-        ".incbin \"tests/inputs/tiny.hip\", 1, 4",
-    ] {
+    for data in
+        [".byte 1", ".org 64", ".ascii \"abcd\"", ".long elsewhere", ".p2alignl 4, 0xbf8c0000"]
+    {
         let expected = format!("k: s_nop 0; {data}; s_endpgm");
         assert_eq!(outcome("gfx90a", &format!("k: s_nop 0\n{data}\ns_endpgm")), expected);
         assert_eq!(outcome("gfx90a", &format!("k: s_endpgm\nt: {data}")), "k: s_endpgm");
@@ -77,6 +72,8 @@ fn data_that_would_run_is_never_passed_over() {
         let code = outcome("gfx90a", &format!("k: {data}\ns_endpgm"));
         assert!(code.starts_with("k: s_waitcnt vmcnt(0)"), "{code}");
     }
+    let included = outcome("gfx90a", "k: .incbin \"tests/inputs/tiny.hip\", 1, 4\ns_endpgm");
+    assert!(included.starts_with("k: v_dot8c_i32_i4"), "{included}");
     let padded = "k: s_trap 2\n.Lend:\n.size k, .Lend-k\n.p2alignl 6, 0xbf800000\n.fill 256, 4, 0";
     assert_eq!(outcome("gfx90a", padded), "k: s_trap 2");
 }
