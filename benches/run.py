@@ -16,6 +16,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+import hosts
 import measure
 import shapes
 
@@ -81,6 +82,20 @@ def debugger(args: argparse.Namespace) -> None:
                 print(f"  {key}, in a chain of loops: median {median:.0f} ms")
 
 
+def editor(args: argparse.Namespace) -> None:
+    """From an edit to its diagnostics, in 10,000 lines with their waits and without."""
+    for target, complete in product(args.targets, (True, False)):
+        path = kernel(args, "block", 10_000, target, complete)
+        seconds, count = hosts.edit(args.program, path)
+        lines = path.read_text().count("\n")
+        print(f"{target}, {lines:,} lines, {count} diagnostics: {1000 * seconds:.0f} ms")
+
+
+def page(_: argparse.Namespace) -> None:
+    """The size of the page that web/build has made, and its first frame in Chromium."""
+    print(hosts.page(Path("target/share/waitscope/waitscope.html")))
+
+
 def code_objects(library: Path, target: str) -> Iterator[bytes]:
     with library.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
         for bundle in re.finditer(BUNDLE, data):
@@ -118,6 +133,7 @@ def library(args: argparse.Namespace) -> None:
     alone = measure.best(partial(measure.command, [*disassemble, *objects]))
     print(f"{OBJDUMP} on {len(objects)} code objects: {alone}")
     print(f"{OBJDUMP}, two at a time: {measure.best(on_two_cores)}")
+    print(f"reading them: {measure.best(partial(measure.command, ['cat', *objects]))}")
     print(f"check: {check(args.library)}")
     opening = [args.program, args.library, "--target", args.target]
     print(f"first frame: {measure.best(partial(measure.first_frame, opening))}")
@@ -140,11 +156,11 @@ def main() -> None:
     choices = parser.add_subparsers(required=True)
     own = {
         run: choices.add_parser(run.__name__, help=run.__doc__)
-        for run in (scaling, debugger, library)
+        for run in (scaling, debugger, editor, page, library)
     }
     for run, options in own.items():
         options.set_defaults(run=run)
-    for run in (scaling, debugger):
+    for run in (scaling, debugger, editor):
         own[run].add_argument("--targets", nargs="+", default=["gfx942", "gfx1010", "gfx1200"])
     own[scaling].add_argument("--shapes", nargs="+", default=list(shapes.SHAPES))
     own[scaling].add_argument("--commands", nargs="+", default=["check", "insert", "debugger"])
