@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use globset::GlobBuilder;
+use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
@@ -107,11 +107,20 @@ impl Project {
                 .glob
                 .as_ref()
                 .ok_or_else(|| Fault::of(part, "`[[files]]` needs a `glob`"))?;
-            let glob = GlobBuilder::new(pattern.get_ref().trim_start_matches("./"))
-                .literal_separator(true)
-                .build();
-            let glob = glob.map_err(|error| Fault::of(pattern, error))?.compile_matcher();
-            match file.ancestors().any(|it| it != Path::new("") && glob.is_match(it)) {
+            let glob =
+                Pattern::new(pattern.get_ref().trim_start_matches("./").trim_end_matches('/'));
+            let glob = glob.map_err(|error| Fault::of(pattern, error.msg))?;
+            if glob.as_str().contains('{') {
+                return Err(Fault::of(
+                    pattern,
+                    "a glob has no braces; give each pattern its own `[[files]]`",
+                ));
+            }
+            let by_folder = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+            match file
+                .ancestors()
+                .any(|it| it != Path::new("") && glob.matches_path_with(it, by_folder))
+            {
                 true => project.take(section, root)?,
                 false => Self::default().take(section, root)?,
             }

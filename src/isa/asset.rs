@@ -1,5 +1,6 @@
 //! The tables in `assets/`, which are compiled into the binary.
 
+use flate2::bufread::GzDecoder;
 use serde::de::Error;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::{Deserialize, Deserializer};
@@ -7,6 +8,15 @@ use serde::{Deserialize, Deserializer};
 /// The tests load every table, so a failure here is a broken build and never a user's doing.
 pub(crate) fn embedded<T: Deserialize<'static>>(name: &str, text: &'static str) -> T {
     ron::from_str(text).unwrap_or_else(|error| panic!("assets/{name} is malformed: {error}"))
+}
+
+/// The same for a table that `build.rs` has packed.
+pub(super) fn unpacked<T: Deserialize<'static>>(name: &str, packed: &[u8]) -> T {
+    let text = std::io::read_to_string(GzDecoder::new(packed));
+    embedded(
+        name,
+        text.unwrap_or_else(|error| panic!("assets/{name} is badly packed: {error}")).leak(),
+    )
 }
 
 /// A list that a generated table gives as one string of words, which is read many times as fast as a

@@ -78,7 +78,10 @@ pub(crate) struct Form {
 }
 
 static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
-    super::embedded("isa/mnemonics.ron", include_str!("../../assets/isa/mnemonics.ron"))
+    super::asset::unpacked(
+        "isa/mnemonics.ron",
+        include_bytes!(concat!(env!("OUT_DIR"), "/mnemonics.ron")),
+    )
 });
 
 /// The forms that share a name.

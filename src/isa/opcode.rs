@@ -47,7 +47,10 @@ pub(crate) struct Opcode {
 }
 
 static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
-    super::embedded("isa/opcodes.ron", include_str!("../../assets/isa/opcodes.ron"))
+    super::asset::unpacked(
+        "isa/opcodes.ron",
+        include_bytes!(concat!(env!("OUT_DIR"), "/opcodes.ron")),
+    )
 });
 
 static OPCODES: LazyLock<Vec<Opcode>> = LazyLock::new(|| {

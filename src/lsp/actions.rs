@@ -100,8 +100,9 @@ fn allowance(
 /// refuses, as it does inside a macro.
 fn edits(draft: &Draft<'_>) -> Option<Vec<Value>> {
     let result = String::from_utf8(rewrite(draft).ok()?).ok()?;
-    let [old, new] = [&draft.function.listing.text, &result]
-        .map(|it| it.trim_start_matches('\u{feff}').split_inclusive('\n').collect_vec());
+    let [old, new] = [&draft.function.listing.text, &result].map(|it| {
+        it.trim_start_matches('\u{feff}').split_inclusive('\n').map(String::from).collect_vec()
+    });
     let changes =
         capture_diff_slices(Algorithm::Myers, &old, &new).into_iter().map(|it| it.as_tag_tuple());
     let changes = changes.filter(|(tag, ..)| *tag != DiffTag::Equal);
