@@ -98,6 +98,10 @@ pub(crate) struct Decoder {
     root: u32,
 }
 
+/// The first six bits of VOP3 from gfx10 on, and EXEC as an operand.
+const LONG_VECTOR: u8 = 0b11_0101;
+const EXEC: u8 = 0x7e;
+
 impl Decoder {
     /// It names the half of a register wherever the processor can.
     pub fn of(target: &Target) -> Self {
@@ -122,7 +126,14 @@ impl Decoder {
         let (mut word, known) = (Word([0; _]), code.len().min(LONGEST));
         word.0[..known].copy_from_slice(&code[..known]);
         let (before, mut bytes) = (text.len(), 0);
-        let is_valid = GRAPH.spell(self.root, &word, text, &mut bytes);
+        let mut is_valid = GRAPH.spell(self.root, &word, text, &mut bytes);
+        // A long `v_cmpx` has no destination. Newer compilers name EXEC in that field, and older ones 0.
+        if !is_valid && word.0[3] >> 2 == LONG_VECTOR {
+            text.truncate(before);
+            (word.0[0], bytes) = (EXEC, 0);
+            is_valid = GRAPH.spell(self.root, &word, text, &mut bytes)
+                && text[before..].starts_with("v_cmpx");
+        }
         if !is_valid || usize::from(bytes) > known {
             text.truncate(before);
             return None;

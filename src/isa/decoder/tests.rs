@@ -45,6 +45,14 @@ fn an_instruction_that_is_cut_short_is_none() {
 }
 
 #[test]
+fn a_long_cmpx_may_have_anything_in_its_unused_field() {
+    for unused in [0, 1, 0x7e] {
+        let text = decoded("gfx1030", &[0xd4f1_0000 | unused, 0x0002_230f]).unwrap().1;
+        assert_eq!(text, "v_cmpx_lt_u64_e64 v[15:16], v[17:18]");
+    }
+}
+
+#[test]
 fn the_first_generations_have_their_own_addresses_and_registers() {
     let text = |words: &[u32]| decoded("gfx700", words).unwrap().1;
     assert_eq!(text(&[0xc000_82ff, 0x1234]), "s_load_dword s1, s[2:3], 0x1234");
