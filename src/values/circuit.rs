@@ -118,6 +118,8 @@ impl Circuit {
         conditions: &[Term],
         budget: &mut Budget,
     ) -> Result<Vec<Lit>, Exhausted> {
+        // Or each question would still wire up one term more.
+        budget.spend(0)?;
         let mut due = conditions.to_vec();
         while let Some(&term) = due.last() {
             let waiting = due.len();

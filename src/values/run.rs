@@ -85,7 +85,8 @@ impl<'a> Run<'a> {
             return holds == 1;
         }
         self.assumed.push(condition);
-        let outcome = self.circuit.can_hold(&self.machine.terms, &self.assumed, budget);
+        let outcome = (budget.spend(0))
+            .and_then(|()| self.circuit.can_hold(&self.machine.terms, &self.assumed, budget));
         self.assumed.pop();
         let opposite = self.machine.terms.negation(condition);
         outcome.unwrap_or_else(|_| {
