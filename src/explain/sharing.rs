@@ -8,7 +8,7 @@ pub(crate) use super::passage::nth_trip;
 use super::phrases::{Phrases, Reason};
 use super::words::{capitalised, counted, listed, number};
 use crate::engine::Shared;
-use crate::flow::{InstrId, Place};
+use crate::flow::{Function, InstrId, Place};
 use crate::isa::Trait;
 use crate::model::WaitRule;
 use crate::model::lds::{
@@ -194,6 +194,10 @@ fn race_details(say: &Phrases<'_>, race: &Race, lds: &Lds) -> Vec<String> {
         None if first.at == second.at && first.trip == second.trip => {
             "No barrier can part the waves of one instruction: give each its own address, or let only one store.".into()
         }
+        None if !leads_to(say.draft.function, first.at, second.at) => format!(
+            "No barrier lies between them. The two waves are in different code, so each needs one: after a wait for \
+             {earlier}, and before {later}."
+        ),
         None => format!("No barrier lies between them. One before {later} would do, after a wait for {earlier}."),
     });
     all.extend(passage::when(&race.inputs).map(|when| format!("It can happen {when}.")));
@@ -209,6 +213,10 @@ fn race_details(say: &Phrases<'_>, race: &Race, lds: &Lds) -> Vec<String> {
             .then(|| format!("Only the first {MOST_RACES} pairs of this kernel are listed.")),
     );
     all
+}
+
+fn leads_to(function: &Function, from: InstrId, to: InstrId) -> bool {
+    function.cfg.distances_to([function.block_of(to)])[function.block_of(from).index()].is_some()
 }
 
 /// The verdict on a function, in a sentence.

@@ -88,3 +88,19 @@ fn a_finding_in_an_included_file_names_that_file() {
     assert!(place["artifactLocation"]["uri"].as_str().unwrap().ends_with("body.inc"));
     assert_eq!(place["region"]["startLine"], 5);
 }
+
+#[test]
+fn waves_in_different_code_each_need_the_barrier() {
+    let cure = |after_write: &str| {
+        let code = format!(
+            "v_readfirstlane_b32 s4, v0 | v_and_b32 v1, 63, v0 | v_lshlrev_b32 v1, 2, v1 | s_cmp_eq_u32 s4, 0 \
+             | s_cbranch_scc0 1f | ds_write_b32 v1, v0 | {after_write} | 1: | ds_read_b32 v2, v1"
+        );
+        let report = json(&["check", "-", "--workgroup", "128"], &kernel("gfx90a", &code));
+        report["findings"][0]["details"][1].as_str().unwrap().to_owned()
+    };
+    assert!(
+        cure("s_endpgm").ends_with("each needs one: after a wait for line 7, and before line 10.")
+    );
+    assert!(cure("s_nop 0").ends_with("One before line 10 would do, after a wait for line 7."));
+}

@@ -126,7 +126,10 @@ impl Clashes {
         snapshot: &Snapshot,
         mut both: [(&Rc<Access>, bool); 2],
     ) -> Result<(), Exhausted> {
-        both.sort_by_key(|(it, is_old)| (!is_old, it.passed.is_empty(), it.trip, it.at));
+        let are_in_loops = both.iter().all(|(it, _)| it.trip.is_some());
+        both.sort_by_key(|(it, is_old)| {
+            (!is_old, it.passed.is_empty(), it.trip.filter(|_| are_in_loops), it.at)
+        });
         let pair @ [first, second] = both.map(|(access, _)| &**access);
         let key = [first.at.min(second.at), first.at.max(second.at)];
         let cure =

@@ -165,6 +165,12 @@ fn a_race_on_a_late_trip_is_never_proved_away() {
 }
 
 #[test]
+fn what_follows_a_loop_is_the_later_access() {
+    let again = "s_add_u32 s5, s5, 1 | s_cmp_lt_u32 s5, s4 | s_cbranch_scc1 1b";
+    check("gfx942", &format!("s_mov_b32 s5, 0 | 1: | {WRITE} | {again} | {READ}"), "1-5");
+}
+
+#[test]
 fn a_read_ahead_counts_only_where_it_is_used() {
     let pipeline = |epilogue| {
         format!(
@@ -173,7 +179,7 @@ fn a_read_ahead_counts_only_where_it_is_used() {
         )
     };
     check("gfx942", &pipeline("s_nop 0"), "race-free");
-    check("gfx942", &pipeline("v_add_u32 v8, v8, v9"), "9-1");
+    check("gfx942", &pipeline("v_add_u32 v8, v8, v9"), "1-9");
 }
 
 #[test]
