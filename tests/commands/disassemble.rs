@@ -3,6 +3,8 @@
 
 use std::process::Command;
 
+use object::{Object, ObjectSymbol, SymbolKind};
+
 use super::{PROGRAM, finish, json, run};
 
 const MATMUL: &str = "tests/inputs/matmul-gfx942.hsaco";
@@ -18,6 +20,24 @@ fn a_listing_loads_again_as_the_same_code() {
     };
     assert!(texts(&direct).len() > 10);
     assert_eq!(texts(&direct), texts(&again));
+}
+
+#[test]
+fn what_precedes_the_first_function_is_printed_too() {
+    let mut bytes = std::fs::read(MATMUL).unwrap();
+    let file = object::File::parse(&*bytes).unwrap();
+    let kernel = file.symbols().find(|it| it.kind() == SymbolKind::Text).unwrap();
+    let [whole, later] = [0, 256]
+        .map(|by| [kernel.address() + by, kernel.size() - by].map(u64::to_le_bytes).concat());
+    while let Some(at) = memchr::memmem::find(&bytes, &whole) {
+        bytes[at..at + later.len()].copy_from_slice(&later);
+    }
+    let moved = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&moved, bytes).unwrap();
+    let [before, after] =
+        [MATMUL, moved.path().to_str().unwrap()].map(|path| run(&["disassemble", path], "").out);
+    assert!(after.contains("<.text>:") && !before.contains("<.text>:"));
+    assert_eq!(after.matches(" // ").count(), before.matches(" // ").count());
 }
 
 #[test]

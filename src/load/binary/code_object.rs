@@ -28,6 +28,8 @@ pub(super) struct Symbol {
     pub padded_end: u64,
     /// The bytes before its code, in which code object version 2 describes a kernel.
     pub header: u64,
+    /// What lies before the first function of a section, under the section's name.
+    pub lead: Option<Box<Self>>,
 }
 
 /// Any symbol in a section of code.
@@ -108,12 +110,21 @@ pub(super) fn functions(object: &Blob) -> Result<Vec<Symbol>, Error> {
             starts.push((first.unwrap_or(section_name), section.address(), 0, false));
         }
         starts.dedup_by_key(|(_, address, ..)| *address);
+        let mut lead = (section.address() < starts[0].1).then(|| Symbol {
+            name: section_name.into(),
+            section_index: section.index(),
+            addresses: section.address()..starts[0].1,
+            padded_end: starts[0].1,
+            header: 0,
+            lead: None,
+        });
         // Code that was assembled by hand seldom states its size.
         let nexts = starts.iter().skip(1).map(|(_, address, ..)| *address).chain([end]);
         found.extend(starts.iter().zip(nexts).map(|(&(name, start, size, is_old), next)| Symbol {
             name: name.into(),
             padded_end: next,
             header: if is_old { 256 } else { 0 },
+            lead: lead.take().map(Box::new),
             section_index: section.index(),
             addresses: start..if size == 0 { next } else { start.saturating_add(size).min(next) },
         }));

@@ -58,7 +58,9 @@ impl<'a> Opened<'a> {
 
     /// As llvm-objdump prints it, unless that would garble the halves of registers.
     pub fn printed(&self, symbol: &Symbol, with_padding: bool) -> String {
-        let mut text = format!("\n{}", heading(symbol.addresses.start, &on_one_line(&symbol.name)));
+        let lead = symbol.lead.as_ref().filter(|_| with_padding);
+        let mut text = lead.map(|lead| self.printed(lead, true)).unwrap_or_default();
+        let _ = write!(text, "\n{}", heading(symbol.addresses.start, &on_one_line(&symbol.name)));
         let end = if with_padding { symbol.padded_end } else { symbol.addresses.end };
         let code = self.code(symbol, end);
         let (usual, full) = (Decoder::as_llvm_prints(&self.target), Decoder::of(&self.target));
