@@ -30,8 +30,8 @@ class Cost(NamedTuple):
         return f"{self.seconds:.3f} s, {self.mib:.0f} MiB"
 
 
-def best(run: Callable[[], Cost]) -> Cost:
-    return min(run() for _ in range(ROUNDS))
+def best(run: Callable[[], Cost], rounds: int = ROUNDS) -> Cost:
+    return min(run() for _ in range(rounds))
 
 
 def command(words: Command, output: Path = Path(os.devnull)) -> Cost:

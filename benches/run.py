@@ -51,7 +51,9 @@ def scaling(args: argparse.Namespace) -> None:
             run, words = (
                 (measure.first_frame, []) if name == "debugger" else (measure.command, name.split())
             )
-            small, large = (measure.best(partial(run, [args.program, *words, it])) for it in paths)
+            small, large = (
+                measure.best(partial(run, [args.program, *words, it]), args.rounds) for it in paths
+            )
             print(
                 f"{shape:9} {target:7} {'complete' if complete else 'bare':8} {name:8}",
                 f"{large.seconds / small.seconds:5.1f}x the time,",
@@ -165,6 +167,7 @@ def main() -> None:
     own[scaling].add_argument("--shapes", nargs="+", default=list(shapes.SHAPES))
     own[scaling].add_argument("--commands", nargs="+", default=["check", "insert", "debugger"])
     own[scaling].add_argument("--size", type=int, default=10_000, help="the smaller one")
+    own[scaling].add_argument("--rounds", type=int, default=measure.ROUNDS)
     own[library].add_argument("library", type=Path)
     own[library].add_argument("--target", default="gfx906")
     args = parser.parse_args()
