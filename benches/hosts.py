@@ -38,6 +38,7 @@ def edit(program: Path, path: Path) -> tuple[float, int]:
             answer = receive()
             times.append(time.perf_counter() - start)
         send("shutdown", id=2)
+        receive()
         send("exit")
     return min(times), len(json.loads(answer)["params"]["diagnostics"])
 

@@ -36,6 +36,8 @@ impl<'f> Search<'_, 'f> {
     /// A breach of the same rule by the same instruction that one of `runs` may make.
     pub fn possible(&self, hazard: &Hazard, runs: &Runs<'f>) -> Option<Hazard> {
         let answer = match &hazard.path[..] {
+            // These come by the thousand, and all that a search could show is that the block is dead.
+            [] | [_] if hazard.authority != Authority::Hardware => Answer::PLAIN,
             [] => runs.reach(self.draft.block_of(hazard.consumer)),
             path => runs.take_path(path),
         };
